@@ -1,0 +1,59 @@
+import { spawn, spawnSync } from "node:child_process";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { onTestFinished } from "vitest";
+import { projectRoot } from "../../testing/paths.ts";
+
+const main = join(projectRoot, "dist", "cli", "main.js");
+
+/** Runs the built command. */
+export function runSasy(args: readonly string[], cwd = projectRoot) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [main, ...args], {
+    cwd,
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+  });
+  return { status, stdout, stderr };
+}
+
+/** A temporary folder with these files, removed when the running test ends. */
+export function project(files: Record<string, string | Uint8Array> = {}) {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "sasy-")));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  const path = (name: string) => join(folder, name);
+  const write = (name: string, content: string | Uint8Array) => {
+    mkdirSync(dirname(path(name)), { recursive: true });
+    writeFileSync(path(name), content);
+  };
+  for (const [name, content] of Object.entries(files)) write(name, content);
+
+  return {
+    folder,
+    path,
+    write,
+    read: (name: string) => readFileSync(path(name), "utf8"),
+    has: (name: string) => existsSync(path(name)),
+    sasy: (...args: string[]) => runSasy(args, folder),
+    /** Starts a command that keeps running, and returns a reader of all that it has printed. */
+    start: (...args: string[]) => {
+      const child = spawn(process.execPath, [main, ...args], { cwd: folder });
+      onTestFinished(() => void child.kill());
+      let output = "";
+      for (const stream of [child.stdout, child.stderr]) {
+        stream.on("data", (chunk) => {
+          output += chunk;
+        });
+      }
+      return () => output;
+    },
+  };
+}
