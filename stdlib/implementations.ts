@@ -1,0 +1,27 @@
+// Loads every family, for the interpreter. Generated code imports only the families that it calls.
+import * as domains from "./functors/domains.ts";
+import * as hosts from "./functors/hosts.ts";
+import * as json from "./functors/json.ts";
+import * as match from "./functors/match.ts";
+import * as operators from "./functors/operators.ts";
+import * as strings from "./functors/strings.ts";
+import * as time from "./functors/time.ts";
+import type { Operation } from "./operation.ts";
+
+export type Implementation = (...args: (string | number)[]) => unknown;
+
+const families: Readonly<Record<string, Readonly<Record<string, unknown>>>> = {
+  domains,
+  hosts,
+  json,
+  match,
+  operators,
+  strings,
+  time,
+};
+
+export function implementationOf(operation: Operation): Implementation {
+  const implementation = families[operation.family]?.[operation.exportName];
+  if (typeof implementation !== "function") throw new Error(`\`${operation.name}\` has no implementation`);
+  return implementation as Implementation;
+}
