@@ -1,0 +1,14 @@
+import type { SessionEvent } from "../../runtime/index.ts";
+
+export interface SessionFile {
+  readonly file: string;
+  readonly events: readonly SessionEvent[];
+  /** For each event, the line that it comes from: in YAML, the first line of its step. */
+  readonly lines: readonly number[];
+  /** For each event, the last line of its step. */
+  readonly lastLines: readonly number[];
+}
+
+export function isYaml(file: string): boolean {
+  return /\.ya?ml$/i.test(file);
+}
