@@ -34,7 +34,11 @@ function expandSteps(steps: readonly Step[], owner: Path, branch: Branch, branch
   }
 }
 
-function enter({ branch: name, steps: _, ...author }: BranchStep, parent: Branch, branches: Branches): Branch {
+function enter(
+  { branch: name, steps: _, ...author }: BranchStep,
+  parent: Branch,
+  branches: Branches,
+): Branch {
   const earlier = branches.get(name) ?? { ...parent, history: parent.history.fork() };
   const branch = { ...earlier, author: { ...earlier.author, ...author } };
   branches.set(name, branch);

@@ -35,7 +35,10 @@ export function parseYaml(written: string, file: string): SessionFile {
   for (const document of parseAllDocuments(text, { lineCounter, prettyErrors: false, merge: true })) {
     const [error] = [...document.errors, ...document.warnings];
     if (error?.code === "BLOCK_AS_IMPLICIT_KEY") {
-      fail("not valid YAML: put text that holds `: ` in quotes, and indent a step's keys alike", error.pos[0]);
+      fail(
+        "not valid YAML: put text that holds `: ` in quotes, and indent a step's keys alike",
+        error.pos[0],
+      );
     }
     if (error) fail(`not valid YAML: ${error.message}`, error.pos[0]);
     settleValues(document, fail);
@@ -63,7 +66,8 @@ function settleValues(document: Document, fail: Fail): void {
   visit(document, {
     Alias(_, alias, ancestors): void {
       const target = alias.resolve(document);
-      if (target === undefined) fail(`no anchor \`&${alias.source}\` is above in this session`, alias.range?.[0]);
+      if (target === undefined)
+        fail(`no anchor \`&${alias.source}\` is above in this session`, alias.range?.[0]);
       if (ancestors.includes(target)) fail(`\`*${alias.source}\` is inside its own anchor`, alias.range?.[0]);
     },
     Scalar(_, scalar, ancestors): void {
@@ -76,7 +80,10 @@ function settleValues(document: Document, fail: Fail): void {
       const isJson = keys.some((key) => jsonKeys.includes(key)) || keys.slice(0, -1).includes("metadata");
       if (!isJson) scalar.value = source;
       else if (!(Math.abs(value) <= Number.MAX_SAFE_INTEGER) || /^[-+]?0[\dxo]/.test(source)) {
-        fail(`\`${source}\` would be read as the number ${value}; put it in quotes if it is text`, range?.[0]);
+        fail(
+          `\`${source}\` would be read as the number ${value}; put it in quotes if it is text`,
+          range?.[0],
+        );
       }
     },
   });
@@ -87,7 +94,9 @@ function rangeAt(document: Document, path: Path): Range {
   let node: unknown = document.contents;
   let marked: Node | null = document.contents;
   for (const part of path) {
-    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key) === part) : undefined;
+    const pair = isMap(node)
+      ? node.items.find(({ key }) => isScalar(key) && String(key) === part)
+      : undefined;
     node = isSeq(node) ? node.items[Number(part)] : pair?.value;
     const mark = pair?.key ?? node;
     if (!isNode(mark)) break;

@@ -21,7 +21,10 @@ export class Recorder {
   message(message: Message, path: Path, name?: string): string {
     if (name !== undefined) {
       if (/^m\d+$/.test(name)) {
-        throw new Fault(`IDs like \`${name}\` are given to unnamed messages; choose another`, [...path, "id"]);
+        throw new Fault(`IDs like \`${name}\` are given to unnamed messages; choose another`, [
+          ...path,
+          "id",
+        ]);
       }
       if (this.#names.has(name)) throw new Fault(`the ID \`${name}\` is taken`, [...path, "id"]);
       this.#names.add(name);

@@ -1,9 +1,7 @@
 // The shape of a session written in YAML. The JSON Schema for editors is generated from it.
 import { z } from "zod";
 
-const text = z
-  .union([z.string(), z.number(), z.boolean()], { error: "expected text" })
-  .transform(String);
+const text = z.union([z.string(), z.number(), z.boolean()], { error: "expected text" }).transform(String);
 
 const texts = z
   .union([z.array(text), text], { error: "expected text, or a list of texts" })
@@ -14,7 +12,10 @@ const json = z.unknown();
 const facts = z.array(
   z
     .array(text, { error: "expected a fact: [relation, a] or [relation, a, b]" })
-    .refine((fact) => fact.length === 2 || fact.length === 3, "expected a fact: [relation, a] or [relation, a, b]")
+    .refine(
+      (fact) => fact.length === 2 || fact.length === 3,
+      "expected a fact: [relation, a] or [relation, a, b]",
+    )
     .meta({ minItems: 2, maxItems: 3 })
     .transform(([relation = "", a = "", b = ""]): [string, string, string] => [relation, a, b]),
 );

@@ -50,7 +50,13 @@ function textOf(value: unknown): string | undefined {
   return typeof value === "string" ? value : JSON.stringify(value);
 }
 
-export function expandTurn(role: Message["role"], text: string, turn: Turn, path: Path, branch: Branch): void {
+export function expandTurn(
+  role: Message["role"],
+  text: string,
+  turn: Turn,
+  path: Path,
+  branch: Branch,
+): void {
   say({ role, text }, turn, path, branch);
 }
 

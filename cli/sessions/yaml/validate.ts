@@ -53,7 +53,8 @@ function faultOf(issues: readonly z.core.$ZodIssue[], base: Path, schema: z.ZodT
 function faultOfStep(step: unknown, issuesByKind: readonly z.core.$ZodIssue[][], path: Path): Fault {
   const keys = typeof step === "object" && step !== null && !Array.isArray(step) ? Object.keys(step) : [];
   const [first] = keys;
-  if (first === undefined) return new Fault("expected a step, such as `- user: Hello` or `- call: search`", path);
+  if (first === undefined)
+    return new Fault("expected a step, such as `- user: Hello` or `- call: search`", path);
 
   const [kind, second] = keys.filter((key) => kinds.includes(key) && (key !== "metadata" || key === first));
   if (kind === undefined) return new Fault(`unknown step \`${first}\`${suggest(first, kinds)}`, path);
