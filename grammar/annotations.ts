@@ -1,0 +1,72 @@
+import type { Annotation, Comment, Item, SourceFile } from "./tree.ts";
+
+/** These stand alone, or before a remark. */
+export const flagAnnotations: readonly string[] = ["ask", "broad"];
+
+/** These take a colon and a text. */
+export const textAnnotations: readonly string[] = [
+  ["deny_message", "message", "reason"],
+  ["suggestion", "fix", "hint"],
+  ["tool_pattern", "url_pattern"],
+].flat();
+
+export interface Marked extends Annotation {
+  /** False for `@ask the user` or `@reason` with no text, which have no effect. */
+  readonly wellFormed: boolean;
+}
+
+/** Reads a `//` comment that begins with `@name`, wherever it stands. */
+export function readAnnotation({ text: comment, span }: Comment): Marked | undefined {
+  const [, name, rest = ""] = /^\/\/+\s*@(\w+)(.*)$/s.exec(comment) ?? [];
+  if (name === undefined) return undefined;
+  const isFlag = flagAnnotations.includes(name);
+  // The hyphen of `@ask-user` is part of a word.
+  const separator = (isFlag ? /^(?:\s*(?:$|:|[–—]|--+)|\s+-|-(?!\S))/ : /^\s*:/).exec(rest);
+  const text = rest.slice(separator?.[0].length).trim();
+  return { name, text, span, wellFormed: separator !== null && (isFlag || text !== "") };
+}
+
+function onlySpaceBefore({ text }: SourceFile, start: number, column: number): boolean {
+  return /^\s*$/.test(text.slice(start - column + 1, start));
+}
+
+export function standsAlone({ span }: Comment): boolean {
+  return onlySpaceBefore(span.file, span.start, span.column);
+}
+
+/** For each item that begins its line, the unbroken run of `//` lines directly above it. */
+export function commentsAbove(items: readonly Item[], comments: readonly Comment[]): Map<Item, Comment[]> {
+  const byLine = new Map(
+    comments
+      .filter((comment) => comment.text.startsWith("//") && standsAlone(comment))
+      .map((comment) => [comment.span.line, comment]),
+  );
+  const above = new Map<Item, Comment[]>();
+  let previousEnd = 0;
+  for (const item of items) {
+    const run: Comment[] = [];
+    for (
+      let found = byLine.get(item.span.line - 1);
+      found && found.span.start >= previousEnd;
+      found = byLine.get(found.span.line - 1)
+    ) {
+      run.push(found);
+    }
+    if (run.length > 0) above.set(item, run.reverse());
+    previousEnd = Math.max(previousEnd, item.span.end);
+  }
+  return above;
+}
+
+export function attachAnnotations(items: readonly Item[], comments: readonly Comment[]): Item[] {
+  const above = commentsAbove(items, comments);
+  return items.map((item) => {
+    const run = above.get(item);
+    if (item.kind !== "rule" || run === undefined) return item;
+    const annotations = run.flatMap((comment): Annotation[] => {
+      const found = readAnnotation(comment);
+      return found?.wellFormed ? [{ name: found.name, text: found.text, span: found.span }] : [];
+    });
+    return { ...item, annotations };
+  });
+}
