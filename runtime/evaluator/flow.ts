@@ -1,0 +1,148 @@
+import { advance, type Clock, emptyClock, keysOf, merge } from "../graph/clock.ts";
+import { either, type Failure, failed, type Truth } from "./failure.ts";
+import { doubtIn, keyOf, noRows, type Row } from "./row.ts";
+import { RowSet } from "./row-set.ts";
+import { type Lifetime, type Scope, versionOf } from "./scope.ts";
+import type { GraphNode, MessageFacts } from "./world.ts";
+
+/** Carries a value forward along every edge, once a message. */
+class Propagation<T> {
+  /** The join over each message's inputs, kept apart from its own value so that `inherit` can reuse it. */
+  readonly received: T[] = [];
+  readonly passed: T[] = [];
+  private readonly scope: Scope;
+  private readonly nothing: T;
+  private readonly join: (first: T, second: T) => T;
+  private readonly transfer: (message: GraphNode, received: T) => T;
+
+  constructor(
+    scope: Scope,
+    nothing: T,
+    join: (a: T, b: T) => T,
+    transfer: (message: GraphNode, received: T) => T,
+  ) {
+    this.scope = scope;
+    this.nothing = nothing;
+    this.join = join;
+    this.transfer = transfer;
+  }
+
+  catchUp(last: number): void {
+    const { received, passed, join } = this;
+    if (last < passed.length) return;
+    const { meter, world } = this.scope;
+    meter.aside(() => {
+      while (passed.length <= last) {
+        const message = world.graph.nodes[passed.length] as GraphNode;
+        const base = message.base?.index;
+        let value = base === undefined ? this.nothing : join(received[base] as T, passed[base] as T);
+        for (const input of message.rest) value = join(value, passed[input.index] as T);
+        meter.restart();
+        passed.push(this.transfer(message, value));
+        received.push(value);
+      }
+    });
+  }
+}
+
+/** Whether some proper ancestor of the given messages passes `test`: a flow of one bit. */
+export function ancestorTest(
+  scope: Scope,
+  test: (message: MessageFacts) => Truth,
+): (messages: readonly GraphNode[]) => Truth {
+  const bits = new Propagation<Truth>(scope, false, either, (message, received) =>
+    received === true ? true : either(received, test(message)),
+  );
+  return (messages) => {
+    let truth: Truth = false;
+    for (const { index } of messages) {
+      bits.catchUp(index);
+      truth = either(truth, bits.received[index] as Truth);
+    }
+    return truth;
+  };
+}
+
+/** Rows that travel along edges. They leave out the message's own column. */
+export interface Flow<R extends Row> {
+  at(message: MessageFacts): readonly R[];
+}
+
+export interface FlowRules<R extends Row> {
+  /** The rows that start at a message. */
+  starts(message: MessageFacts): readonly R[];
+  /** Whether a message lets every row through unchanged. */
+  passes?(message: MessageFacts): Truth;
+  /** What else a message makes of one row that reaches it. */
+  changes?(message: MessageFacts, row: R): readonly R[];
+}
+
+/** Numbers the distinct rows and keeps a persistent set of numbers a message, shared while unchanged. */
+export class RowFlow<R extends Row> implements Flow<R> {
+  private readonly scope: Scope;
+  private readonly lifetime: Lifetime;
+  private readonly rules: FlowRules<R>;
+  private version = -1;
+  private sets: Propagation<Clock> | undefined;
+  private readonly rows: R[] = [];
+  private readonly numbers = new Map<unknown, number>();
+  private anyDoubt = false;
+
+  constructor(scope: Scope, lifetime: Lifetime, rules: FlowRules<R>) {
+    this.scope = scope;
+    this.lifetime = lifetime;
+    this.rules = rules;
+  }
+
+  at(message: MessageFacts): readonly R[] {
+    const version = versionOf(this.scope, this.lifetime);
+    if (!this.sets || version !== this.version) {
+      this.version = version;
+      this.sets = new Propagation(this.scope, emptyClock, merge, (node, received) =>
+        this.transfer(node, received),
+      );
+    }
+    const { index } = message as GraphNode;
+    this.sets.catchUp(index);
+    const rows = this.rowsIn(this.sets.passed[index] as Clock);
+    if (!this.anyDoubt) return rows;
+    const distinct = new RowSet<R>(this.scope.meter);
+    for (const row of rows) distinct.add([...row] as Row as R);
+    return distinct.rows;
+  }
+
+  private transfer(message: MessageFacts, received: Clock): Clock {
+    const { starts, passes, changes } = this.rules;
+    let set = emptyClock;
+    if (received !== emptyClock) {
+      const open = passes?.(message) ?? false;
+      if (open === true) set = received;
+      else if (failed(open)) set = this.withRows(set, this.rowsIn(received), open);
+      if (changes)
+        for (const row of this.rowsIn(received))
+          set = this.withRows(set, changes(message, row), doubtIn(row));
+    }
+    return this.withRows(set, starts(message), undefined);
+  }
+
+  private rowsIn(set: Clock): readonly R[] {
+    return set === emptyClock ? noRows : keysOf(set).map((number) => this.rows[number] as R);
+  }
+
+  private withRows(set: Clock, rows: readonly R[], doubt: Failure | undefined): Clock {
+    let grown = set;
+    for (const found of rows) {
+      const row = doubt ? ([...found.slice(0, -1), doubt] as Row as R) : found;
+      const key = keyOf(row);
+      let number = this.numbers.get(key);
+      if (number === undefined) {
+        number = this.rows.push(row) - 1;
+        this.numbers.set(key, number);
+        this.anyDoubt ||= doubtIn(row) !== undefined;
+      }
+      this.scope.meter.spend(1);
+      grown = advance(grown, number, 1);
+    }
+    return grown;
+  }
+}

@@ -1,0 +1,66 @@
+import { either, type Failure, failed, type Truth } from "./failure.ts";
+
+/** A row of a relation that can fail ends with one more element: its doubt, or `undefined` if it is certain. */
+export type Row = readonly unknown[];
+
+export const noRows: readonly never[] = [];
+
+export function doubtIn(row: Row): Failure | undefined {
+  const last = row[row.length - 1];
+  return failed(last) ? last : undefined;
+}
+
+/** How many of the row's elements are columns. */
+export function widthOf(row: Row): number {
+  const last = row[row.length - 1];
+  return row.length > 0 && (last === undefined || failed(last)) ? row.length - 1 : row.length;
+}
+
+export function truthOf(rows: readonly Row[]): Truth {
+  let truth: Truth = false;
+  for (const row of rows) {
+    truth = either(truth, doubtIn(row) ?? true);
+    if (truth === true) break;
+  }
+  return truth;
+}
+
+/** Structural equality, under which all unknown values are the same. */
+export function equal(left: unknown, right: unknown): boolean {
+  if (left === right) return true;
+  if (typeof left !== "object") return false;
+  if (!Array.isArray(left) || !Array.isArray(right)) return failed(left) && failed(right);
+  return left.length === right.length && left.every((field, place) => equal(field, right[place]));
+}
+
+/** False only if both values are known and differ. */
+export function agrees(left: unknown, right: unknown): boolean {
+  return failed(left) || failed(right) || equal(left, right);
+}
+
+/** The fields of a value that may be unknown, or `undefined` if it is `nil` or of another branch. */
+export function fieldsOf<Fields extends Row>(value: unknown, branch?: string): Fields | Failure | undefined {
+  if (failed(value)) return value;
+  if (!Array.isArray(value) || (branch !== undefined && value[0] !== branch)) return undefined;
+  return value as Row as Fields;
+}
+
+function encode(value: unknown): string {
+  if (typeof value === "string") return `${value.length}:${value}`;
+  if (Array.isArray(value)) return `[${value.map(encode).join("")}]`;
+  return failed(value) ? "?" : `${value};`;
+}
+
+const unknownKey = Symbol("unknown");
+
+/** A `Map` key that is the same exactly for equal lists of values of the same types. */
+export function keyOf(values: Row, count: number = values.length): unknown {
+  if (count === 1) {
+    const value = values[0];
+    if (typeof value !== "object") return value;
+    if (failed(value)) return unknownKey;
+  }
+  let key = "";
+  for (let place = 0; place < count; place++) key += encode(values[place]);
+  return key;
+}

@@ -1,0 +1,82 @@
+import { noRows, type Row } from "./row.ts";
+import type { Sink } from "./row-set.ts";
+import type { Scope } from "./scope.ts";
+import { IndexedRows, type Store } from "./store.ts";
+import type { GraphNode, MessageFacts } from "./world.ts";
+
+/**
+ * What a rule asks of one message alone, worked out at most once a message. A row starts with its message.
+ * Messages never change, so rows are only appended.
+ */
+export interface View<R extends Row> extends Store<R> {
+  /** Needs a view that was declared `byMessage`. */
+  at(message: MessageFacts): readonly R[];
+}
+
+export type Derive<R extends Row> = (out: Sink<R>, message: MessageFacts) => void;
+
+export class MessageView<R extends Row> extends IndexedRows<R> implements View<R>, Sink<R> {
+  private readonly scope: Scope;
+  private readonly derive: Derive<R>;
+  private readonly rows: R[] = [];
+  /** INVARIANT: `rows` holds the rows of exactly the messages before this one. */
+  private next = 0;
+  /** Has every message before `next` that has rows, and every later one that was asked for. */
+  private readonly byMessage: Map<MessageFacts, readonly R[]> | undefined;
+  private derived: R[] | undefined;
+
+  constructor(scope: Scope, derive: Derive<R>, byMessage: boolean) {
+    super();
+    this.scope = scope;
+    this.derive = derive;
+    this.byMessage = byMessage ? new Map() : undefined;
+  }
+
+  add(row: R): void {
+    this.scope.meter.spend(25);
+    if (this.derived) this.derived.push(row);
+    else this.derived = [row];
+  }
+
+  all(): readonly R[] {
+    const { meter, world } = this.scope;
+    const nodes = world.graph.nodes;
+    if (this.next < nodes.length) {
+      meter.aside(() => {
+        while (this.next < nodes.length) {
+          meter.restart();
+          this.append(nodes[this.next] as GraphNode);
+        }
+      });
+    }
+    return this.rows;
+  }
+
+  at(message: MessageFacts): readonly R[] {
+    const { index } = message as GraphNode;
+    if (index === this.next) return this.append(message);
+    let rows = this.byMessage?.get(message);
+    if (!rows && index > this.next) {
+      rows = this.rowsOf(message);
+      this.byMessage?.set(message, rows);
+    }
+    return rows ?? noRows;
+  }
+
+  private append(message: MessageFacts): readonly R[] {
+    const rows = this.byMessage?.get(message) ?? this.rowsOf(message);
+    if (rows.length > 0) {
+      for (const row of rows) this.rows.push(row);
+      this.byMessage?.set(message, rows);
+    }
+    this.next++;
+    return rows;
+  }
+
+  /** Nothing is kept until the rule has finished, so a limit leaves no half of a message behind. */
+  private rowsOf(message: MessageFacts): readonly R[] {
+    this.derived = undefined;
+    this.derive(this, message);
+    return this.derived ?? noRows;
+  }
+}
