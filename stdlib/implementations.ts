@@ -4,8 +4,10 @@ import * as hosts from "./functors/hosts.ts";
 import * as json from "./functors/json.ts";
 import * as match from "./functors/match.ts";
 import * as operators from "./functors/operators.ts";
+import * as shell from "./functors/shell.ts";
 import * as strings from "./functors/strings.ts";
 import * as time from "./functors/time.ts";
+import * as unicode from "./functors/unicode.ts";
 import type { Operation } from "./operation.ts";
 
 export type Implementation = (...args: (string | number)[]) => unknown;
@@ -16,8 +18,10 @@ const families: Readonly<Record<string, Readonly<Record<string, unknown>>>> = {
   json,
   match,
   operators,
+  shell,
   strings,
   time,
+  unicode,
 };
 
 export function implementationOf(operation: Operation): Implementation {
