@@ -1,0 +1,83 @@
+// Says why an atom matched no row.
+import { distance } from "fastest-levenshtein";
+import type { ActionValue } from "../../runtime/evaluator/value.ts";
+import type { Literal, Relation } from "../core/program.ts";
+import { Ancestry } from "../interpreter/ancestry.ts";
+import type { Model } from "../interpreter/model.ts";
+import type { Row } from "../interpreter/table.ts";
+import type { Cell } from "../interpreter/values.ts";
+import { code, showRow, showValue } from "./wording.ts";
+
+const mostCandidates = 200;
+
+function difference(left: string, right: string): number {
+  const [a, b] = [left.slice(0, 200), right.slice(0, 200)];
+  return distance(a, b) / Math.max(a.length, b.length, 1);
+}
+
+/** The row that differs from `pattern` in one column, and there the least. */
+function nearestRow(model: Model, relation: Relation, pattern: readonly Cell[]): Row | undefined {
+  let best: { row: Row; apart: number } | undefined;
+  for (const [at, { type }] of relation.columns.entries()) {
+    if (pattern[at] === undefined) continue;
+    const wanted = showValue(pattern[at], type);
+    // A row about some other message is far, however alike the two IDs look.
+    const isId = model.situation.messages.has(pattern[at] as string);
+    let count = 0;
+    for (const row of model.rowsOf(relation).matching(pattern.with(at, undefined))) {
+      if (++count > mostCandidates) break;
+      const apart = isId ? 1 : difference(wanted, showValue(row.cells[at], type));
+      if (!best || apart < best.apart) best = { row, apart };
+    }
+  }
+  return best?.row;
+}
+
+export function describeAbsence(model: Model, relation: Relation, pattern: readonly Cell[]): string {
+  const absent = `nothing matches ${code(showRow(relation, pattern, "_"))}`;
+  const nearest = nearestRow(model, relation, pattern);
+  return nearest ? `${absent}; the nearest row is ${code(showRow(relation, nearest.cells))}` : absent;
+}
+
+/** For an atom that tests ancestry, where the graph alone accounts for its failure. */
+export function describeAncestry(
+  model: Model,
+  relation: Relation,
+  pattern: readonly Cell[],
+): string | undefined {
+  const { messages, current } = model.situation;
+  if (!pattern.every((cell) => messages.has(cell as string))) return undefined;
+  const [first = "", second = ""] = pattern as readonly string[];
+  const ancestry = new Ancestry(messages, model.budget);
+  const outside = (id: string): string | undefined => {
+    if (ancestry.ancestorsOf(current).has(id)) return undefined;
+    if (!current.includes(id)) return `${id} matches but is not an ancestor of this call`;
+    return `${id} matches but is in \`Current\`, which \`CurrentDepends\` leaves out`;
+  };
+  const unrelated = (earlier: string, later: string): string | undefined =>
+    ancestry.ancestorsOf([later]).has(earlier) ? undefined : `${earlier} is not an ancestor of ${later}`;
+  const gated = `the gate \`${relation.name}PolicyRelevant()\` is false, which hides the ancestry`;
+
+  if (relation.supplied === "Current") return `${first} matches but is not an input of this call`;
+  if (relation.supplied === "Edge") return `${first} is not an input of ${second}`;
+  if (relation.supplied === "DependsOn") return unrelated(second, first);
+  if (relation.name === "CurrentDepends") return outside(first) ?? gated;
+  if (relation.name === "ReachableFrom") return outside(second) ?? unrelated(first, second) ?? gated;
+  return pattern.length === 1 && !current.includes(first) ? outside(first) : undefined;
+}
+
+export function describeAction(action: ActionValue): string {
+  if (action[0] === "CallTool") return `the tool was ${code(JSON.stringify(action[1]))}`;
+  return `the action was ${action[0] === "HTTPRequest" ? "an HTTP request" : "a message to send"}`;
+}
+
+/** Whether the literals name a tool that is the action's but for a slip of the keys. */
+export function nearlyNames(literals: readonly Literal[], action: ActionValue): boolean {
+  if (action[0] !== "CallTool") return false;
+  const tool = action[1].toLowerCase();
+  return literals
+    .flatMap((literal) =>
+      literal.kind === "atom" ? literal.args : literal.kind === "construct" ? literal.fields : [],
+    )
+    .some((term) => term.kind === "constant" && difference(String(term.value).toLowerCase(), tool) <= 0.3);
+}

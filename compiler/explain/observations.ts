@@ -1,0 +1,91 @@
+// What the expressions in a failed condition came to.
+import type { Aggregate, Apply, Literal, Term, Variable } from "../core/program.ts";
+import type { Model } from "../interpreter/model.ts";
+import { prepare } from "../interpreter/query.ts";
+import { search, type Visitor } from "../interpreter/search.ts";
+import { bindsAll, variablesOf } from "../interpreter/stages.ts";
+import type { Cell } from "../interpreter/values.ts";
+import { code, quote, showValue } from "./wording.ts";
+
+export type Values = ReadonlyMap<Variable, Cell>;
+
+export function valueOf(term: Term | { readonly kind: "wildcard" }, values: Values): Cell {
+  if (term.kind === "variable") return values.get(term);
+  return term.kind === "constant" ? term.value : undefined;
+}
+
+function termText(term: Term): string {
+  if (term.kind === "constant") return showValue(term.value, term.type);
+  return term.standsFor ? quote(term.standsFor) : term.name;
+}
+
+/** The key or path, where the call reads a JSON field that the rule names. */
+function jsonField({ callee, args: [, key, ...rest] }: Apply): string | undefined {
+  const reads = callee.kind === "builtin" && callee.operation.name.startsWith("json_get_");
+  return reads && key?.kind === "constant" && rest.length <= 1 ? String(key.value) : undefined;
+}
+
+function labelOf(literal: Apply | Aggregate): string {
+  const { result } = literal;
+  const written = result.kind === "variable" && result.standsFor ? quote(result.standsFor) : undefined;
+  if (literal.kind === "aggregate") return written ?? literal.aggregator;
+  const { callee } = literal;
+  const args = literal.args.map(termText);
+  if (callee.kind === "field") return `${args[0]}.${callee.record.fields[callee.index]?.name}`;
+  const name = callee.kind === "custom" ? callee.functor.name : callee.operation.name;
+  const call = /^\w/.test(name) ? `${name}(${args.join(", ")})` : args.join(` ${name} `);
+  return jsonField(literal) ?? written ?? call;
+}
+
+/** The first solution of one literal, if its inputs have values and it has one. */
+function solve(model: Model, literal: Literal, values: Values): Values | undefined {
+  const given = [...values].filter(([, value]) => value !== undefined);
+  let found: Values | undefined;
+  const keep: Visitor = ({ bindings }) => {
+    found = bindings.snapshot();
+    return true;
+  };
+  search(
+    model,
+    prepare(
+      [literal],
+      given.map(([variable]) => variable),
+    ),
+    keep,
+    { given },
+  );
+  return found;
+}
+
+export interface Observation {
+  /** Those given, and those that the condition's expressions add. */
+  readonly values: Values;
+  readonly notes: readonly string[];
+}
+
+export function observe(model: Model, literals: readonly Literal[], start: Values): Observation {
+  const values = new Map(start);
+  const notes: string[] = [];
+  const waiting = new Set(literals.filter(({ kind }) => kind !== "atom"));
+  const isReady = (literal: Literal): boolean =>
+    bindsAll(
+      [literal],
+      variablesOf(literal).filter((variable) => values.get(variable) !== undefined),
+    );
+
+  for (let literal = [...waiting].find(isReady); literal; literal = [...waiting].find(isReady)) {
+    waiting.delete(literal);
+    const solved = solve(model, literal, values);
+    if (literal.kind === "aggregate" || (literal.kind === "apply" && literal.callee.kind !== "range")) {
+      const { result } = literal;
+      const free: Variable = { kind: "variable", name: "result", type: result.type };
+      const outcome = solve(model, { ...literal, result: free }, values);
+      const actual = outcome ? `was ${code(showValue(outcome.get(free), free.type))}` : "had no value";
+      const wanted = solved ? undefined : valueOf(result, values);
+      const instead = wanted === undefined ? "" : `, not ${code(showValue(wanted, free.type))}`;
+      notes.push(`${code(labelOf(literal))} ${actual}${instead}`);
+    }
+    for (const [variable, value] of solved ?? []) if (value !== undefined) values.set(variable, value);
+  }
+  return { values, notes };
+}

@@ -1,0 +1,77 @@
+import type { Aggregator, Comparison } from "../../grammar/tree.ts";
+import { Failure } from "../../runtime/evaluator/failure.ts";
+import type { Value } from "../../runtime/evaluator/value.ts";
+import { implementationOf } from "../../stdlib/implementations.ts";
+import type { Callee, CustomFunctor, Type } from "../core/program.ts";
+import { hasType, type Numbering, order } from "./values.ts";
+
+/** The policy's own functors, by name. */
+export type Functors = Readonly<Record<string, unknown>>;
+
+function callCustom(functor: CustomFunctor, args: readonly Value[], functors: Functors): Value | Failure {
+  try {
+    const result = (functors[functor.name] as (...args: readonly Value[]) => unknown)(...args);
+    // A promise is the wrong type, and its rejection must not end the process.
+    if (result instanceof Promise) result.catch(() => {});
+    if (hasType(result, functor.result)) return result;
+    return new Failure(`\`@${functor.name}\` returned a value of the wrong type`);
+  } catch (error) {
+    return new Failure(`\`@${functor.name}\` threw: ${error instanceof Error ? error.message : "no Error"}`);
+  }
+}
+
+/** Every result of a call: one, except for a range. */
+export function call(callee: Callee, args: readonly Value[], functors: Functors): Iterable<Value> | Failure {
+  if (callee.kind === "field") {
+    const [record] = args;
+    if (Array.isArray(record)) return [record[callee.index]];
+    return new Failure(`\`nil\` has no field \`${callee.record.fields[callee.index]?.name}\``);
+  }
+  const result =
+    callee.kind === "custom"
+      ? callCustom(callee.functor, args, functors)
+      : (implementationOf(callee.operation) as (...args: readonly Value[]) => unknown)(...args);
+  if (result instanceof Failure) return result;
+  return (callee.kind === "range" ? result : [result]) as Iterable<Value>;
+}
+
+export function compare(operator: Comparison, left: Value, right: Value, numbering: Numbering): boolean {
+  switch (operator) {
+    case "=":
+      return numbering.same(left, right);
+    case "!=":
+      return !numbering.same(left, right);
+    case "<":
+      return order(left, right) < 0;
+    case "<=":
+      return order(left, right) <= 0;
+    case ">":
+      return order(left, right) > 0;
+    case ">=":
+      return order(left, right) >= 0;
+  }
+}
+
+/** Integers are added exactly and floats in ascending order, so the order of rows changes nothing. */
+function total(targets: readonly Value[]): number {
+  const numbers = targets.map(Number);
+  if (numbers.every(Number.isSafeInteger)) return Number(numbers.reduce((sum, n) => sum + BigInt(n), 0n));
+  return numbers.sort((left, right) => left - right).reduce((sum, n) => sum + n, 0);
+}
+
+/** The aggregate of `targets`, or `undefined` where it gives no row. */
+export function fold(
+  aggregator: Aggregator,
+  targets: readonly Value[],
+  type: Type,
+): Value | Failure | undefined {
+  if (aggregator === "count") return targets.length;
+  if (aggregator !== "sum" && targets.length === 0) return undefined;
+  if (aggregator === "min" || aggregator === "max") {
+    const sign = aggregator === "min" ? -1 : 1;
+    return targets.reduce((best, other) => (sign * order(other, best) > 0 ? other : best));
+  }
+  const result = total(targets) / (aggregator === "mean" ? targets.length : 1);
+  const fits = hasType(result, aggregator === "mean" ? "float" : type);
+  return fits ? result : new Failure(`\`${aggregator}\` overflows`);
+}

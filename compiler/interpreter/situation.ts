@@ -1,0 +1,123 @@
+// Reads session-file events into facts. It shares no code with the runtime, so each checks the other.
+import type { Action } from "../../runtime/action.ts";
+import type { ActionValue, AgentRole, MessageRecord, Value } from "../../runtime/evaluator/value.ts";
+import type { CheckEvent, SessionEvent } from "../../runtime/log/events.ts";
+import type { MessageContent, MetadataFact, RecordedMessage, Role } from "../../runtime/message.ts";
+import type { Identity } from "../../runtime/session/types.ts";
+import { builtinFunctors } from "../../stdlib/catalogue.ts";
+import type { Operation } from "../../stdlib/operation.ts";
+import { call } from "./operations.ts";
+
+export type Message = RecordedMessage;
+
+export interface ProposedAction {
+  /** Absent for a malformed action, which is denied unseen. */
+  readonly value?: ActionValue;
+  readonly fault?: string;
+  readonly metadata: readonly MetadataFact[];
+}
+
+/** All that is known at one check. */
+export interface Situation {
+  readonly header: Identity;
+  readonly principal: string | undefined;
+  readonly messages: ReadonlyMap<string, Message>;
+  readonly metadata: readonly MetadataFact[];
+  readonly actions: readonly ProposedAction[];
+  readonly current: readonly string[];
+}
+
+export const emptySituation: Situation = {
+  header: {},
+  principal: undefined,
+  messages: new Map(),
+  metadata: [],
+  actions: [],
+  current: [],
+};
+
+const agentRoles: Readonly<Record<Role, AgentRole>> = {
+  user: ["UserRole"],
+  assistant: ["Assistant"],
+  system: ["SystemRole"],
+  tool: ["AgentType"],
+  agent: ["AgentType"],
+};
+
+export function textOf(value: unknown): string {
+  return typeof value === "string" ? value : (JSON.stringify(value) ?? "");
+}
+
+export function toolArgs(args: unknown): string {
+  return args === undefined ? "{}" : textOf(args);
+}
+
+export function triplesOf(facts: readonly MetadataFact[]): Value[][] {
+  return facts.map(([relation, a, b = ""]) => [relation, a, b]);
+}
+
+export function messageRecord(message: MessageContent, principal = ""): MessageRecord {
+  const { text = "", toolCalls = [], agent = "", role, entity = "" } = message;
+  const calls = toolCalls.map(({ tool, args }) => ({ name: tool, arguments: toolArgs(args) }));
+  return [text, calls.length > 0 ? JSON.stringify(calls) : "", agent, agentRoles[role], entity, principal];
+}
+
+function isObjectText(text: string): boolean {
+  try {
+    const value: unknown = JSON.parse(text);
+    return typeof value === "object" && value !== null && !Array.isArray(value);
+  } catch {
+    return false;
+  }
+}
+
+function hasHost(url: string): boolean {
+  const operation = builtinFunctors.get("url_host") as Operation;
+  const [host] = call({ kind: "builtin", operation }, [url], {}) as Iterable<Value>;
+  return host !== "";
+}
+
+function propose(action: Action, principal: string | undefined): ProposedAction {
+  const metadata = action.metadata ?? [];
+  if ("send" in action) return { value: ["SendAttempt", messageRecord(action.send, principal)], metadata };
+  if ("url" in action) {
+    if (!hasHost(action.url)) return { fault: "the URL has no host", metadata: [] };
+    return { value: ["HTTPRequest", action.url, textOf(action.body), textOf(action.headers)], metadata };
+  }
+  const args = toolArgs(action.args);
+  if (!isObjectText(args)) return { fault: "the arguments are not a JSON object", metadata: [] };
+  return { value: ["CallTool", action.tool, args], metadata };
+}
+
+export interface Check {
+  readonly event: CheckEvent;
+  /** The event's place among those given. */
+  readonly index: number;
+  /** Valid until the next check is taken. */
+  readonly situation: Situation;
+}
+
+/** Each check among `events`, which are taken to be valid. */
+export function* situationsIn(events: Iterable<SessionEvent>): Generator<Check> {
+  let header: Identity = {};
+  let messages = new Map<string, Message>();
+  let metadata: MetadataFact[] = [];
+  let index = 0;
+  for (const event of events) {
+    if (event.type === "session") {
+      header = event;
+      messages = new Map();
+      metadata = [...(event.metadata ?? [])];
+    } else if (event.type === "message") {
+      messages.set(event.id, event);
+    } else if (event.type === "metadata") {
+      for (const fact of event.facts) metadata.push(fact);
+    } else if (event.type === "check") {
+      const principal = header.principal === undefined ? "local" : (header.principal ?? undefined);
+      const actions = (event.actions ?? [event.action]).map((action) => propose(action, principal));
+      const current = [...new Set(event.inputs)];
+      yield { event, index, situation: { header, principal, messages, metadata, actions, current } };
+    }
+    index++;
+  }
+}
