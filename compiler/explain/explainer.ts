@@ -7,7 +7,7 @@ import type { Row } from "../interpreter/table.ts";
 import type { Cell } from "../interpreter/values.ts";
 import type { ActionExplanation, Effect, Explanation, Finding, Miss, Path, RuleMiss } from "./explanation.ts";
 import { Misses, type Shortfall } from "./misses.ts";
-import { valueOf } from "./observations.ts";
+import { cellOf } from "./observations.ts";
 import { Paths } from "./paths.ts";
 import { Proofs } from "./proofs.ts";
 import type { Subject } from "./subjects.ts";
@@ -72,7 +72,7 @@ export class Explainer {
           findings.push(this.#finding(subject, row));
         }
         const shortfall = rows.length === 0 && search.nearest(rules, pattern);
-        const constants = (rules[0] as Rule).head.map((term) => valueOf(term, new Map()));
+        const constants = (rules[0] as Rule).head.map((term) => cellOf(term, new Map()));
         if (shortfall) misses.push({ ...effectOf(subject, constants), ...this.#miss(shortfall) });
       } catch (error) {
         if (!(error instanceof WorkLimitError)) throw error;

@@ -9,7 +9,7 @@ import type { Cell } from "../interpreter/values.ts";
 import { describeAbsence, describeAction, describeAncestry, nearlyNames } from "./absence.ts";
 import { type Condition, conditionsOf, literalsOf, namedVariables, quoteRule } from "./conditions.ts";
 import type { Miss } from "./explanation.ts";
-import { observe, type Values, valueOf } from "./observations.ts";
+import { cellOf, observe, type Values } from "./observations.ts";
 import { orderConditions, selectsAction, testsAncestry } from "./ordering.ts";
 import { messagesIn } from "./paths.ts";
 import type { Fact } from "./support.ts";
@@ -99,7 +99,7 @@ export class Misses {
   #fitHead({ head }: Rule, pattern: readonly Cell[]): Values | undefined {
     const given = new Map<Variable, Cell>();
     for (const [at, term] of head.entries()) {
-      const [wanted, present] = [pattern[at], valueOf(term, given)];
+      const [wanted, present] = [pattern[at], cellOf(term, given)];
       if (wanted === undefined) continue;
       if (present !== undefined && !this.#model.numbering.same(present, wanted)) return undefined;
       if (term.kind === "variable") given.set(term, wanted);
@@ -128,7 +128,7 @@ export class Misses {
     const atom = condition.literals.find((literal): literal is Atom => literal.kind === "atom");
     if (!atom) return { notes };
     const { relation } = atom;
-    const pattern = atom.args.map((arg) => valueOf(arg, values));
+    const pattern = atom.args.map((arg) => cellOf(arg, values));
     const rows = this.#model.rowsOf(relation).matching(pattern);
 
     for (const row of rows) {

@@ -9,7 +9,7 @@ import { code, quote, showValue } from "./wording.ts";
 
 export type Values = ReadonlyMap<Variable, Cell>;
 
-export function valueOf(term: Term | { readonly kind: "wildcard" }, values: Values): Cell {
+export function cellOf(term: Term | { readonly kind: "wildcard" }, values: Values): Cell {
   if (term.kind === "variable") return values.get(term);
   return term.kind === "constant" ? term.value : undefined;
 }
@@ -81,7 +81,7 @@ export function observe(model: Model, literals: readonly Literal[], start: Value
       const free: Variable = { kind: "variable", name: "result", type: result.type };
       const outcome = solve(model, { ...literal, result: free }, values);
       const actual = outcome ? `was ${code(showValue(outcome.get(free), free.type))}` : "had no value";
-      const wanted = solved ? undefined : valueOf(result, values);
+      const wanted = solved ? undefined : cellOf(result, values);
       const instead = wanted === undefined ? "" : `, not ${code(showValue(wanted, free.type))}`;
       notes.push(`${code(labelOf(literal))} ${actual}${instead}`);
     }

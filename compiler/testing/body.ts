@@ -70,7 +70,9 @@ export class Body {
     const { dice, dialect } = scope;
     const bound = scope.variables.filter(({ sort }) => !["action", "message", "json"].includes(sort));
     const sort = dice.pick<Sort>([...bound.map((variable) => variable.sort), "number", "word"]);
-    const operator = dice.pick(["number", "word", "float", "index"].includes(sort) ? comparisons : ["=", "!="]);
+    const operator = dice.pick(
+      ["number", "word", "float", "index"].includes(sort) ? comparisons : ["=", "!="],
+    );
     const left = sort === "pair" || sort === "shape" ? scope.variable(sort) : scope.expression(sort);
     const word = (): string => scope.expression("word", 1);
     return dice.oneOf(
@@ -78,8 +80,12 @@ export class Body {
       () => `${left} ${operator} ${sort === "id" ? scope.variable(sort) : scope.constant(sort)}`,
       () => `!${this.#lookUp()}`,
       () => this.#lookUp(),
-      dice.chance(0.3) && (() => `${dice.pick(["", "!"])}${dice.pick([`contains("1", ${word()})`, `match("[01]", ${word()})`])}`),
-      !dialect.portable && scope.has("message") && (() => `${scope.variable("message")}.agent_role = $UserRole()`),
+      dice.chance(0.3) &&
+        (() =>
+          `${dice.pick(["", "!"])}${dice.pick([`contains("1", ${word()})`, `match("[01]", ${word()})`])}`),
+      !dialect.portable &&
+        scope.has("message") &&
+        (() => `${scope.variable("message")}.agent_role = $UserRole()`),
       depth > 0 && (() => `(${this.test(depth - 1)}; ${this.test(depth - 1)})`),
       depth > 0 && dice.chance(0.4) && (() => `!(${this.test(0)}${dice.pick([",", ";"])} ${this.test(0)})`),
     );
@@ -90,8 +96,11 @@ export class Body {
     const { name, sorts } = this.#relation();
     const args = sorts.map((sort) => {
       if (scope.has(sort) && scope.dice.chance(0.8)) return scope.expression(sort, 1);
-      if (sort === "pair" && !scope.dialect.portable && scope.dice.chance(0.5)) return `[${scope.simple("word")}, _]`;
-      return ["word", "tool", "number"].includes(sort) && scope.dice.chance(0.6) ? scope.expression(sort, 1) : "_";
+      if (sort === "pair" && !scope.dialect.portable && scope.dice.chance(0.5))
+        return `[${scope.simple("word")}, _]`;
+      return ["word", "tool", "number"].includes(sort) && scope.dice.chance(0.6)
+        ? scope.expression(sort, 1)
+        : "_";
     });
     return `${name}(${args.join(", ")})`;
   }
@@ -106,8 +115,10 @@ export class Body {
       () => define(sort, scope.expression(sort)),
       () => define("shape", scope.expression("shape")),
       dice.chance(0.5) && (() => define("number", `range(0, ${scope.expression("number", 1)} % 4)`)),
-      scope.has("pair") && (() => `${scope.variable("pair")} = [${scope.bind("word")}, ${scope.bind("number")}]`),
-      scope.has("shape") && (() => `${scope.variable("shape")} = $Box(${scope.bind("word")}, ${scope.bind("pair")})`),
+      scope.has("pair") &&
+        (() => `${scope.variable("pair")} = [${scope.bind("word")}, ${scope.bind("number")}]`),
+      scope.has("shape") &&
+        (() => `${scope.variable("shape")} = $Box(${scope.bind("word")}, ${scope.bind("pair")})`),
       scope.has("message") && (() => `${scope.variable("message")} = [${scope.bind("word")}, _, _, _, _, _]`),
     );
   }

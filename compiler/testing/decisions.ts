@@ -17,7 +17,10 @@ function forActions(draft: Draft): Body {
     () => ["Actions(idx, a)", `IsTool(a, ${tool()})`, `a = $CallTool(_, ${args()})`],
     () => ["Actions(idx, a)", `(IsTool(a, ${tool()}); IsTool(a, ${tool()}))`],
     () => ["Actions(idx, a)", `!IsTool(a, ${tool()})`],
-    () => [`Actions(idx, $CallTool(${scope.bind("tool", "tool")}, ${args()}))`, `tool ${draft.dice.pick(["=", "!="])} ${tool()}`],
+    () => [
+      `Actions(idx, $CallTool(${scope.bind("tool", "tool")}, ${args()}))`,
+      `tool ${draft.dice.pick(["=", "!="])} ${tool()}`,
+    ],
     () =>
       draft.dice.oneOf(
         () => ["Actions(idx, _)", `IsTool(_, ${tool()})`],
@@ -55,7 +58,10 @@ export function addDenial(draft: Draft, read?: Signature): void {
 
   const label = `r${dice.chance(0.1) ? 0 : statements.length}`;
   const rule = dice.oneOf(
-    () => body.finish(`DenialReason(idx, "${dice.pick(["ask", "ask", "block", "odd"])}", ${telling(body, label)}, "")`),
+    () =>
+      body.finish(
+        `DenialReason(idx, "${dice.pick(["ask", "ask", "block", "odd"])}", ${telling(body, label)}, "")`,
+      ),
     () => body.finish(`DenialReason(idx, "ask", ${telling(body, label)}, ${scope.expression("word", 1)})`),
     () => `${dice.pick(["", "// @ask\n"])}// @deny_message: ${label}\n${body.finish("Unauthorized(idx)")}`,
     dice.chance(0.5) && (() => body.finish(`ApplyTransform(idx, ${telling(body, label)})`)),
@@ -70,12 +76,21 @@ export function addAllows(draft: Draft): void {
   dice.several(0, 2, () => {
     const body = forActions(draft);
     body.extend();
-    const pattern = dice.pick(["", "// @tool_pattern: sen\n", "// @tool_pattern: r\n", "// @url_pattern: example\n"]);
+    const pattern = dice.pick([
+      "",
+      "// @tool_pattern: sen\n",
+      "// @tool_pattern: r\n",
+      "// @url_pattern: example\n",
+    ]);
     const annotations = dice.chance(0.6) ? `// @deny_message: allow ${dice.between(1, 3)}\n${pattern}` : "";
     statements.push(annotations + body.finish("IsAuthorized(idx)"));
   });
   if (dice.chance(0.1)) {
-    draft.rule('ApplyTransform(idx, "seen")', "Actions(idx, _)", dice.pick(["Authorized(idx)", "!Unauthorized(idx)"]));
+    draft.rule(
+      'ApplyTransform(idx, "seen")',
+      "Actions(idx, _)",
+      dice.pick(["Authorized(idx)", "!Unauthorized(idx)"]),
+    );
   }
 }
 

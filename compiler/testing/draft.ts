@@ -25,7 +25,9 @@ export class Draft {
 
   declare(stem: string, sorts: readonly Sort[]): Signature {
     const name = `${stem}${this.#count++}`;
-    this.statements.push(`.decl ${name}(${sorts.map((sort, at) => `c${at}: ${typeNames[sort]}`).join(", ")})`);
+    this.statements.push(
+      `.decl ${name}(${sorts.map((sort, at) => `c${at}: ${typeNames[sort]}`).join(", ")})`,
+    );
     return { name, sorts };
   }
 
@@ -46,7 +48,9 @@ export class Draft {
   facts(sorts: readonly Sort[]): void {
     this.define("Fact", sorts, (name) => {
       const { scope } = this.body();
-      this.dice.several(2, 6, () => this.rule(`${name}(${sorts.map((sort) => scope.constant(sort)).join(", ")})`));
+      this.dice.several(2, 6, () =>
+        this.rule(`${name}(${sorts.map((sort) => scope.constant(sort)).join(", ")})`),
+      );
     });
   }
 
@@ -73,7 +77,9 @@ export class Draft {
       const finite = (sort: Sort): string => {
         if (sort === "number") return `${scope.expression(sort, 1)} % 4`;
         if (sort === "word") return `substr(${scope.expression(sort, 1)}, 0, 1)`;
-        return sort === "float" || sort === "shape" || sort === "pair" ? scope.constant(sort) : scope.simple(sort);
+        return sort === "float" || sort === "shape" || sort === "pair"
+          ? scope.constant(sort)
+          : scope.simple(sort);
       };
       const head = sorts.map((sort) => (recursive ? finite(sort) : scope.expression(sort, 1)));
       this.statements.push(body.finish(`${name}(${head.join(", ")})`));

@@ -58,7 +58,9 @@ export class Scope {
   /** A variable where there is one, mostly. */
   simple(sort: Sort): string {
     const onlyVariable = sort === "id" || sort === "json" || sort === "action" || sort === "message";
-    return this.has(sort) && (onlyVariable || this.dice.chance(0.9)) ? this.variable(sort) : this.constant(sort);
+    return this.has(sort) && (onlyVariable || this.dice.chance(0.9))
+      ? this.variable(sort)
+      : this.constant(sort);
   }
 
   expression(sort: Sort, depth = 2): string {
@@ -93,7 +95,9 @@ export class Scope {
       case "float":
         return `(to_float(${sub("number")}) * 0.5)`;
       case "pair":
-        return failures && dice.chance(0.2) ? `@pack(${sub("word")}, ${sub("number")})` : `[${sub("word")}, ${sub("number")}]`;
+        return failures && dice.chance(0.2)
+          ? `@pack(${sub("word")}, ${sub("number")})`
+          : `[${sub("word")}, ${sub("number")}]`;
       case "shape":
         return dice.chance(0.5) ? `$Line(${sub("number")})` : `$Box(${sub("word")}, ${sub("pair")})`;
       default:

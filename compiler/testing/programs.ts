@@ -62,7 +62,9 @@ export function datalogPrograms(options: ProgramOptions = {}): fc.Arbitrary<stri
     const draft = draftOf(dice, options, []);
     dice.several(2, 4, () => addFacts(draft));
     dice.several(3, 6, () => draft.random());
-    const outputs = draft.defined.filter(({ name }) => !name.startsWith("Fact")).map(({ name }) => `.output ${name}`);
+    const outputs = draft.defined
+      .filter(({ name }) => !name.startsWith("Fact"))
+      .map(({ name }) => `.output ${name}`);
     return `${[...draft.statements, ...outputs].join(statementSeparator)}\n`;
   });
 }

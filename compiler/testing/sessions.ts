@@ -114,7 +114,10 @@ export function sessions(): fc.Arbitrary<SessionEvent[]> {
     const writer = new Writer(dice);
     const header = writer.header();
     const density = dice.pick([1, 1, 0.3]);
-    const events = dice.several(4, 14, () => [...(dice.chance(density) ? [writer.check()] : []), writer.change()]);
+    const events = dice.several(4, 14, () => [
+      ...(dice.chance(density) ? [writer.check()] : []),
+      writer.change(),
+    ]);
     return [header, ...events.flat(), writer.check(), writer.check()];
   });
 }

@@ -7,7 +7,8 @@ function aboutMessage(draft: Draft, id: string): { conditions: string[]; key: (s
   const { dice, dialect } = draft;
   const { scope } = draft.body();
   const call = (): string => {
-    const relation = dialect.portable || dice.chance(0.8) ? "ToolResult" : dice.pick(["ToolStarted", "ToolFailed"]);
+    const relation =
+      dialect.portable || dice.chance(0.8) ? "ToolResult" : dice.pick(["ToolStarted", "ToolFailed"]);
     return `${relation}(${id}, ${dice.chance(0.7) ? scope.constant("tool") : "_"}, ${scope.bind("json", `${id}Args`)})`;
   };
   const sent = (): string =>
@@ -94,8 +95,14 @@ function closure(draft: Draft): void {
   const { dice } = draft;
   draft.define("Path", ["id", "id"], (name) => {
     const flipped = dice.chance(0.5);
-    const path = (from: string, to: string): string => (flipped ? `${name}(${to}, ${from})` : `${name}(${from}, ${to})`);
-    const base = dice.pick([...Array(8).fill("Edge(x, z)"), "Edge(z, x)", "EdgeData(x, z, [1, _])", "Current(x), z = x"]);
+    const path = (from: string, to: string): string =>
+      flipped ? `${name}(${to}, ${from})` : `${name}(${from}, ${to})`;
+    const base = dice.pick([
+      ...Array(8).fill("Edge(x, z)"),
+      "Edge(z, x)",
+      "EdgeData(x, z, [1, _])",
+      "Current(x), z = x",
+    ]);
     draft.rule(path("x", "z"), base, filter(draft, 0.4, "x", "z"));
     dice.several(1, dice.chance(0.15) ? 2 : 1, () => {
       const step = dice.pick([
@@ -127,18 +134,30 @@ function behind(draft: Draft): void {
 function flow(draft: Draft): void {
   const { dice, dialect } = draft;
   const keys = dice.several(0, 1, (): Sort => "number");
-  const row = (name: string, id: string, key: string): string => `${name}(${[id, ...keys.map(() => key)].join(", ")})`;
+  const row = (name: string, id: string, key: string): string =>
+    `${name}(${[id, ...keys.map(() => key)].join(", ")})`;
   const name = draft.define("Flow", ["id", ...keys], (name) => {
     dice.several(1, 2, () => {
       const { conditions, key } = aboutMessage(draft, "id");
       draft.rule(row(name, "id", key("number")), ...conditions);
     });
     dice.several(1, dice.chance(0.25) ? 2 : 1, () => {
-      const edge = dice.pick([...Array(6).fill("Edge(s, d)"), "EdgeData(s, d, [1, _])", "Edge(s, m), Edge(m, d)"]);
+      const edge = dice.pick([
+        ...Array(6).fill("Edge(s, d)"),
+        "EdgeData(s, d, [1, _])",
+        "Edge(s, m), Edge(m, d)",
+      ]);
       const next = dice.pick(["n", "n", "n", "(n + 1) % 3", dialect.failures ? "2 / n" : "n"]);
       const own = dice.chance(0.25) ? aboutMessage(draft, "d").conditions : [];
       const kept = keys.length > 0 && dice.chance(0.15) && "n != 1";
-      draft.rule(row(name, "d", next), row(name, "s", "n"), edge, filter(draft, 0.5, "d", "d", "s"), kept, ...own);
+      draft.rule(
+        row(name, "d", next),
+        row(name, "s", "n"),
+        edge,
+        filter(draft, 0.5, "d", "d", "s"),
+        kept,
+        ...own,
+      );
     });
   });
   draft.define("Carried", keys, (carried) => {
@@ -150,13 +169,26 @@ function flow(draft: Draft): void {
 function between(draft: Draft): void {
   const { dice, dialect, defined } = draft;
   const paths = defined.filter(({ name }) => name.startsWith("Path")).map(({ name }) => name);
-  const link = dice.pick(["ReachableFrom", "Edge", ...(dialect.portable ? [] : ["DependsOn"]), ...paths, ...paths]);
+  const link = dice.pick([
+    "ReachableFrom",
+    "Edge",
+    ...(dialect.portable ? [] : ["DependsOn"]),
+    ...paths,
+    ...paths,
+  ]);
   draft.define("After", ["id"], (name) => {
     const [first, second] = [aboutMessage(draft, "x"), aboutMessage(draft, "y")];
     const joined = dice.chance(0.4) && `${first.key("word")} = ${second.key("word")}`;
     const linked = `${dice.chance(0.2) ? "!" : ""}${link}(x, y)`;
     const placed = dice.chance(0.5) && ancestor(draft, dice.pick(["x", "y"]));
-    draft.rule(`${name}(${dice.pick(["x", "y"])})`, ...first.conditions, ...second.conditions, linked, joined, placed);
+    draft.rule(
+      `${name}(${dice.pick(["x", "y"])})`,
+      ...first.conditions,
+      ...second.conditions,
+      linked,
+      joined,
+      placed,
+    );
   });
 }
 
@@ -171,4 +203,18 @@ function request(draft: Draft): void {
   });
 }
 
-export const shapes = [view, view, probe, probe, probe, seen, closure, closure, behind, flow, flow, between, request];
+export const shapes = [
+  view,
+  view,
+  probe,
+  probe,
+  probe,
+  seen,
+  closure,
+  closure,
+  behind,
+  flow,
+  flow,
+  between,
+  request,
+];

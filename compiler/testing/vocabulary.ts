@@ -7,7 +7,8 @@ export const tools = ["read", "write", "send"];
 export const words = ["0", "1", "2", "1", "a"];
 
 /** Finer than types, so that a message ID is joined with message IDs. */
-export type Sort = "id" | "word" | "tool" | "json" | "number" | "float" | "index" | "action" | "message" | "pair" | "shape";
+export type Sort =
+  "id" | "word" | "tool" | "json" | "number" | "float" | "index" | "action" | "message" | "pair" | "shape";
 
 export const typeNames: Readonly<Record<Sort, string>> = {
   id: "symbol",
