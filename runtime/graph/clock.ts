@@ -9,10 +9,8 @@ export type Clock = readonly (Clock | number)[];
 
 export const emptyClock: Clock = [0];
 
-/** Counts the heap that new trie nodes take. */
-export interface Meter {
-  bytes: number;
-}
+/** Collects the trie nodes that operations make, for `bytesMade`. */
+export type Made = Set<Clock>;
 
 /** The place that `clock` holds for `key`, or 0. */
 export function placeIn(clock: Clock, key: number): number {
@@ -30,30 +28,30 @@ export function placeIn(clock: Clock, key: number): number {
 }
 
 /** `clock` with at least `place` for `key`; `clock` itself if it has that already. */
-export function advance(clock: Clock, key: number, place: number, meter?: Meter): Clock {
-  return placeIn(clock, key) >= place ? clock : withPlace(clock, key, place, meter);
+export function advance(clock: Clock, key: number, place: number, made?: Made): Clock {
+  return placeIn(clock, key) >= place ? clock : withPlace(clock, key, place, made);
 }
 
-function withPlace(clock: Clock, key: number, place: number, meter: Meter | undefined): Clock {
+function withPlace(clock: Clock, key: number, place: number, made: Made | undefined): Clock {
   let shift = clock[0] as number;
   while (key >>> shift > 7) shift += 3;
   const slot = (key >>> shift) + 1;
   const node = shift === clock[0] ? clock : [shift, clock === emptyClock ? 0 : clock];
-  const copy = widened(node, slot + 1, meter);
+  const copy = widened(node, slot + 1, made);
   copy[slot] =
     shift === 0
       ? place
-      : withPlace((copy[slot] || emptyClock) as Clock, key & ((1 << shift) - 1), place, meter);
+      : withPlace((copy[slot] || emptyClock) as Clock, key & ((1 << shift) - 1), place, made);
   return copy;
 }
 
 /** The greater place for every key. An operand that covers the other is returned itself, `a` first. */
-export function merge(a: Clock, b: Clock, meter?: Meter): Clock {
+export function merge(a: Clock, b: Clock, made?: Made): Clock {
   if (a === b || b === emptyClock) return a;
   if (a === emptyClock) return b;
   const shift = a[0] as number;
-  if (shift > (b[0] as number)) return mergeBelow(a, b, meter);
-  if (shift < (b[0] as number)) return mergeBelow(b, a, meter);
+  if (shift > (b[0] as number)) return mergeBelow(a, b, made);
+  if (shift < (b[0] as number)) return mergeBelow(b, a, made);
 
   let copy: (Clock | number)[] | undefined;
   let isB = a.length <= b.length;
@@ -63,7 +61,7 @@ export function merge(a: Clock, b: Clock, meter?: Meter): Clock {
     if (ours === theirs) continue;
     let merged: Clock | number;
     if (shift === 0) merged = Math.max(ours as number, theirs as number);
-    else merged = ours === 0 ? theirs : theirs === 0 ? ours : merge(ours as Clock, theirs as Clock, meter);
+    else merged = ours === 0 ? theirs : theirs === 0 ? ours : merge(ours as Clock, theirs as Clock, made);
     // Equal subtrees need not be one object, and then the merge is `ours` although `theirs` covers it.
     if (isB && merged !== theirs) isB = merged === ours && covers(theirs, ours);
     if (merged === ours) continue;
@@ -72,15 +70,15 @@ export function merge(a: Clock, b: Clock, meter?: Meter): Clock {
   }
   if (copy === undefined) return a;
   if (isB) return b;
-  if (meter) meter.bytes += bytesOf(copy);
+  made?.add(copy);
   return copy;
 }
 
 /** All keys of `low` belong in the first slot of `high`. */
-function mergeBelow(high: Clock, low: Clock, meter: Meter | undefined): Clock {
-  const merged = merge((high[1] || emptyClock) as Clock, low, meter);
+function mergeBelow(high: Clock, low: Clock, made: Made | undefined): Clock {
+  const merged = merge((high[1] || emptyClock) as Clock, low, made);
   if (merged === high[1]) return high;
-  const copy = widened(high, 0, meter);
+  const copy = widened(high, 0, made);
   copy[1] = merged;
   return copy;
 }
@@ -110,14 +108,18 @@ function collectKeys(node: Clock, first: number, keys: number[]): void {
 }
 
 /** Allocated at its final length, since an array that grows keeps spare room. */
-function widened(node: Clock, length: number, meter: Meter | undefined): (Clock | number)[] {
+function widened(node: Clock, length: number, made: Made | undefined): (Clock | number)[] {
   const copy = new Array<Clock | number>(Math.max(length, node.length));
   for (let slot = 0; slot < copy.length; slot++)
     copy[slot] = slot < node.length ? (node[slot] as Clock | number) : 0;
-  if (meter) meter.bytes += bytesOf(copy);
+  made?.add(copy);
   return copy;
 }
 
-function bytesOf(node: Clock): number {
-  return 48 + 8 * node.length;
+/** The heap that `clock` keeps alive in nodes of `made`. Each node is counted once, and leaves `made`. */
+export function bytesMade(clock: Clock, made: Made): number {
+  if (!made.delete(clock)) return 0;
+  let bytes = 48 + 8 * clock.length;
+  for (const child of clock) if (typeof child !== "number") bytes += bytesMade(child, made);
+  return bytes;
 }

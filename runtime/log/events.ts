@@ -72,5 +72,12 @@ export interface AnswerEvent extends Line, Answer {
   readonly question: string;
 }
 
+/** The session's roles or entity changed. Both replace what held before. */
+export interface RolesEvent extends Line {
+  readonly type: "roles";
+  readonly roles: readonly string[];
+  readonly entity?: string;
+}
+
 export type SessionEvent =
-  HeaderEvent | MessageEvent | MetadataEvent | CheckEvent | QuestionEvent | AnswerEvent;
+  HeaderEvent | MessageEvent | MetadataEvent | CheckEvent | QuestionEvent | AnswerEvent | RolesEvent;

@@ -69,6 +69,8 @@ export interface Session {
   /** Finds, by key and content, the IDs of messages that came back without their inputs. */
   resolveEvents(messages: readonly Message[]): string[];
   addMetadata(facts: readonly MetadataFact[]): void;
+  /** Replaces both the roles and the entity for the checks that follow. */
+  identify(identity: Pick<Identity, "roles" | "entity">): void;
   /** Decides an action that was computed from `inputs`. Changes no fact. */
   check(action: Action, inputs: readonly string[]): Decision;
   checkAll(actions: readonly Action[], inputs: readonly string[]): Decision[];
@@ -80,6 +82,8 @@ export interface Session {
   /** Whether `id` names a message of this session. */
   has(id: string): boolean;
   message(id: string): RecordedMessage | undefined;
+  /** The messages after the first `from`, in the order recorded. */
+  messages(from?: number): RecordedMessage[];
   /** The IDs of the messages recorded under `key`, starts included, oldest first. */
   idsOf(key: string): string[];
   question(id: string): Question | undefined;

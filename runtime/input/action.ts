@@ -1,0 +1,151 @@
+import { type Decision, errorDecision } from "../decision.ts";
+import type { Triple } from "../evaluator/world.ts";
+import { type Content, none } from "../graph/content.ts";
+import {
+  checkSize,
+  fieldsOf,
+  jsonText,
+  listOf,
+  messageOf,
+  objectOf,
+  quote,
+  stringOf,
+  triplesOf,
+} from "./fields.ts";
+import { readMessage, sizeOf } from "./message.ts";
+
+/** An action with every JSON value as text. */
+export type Call =
+  | { readonly kind: "tool"; readonly tool: string; readonly args: string }
+  | { readonly kind: "http"; readonly url: string; readonly body: string; readonly headers: string }
+  | { readonly kind: "send"; readonly message: Content };
+
+/** An action that shares nothing with the caller's. */
+export interface Proposal {
+  readonly call: Call;
+  readonly metadata: readonly Triple[];
+  /** The denial of an action that no rule could judge. */
+  readonly refusal: Decision | undefined;
+}
+
+const toolFields = ["tool", "args", "metadata"];
+const httpFields = ["url", "body", "headers", "metadata"];
+const sendFields = ["send", "metadata"];
+
+/** Never throws: whatever is wrong with the action becomes its refusal. */
+export function readAction(action: unknown, sizeLimit: number): Proposal {
+  try {
+    return proposalOf(action, sizeLimit);
+  } catch (error) {
+    const tool = (action as { tool?: unknown } | undefined)?.tool;
+    return unreadable(typeof tool === "string" ? tool : "", messageOf(error));
+  }
+}
+
+export function readActions(actions: unknown, sizeLimit: number): Proposal[] {
+  return listOf(actions, "`actions`", (action) => readAction(action, sizeLimit));
+}
+
+/** Throws if `action` has not the form of an action. */
+export function proposalOf(action: unknown, sizeLimit: number): Proposal {
+  const fields = objectOf(action, "an action");
+  const call = callOf(action);
+  const metadata = fields.metadata === undefined ? none : distinct(triplesOf(fields.metadata, "`metadata`"));
+  let size = callSize(call);
+  for (const [relation, a, b] of metadata) size += relation.length + a.length + b.length;
+  try {
+    checkSize(size, "the action", sizeLimit);
+    if (call.kind === "tool") checkNothingLost(fields.args, call.args);
+    if (call.kind === "http") checkNothingLost([fields.body, fields.headers], call.body + call.headers);
+  } catch (error) {
+    return unreadable(call.kind === "tool" ? call.tool : "", messageOf(error));
+  }
+  return { call, metadata, refusal: refusalOf(call, typeof fields.args === "string") };
+}
+
+/** The problem stands in for the arguments, so that the log of this check is refused again. */
+function unreadable(tool: string, problem: string): Proposal {
+  const call: Call = { kind: "tool", tool: tool.slice(0, 1000), args: `unreadable: ${problem}` };
+  return { call, metadata: none, refusal: errorDecision(problem) };
+}
+
+function callOf(action: unknown): Call {
+  const { tool, url, send } = action as Record<string, unknown>;
+  if (tool !== undefined) {
+    const { args } = fieldsOf(action, "a tool action", toolFields);
+    return {
+      kind: "tool",
+      tool: stringOf(tool, "`tool`"),
+      args: args === undefined ? "{}" : jsonText(args, "`args`"),
+    };
+  }
+  if (url !== undefined) {
+    const { body = "", headers = "" } = fieldsOf(action, "an HTTP action", httpFields);
+    return {
+      kind: "http",
+      url: stringOf(url, "`url`"),
+      body: jsonText(body, "`body`"),
+      headers: jsonText(headers, "`headers`"),
+    };
+  }
+  if (send === undefined) throw new TypeError("an action must have `tool`, `url` or `send`");
+  fieldsOf(action, "a send action", sendFields);
+  return { kind: "send", message: readMessage(send, Number.POSITIVE_INFINITY) };
+}
+
+function callSize(call: Call): number {
+  if (call.kind === "tool") return call.tool.length + call.args.length;
+  return call.kind === "http"
+    ? call.url.length + call.body.length + call.headers.length
+    : sizeOf(call.message);
+}
+
+/** JSON writes `Infinity` as `null` and a `Map` as `{}`, so the tool would get what no rule saw. */
+function checkNothingLost(value: unknown, text: string): void {
+  if (typeof value !== "object" || !(text.includes("null") || text.includes("{}"))) return;
+  JSON.stringify(value, (_, part: unknown) => {
+    const className = (part as { [Symbol.toStringTag]?: string } | undefined)?.[Symbol.toStringTag];
+    const lost = typeof part === "number" && !Number.isFinite(part) ? `${part}` : className;
+    if (lost !== undefined) throw new TypeError(`the action holds ${quote(lost)}, which JSON cannot express`);
+    return part;
+  });
+}
+
+function refusalOf(call: Call, isText: boolean): Decision | undefined {
+  if (call.kind === "tool" && !(isText ? isObjectText(call.args) : call.args.startsWith("{"))) {
+    return errorDecision(
+      `the arguments of ${quote(call.tool)} are not a JSON object`,
+      "Pass the arguments as one JSON object, encoded once",
+    );
+  }
+  if (call.kind === "http" && !hasHost(call.url)) {
+    return errorDecision(`the URL ${quote(call.url)} has no host`, "Give an absolute URL");
+  }
+  return undefined;
+}
+
+function isObjectText(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return text.trimStart().startsWith("{");
+  } catch {
+    return false;
+  }
+}
+
+/** INVARIANT: holds exactly when `@url_host` gives a host. */
+function hasHost(url: string): boolean {
+  if (url.startsWith("/")) return false;
+  try {
+    const { hostname } = new URL(/^(https?:|[a-z][a-z\d+.-]*:\/\/)/i.test(url) ? url : `http://${url}`);
+    return hostname !== "" && hostname !== ".";
+  } catch {
+    return false;
+  }
+}
+
+function distinct(triples: readonly Triple[]): readonly Triple[] {
+  return triples.length < 2
+    ? triples
+    : [...new Map(triples.map((triple) => [JSON.stringify(triple), triple])).values()];
+}

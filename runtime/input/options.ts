@@ -1,0 +1,57 @@
+import { defaultCheckLimits } from "../evaluator/limits.ts";
+import type { Triple } from "../evaluator/world.ts";
+import { none } from "../graph/content.ts";
+import type { Answer, Limits } from "../session/types.ts";
+import { type Fields, fieldsOf, optionalString, stringsOf, triplesOf, wrongType } from "./fields.ts";
+
+export interface SessionIdentity {
+  readonly principal: string | undefined;
+  readonly roles: readonly string[];
+  readonly entity: string | undefined;
+  readonly tenant: string | undefined;
+}
+
+export const identityFields: readonly string[] = ["principal", "roles", "entity", "tenant", "metadata"];
+export const evaluationFields: readonly string[] = ["functors", "limits"];
+
+export const defaultLimits: Limits = { ...defaultCheckLimits, messageSize: 64 * 1024 * 1024 };
+
+export function identityOf({ principal = "local", roles, entity, tenant }: Fields): SessionIdentity {
+  if (principal === "") throw new TypeError("`principal` is empty: give a name, or null for none");
+  return {
+    principal: optionalString(principal, "`principal`"),
+    roles: roles === undefined ? none : [...new Set(stringsOf(roles, "`roles`"))],
+    entity: optionalString(entity, "`entity`"),
+    tenant: optionalString(tenant, "`tenant`"),
+  };
+}
+
+export function readRoles(identity: unknown): SessionIdentity {
+  return identityOf(fieldsOf(identity, "an identity", ["roles", "entity"]));
+}
+
+export function metadataOf({ metadata }: Fields): readonly Triple[] {
+  return metadata === undefined ? none : triplesOf(metadata, "`metadata`");
+}
+
+export function limitsOf({ limits }: Fields): Limits {
+  if (limits === undefined) return defaultLimits;
+  const given = Object.entries(fieldsOf(limits, "`limits`", Object.keys(defaultLimits))).filter(
+    ([, limit]) => limit !== undefined,
+  );
+  for (const [name, limit] of given) {
+    if (typeof limit !== "number" || !(limit > 0))
+      throw new TypeError(`\`limits.${name}\` must be a number above 0`);
+  }
+  return { ...defaultLimits, ...Object.fromEntries(given) };
+}
+
+export function answerOf({ approved, by }: Fields): Answer {
+  if (typeof approved !== "boolean") throw wrongType("`approved`", "true or false", approved);
+  const name = optionalString(by, "`by`");
+  return name === undefined ? { approved } : { approved, by: name };
+}
+
+export function readAnswer(answer: unknown): Answer {
+  return answerOf(fieldsOf(answer, "an answer", ["approved", "by"]));
+}

@@ -1,0 +1,170 @@
+import type { Decision } from "../decision.ts";
+import { Engine } from "../evaluator/engine.ts";
+import type { Policy } from "../evaluator/policy.ts";
+import type { ToolFact, Triple, World } from "../evaluator/world.ts";
+import { blankContent, none } from "../graph/content.ts";
+import { inputsFrom } from "../graph/edges.ts";
+import type { Node } from "../graph/node.ts";
+import type { Call, Proposal } from "../input/action.ts";
+import type { Draft } from "../input/message.ts";
+import type { SessionEvent } from "../log/events.ts";
+import { isSameSet } from "../log/expectation.ts";
+import { actionOf, asText, asValue, checkEvent, idsOf, messageEvent, recordedMessage } from "../log/write.ts";
+import type { RecordedMessage } from "../message.ts";
+import type { History } from "./history.ts";
+import { type Asked, questionOf } from "./questions.ts";
+import { Recorder } from "./recorder.ts";
+import { decide, requestOf } from "./request.ts";
+import type { Answer, BeginDecision, Limits, Question } from "./types.ts";
+
+export interface Evaluation {
+  readonly policy: Policy<unknown>;
+  readonly functors: unknown;
+  readonly limits: Limits;
+}
+
+export function engineFor({ policy, functors, limits }: Evaluation, world: World): Engine {
+  return new Engine(policy, world, functors, limits);
+}
+
+/** What a session does, on input that has been read. A method that throws has changed nothing. */
+export class SessionCore {
+  readonly #evaluation: Evaluation;
+  readonly #history: History;
+  readonly #recorder: Recorder;
+  readonly #log: ((event: SessionEvent) => void) | undefined;
+  #engine: Engine;
+  #engineWorld: World;
+
+  constructor(evaluation: Evaluation, history: History, log: ((event: SessionEvent) => void) | undefined) {
+    this.#evaluation = evaluation;
+    this.#history = history;
+    this.#recorder = new Recorder(history);
+    this.#log = log;
+    this.#engine = engineFor(evaluation, history.world);
+    this.#engineWorld = history.world;
+  }
+
+  record(draft: Draft): string {
+    const count = this.#history.graph.nodes.length;
+    const node = this.#recorder.record(draft);
+    if (node.index === count) this.#log?.(messageEvent(node));
+    return node.id;
+  }
+
+  recordEvents(drafts: readonly Draft[]): string[] {
+    return this.#logged(() => this.#recorder.recordAll(drafts));
+  }
+
+  resolveEvents(drafts: readonly Draft[]): string[] {
+    return this.#logged(() => this.#recorder.resolveAll(drafts));
+  }
+
+  #logged(record: () => readonly Node[]): string[] {
+    const { nodes } = this.#history.graph;
+    const count = nodes.length;
+    const ids = idsOf(record());
+    if (this.#log !== undefined) for (const node of nodes.slice(count)) this.#log(messageEvent(node));
+    return ids;
+  }
+
+  addMetadata(facts: readonly Triple[]): void {
+    const added = this.#history.addFacts(facts);
+    if (added.length > 0) this.#log?.({ type: "metadata", facts: added.map((fact) => [...fact]) });
+  }
+
+  identify({ roles, entity }: Pick<World, "roles" | "entity">): void {
+    const { world } = this.#history;
+    if (entity === world.entity && isSameSet(roles, world.roles)) return;
+    this.#history.setRoles(roles, entity);
+    this.#log?.({ type: "roles", roles: [...roles], ...(entity !== undefined && { entity }) });
+  }
+
+  check(proposal: Proposal, inputs: readonly string[]): Decision {
+    return this.#decide([proposal], this.#history.nodes(inputs), false)[0] as Decision;
+  }
+
+  checkAll(proposals: readonly Proposal[], inputs: readonly string[]): Decision[] {
+    return this.#decide(proposals, this.#history.nodes(inputs), true);
+  }
+
+  #decide(proposals: readonly Proposal[], current: readonly Node[], isBatch: boolean): Decision[] {
+    const { world } = this.#history;
+    if (world !== this.#engineWorld) {
+      this.#engine = engineFor(this.#evaluation, world);
+      this.#engineWorld = world;
+    }
+    const decisions = decide(this.#engine, requestOf(proposals, current, world), proposals);
+    this.#log?.(checkEvent(proposals, current, decisions, isBatch, this.#evaluation.policy.hash));
+    return decisions;
+  }
+
+  begin(proposal: Proposal, inputs: readonly string[], key: string | undefined): BeginDecision {
+    const current = this.#history.nodes(inputs);
+    const { verdict, reasons, transforms } = this.#decide([proposal], current, false)[0] as Decision;
+    if (verdict === "deny") return { verdict, reasons, transforms };
+
+    const { call } = proposal;
+    const { questions } = this.#history;
+    const asks =
+      verdict === "ask" ? reasons.filter(({ kind }) => kind === "ask").map(({ message }) => message) : none;
+    // An approval is spent even if the policy no longer asks: it was given for one run.
+    const approval = questions.approval(call, current, key, asks);
+    if (verdict === "ask" && approval === undefined) {
+      const { id } = questions.pending(call, current, key, asks) ?? this.#ask(call, current, key, asks);
+      return { verdict, reasons, transforms, id };
+    }
+    const content = { ...blankContent, started: startedBy(call), key };
+    const start = this.#recorder.append(content, inputsFrom(undefined, current));
+    if (approval !== undefined) questions.spend(approval, start);
+    this.#log?.(messageEvent(start, approval?.id));
+    return { verdict: "allow", reasons, transforms, id: start.id };
+  }
+
+  #ask(call: Call, inputs: readonly Node[], key: string | undefined, reasons: readonly string[]): Asked {
+    const { questions } = this.#history;
+    const asked = { id: `${this.#recorder.idPrefix}q${questions.count + 1}`, call, inputs, key, reasons };
+    questions.add(asked);
+    this.#log?.({ type: "question", ...questionOf(asked), action: actionOf(call, asValue) });
+    return asked;
+  }
+
+  answer(question: string, answer: Answer): void {
+    if (this.#history.questions.settle(question, answer))
+      this.#log?.({ type: "answer", question, ...answer });
+  }
+
+  has(id: string): boolean {
+    return typeof id === "string" && this.#history.graph.find(id) !== undefined;
+  }
+
+  message(id: string): RecordedMessage | undefined {
+    return this.has(id) ? recordedMessage(this.#history.node(id), asText) : undefined;
+  }
+
+  messages(from: number | undefined): RecordedMessage[] {
+    return this.#history.graph.nodes.slice(from).map((node) => recordedMessage(node, asText));
+  }
+
+  idsOf(key: string): string[] {
+    return idsOf(this.#recorder.versions.withKey(key));
+  }
+
+  question(id: string): Question | undefined {
+    const asked = this.#history.questions.find(id);
+    return asked && questionOf(asked);
+  }
+
+  openQuestions(): Question[] {
+    return this.#history.questions.open().map(questionOf);
+  }
+}
+
+/** An action that is no tool call starts under the name of its branch of `Action`. */
+function startedBy(call: Call): ToolFact {
+  if (call.kind === "tool") return { tool: call.tool, args: call.args };
+  const action = actionOf(call, asText);
+  return "send" in action
+    ? { tool: "SendAttempt", args: JSON.stringify(action.send) }
+    : { tool: "HTTPRequest", args: JSON.stringify(action) };
+}

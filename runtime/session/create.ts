@@ -1,0 +1,138 @@
+import type { Action } from "../action.ts";
+import type { Decision } from "../decision.ts";
+import type { Policy } from "../evaluator/policy.ts";
+import { readAction, readActions } from "../input/action.ts";
+import {
+  type Fields,
+  fieldsOf,
+  optionalString,
+  stringOf,
+  stringsOf,
+  triplesOf,
+  wrongType,
+} from "../input/fields.ts";
+import { readMessage, readMessages } from "../input/message.ts";
+import {
+  evaluationFields,
+  identityFields,
+  identityOf,
+  limitsOf,
+  metadataOf,
+  readAnswer,
+  readRoles,
+} from "../input/options.ts";
+import type { SessionEvent } from "../log/events.ts";
+import { headerEvent } from "../log/write.ts";
+import type { Message, MetadataFact, RecordedMessage } from "../message.ts";
+import { type Evaluation, SessionCore } from "./core.ts";
+import { History } from "./history.ts";
+import type {
+  Answer,
+  BeginDecision,
+  Identity,
+  OptionsParameter,
+  Question,
+  Session,
+  SessionOptions,
+} from "./types.ts";
+
+const optionFields = [...identityFields, ...evaluationFields, "onEvent"];
+
+/** A session that lives in memory. Throws if `options` lack one of the policy's functors. */
+export function createSession<Functors>(
+  policy: Policy<Functors>,
+  ...options: OptionsParameter<SessionOptions<NoInfer<Functors>>>
+): Session;
+export function createSession(policy: Policy<unknown>, options: unknown = {}): Session {
+  const fields = sessionFieldsOf(options);
+  const evaluation = evaluationOf(policy, fields);
+  const history = new History(identityOf(fields));
+  history.addFacts(metadataOf(fields));
+  const { onEvent } = fields;
+  const core = new SessionCore(evaluation, history, onEvent);
+  onEvent?.(headerEvent(history.world));
+  return new MemorySession(core, evaluation.limits.messageSize);
+}
+
+export function sessionFieldsOf(options: unknown): Fields & { onEvent?: (event: SessionEvent) => void } {
+  const fields = fieldsOf(options, "the options", optionFields);
+  if (fields.onEvent !== undefined && typeof fields.onEvent !== "function") {
+    throw wrongType("`onEvent`", "a function", fields.onEvent);
+  }
+  return fields;
+}
+
+export function evaluationOf(policy: Policy<unknown>, fields: Fields): Evaluation {
+  return { policy, functors: fields.functors ?? {}, limits: limitsOf(fields) };
+}
+
+class MemorySession implements Session {
+  readonly #core: SessionCore;
+  readonly #sizeLimit: number;
+
+  constructor(core: SessionCore, sizeLimit: number) {
+    this.#core = core;
+    this.#sizeLimit = sizeLimit;
+  }
+
+  record(message: Message): string {
+    return this.#core.record(readMessage(message, this.#sizeLimit));
+  }
+
+  recordEvents(messages: readonly Message[]): string[] {
+    return this.#core.recordEvents(readMessages(messages, this.#sizeLimit));
+  }
+
+  resolveEvents(messages: readonly Message[]): string[] {
+    return this.#core.resolveEvents(readMessages(messages, this.#sizeLimit));
+  }
+
+  addMetadata(facts: readonly MetadataFact[]): void {
+    this.#core.addMetadata(triplesOf(facts, "`facts`"));
+  }
+
+  identify(identity: Pick<Identity, "roles" | "entity">): void {
+    this.#core.identify(readRoles(identity));
+  }
+
+  check(action: Action, inputs: readonly string[]): Decision {
+    return this.#core.check(readAction(action, this.#sizeLimit), stringsOf(inputs, "`inputs`"));
+  }
+
+  checkAll(actions: readonly Action[], inputs: readonly string[]): Decision[] {
+    return this.#core.checkAll(readActions(actions, this.#sizeLimit), stringsOf(inputs, "`inputs`"));
+  }
+
+  begin(action: Action, inputs: readonly string[], key?: string): BeginDecision {
+    const proposal = readAction(action, this.#sizeLimit);
+    return this.#core.begin(proposal, stringsOf(inputs, "`inputs`"), optionalString(key, "`key`"));
+  }
+
+  answer(question: string, answer: Answer): void {
+    this.#core.answer(stringOf(question, "the question's ID"), readAnswer(answer));
+  }
+
+  has(id: string): boolean {
+    return this.#core.has(id);
+  }
+
+  message(id: string): RecordedMessage | undefined {
+    return this.#core.message(id);
+  }
+
+  messages(from?: number): RecordedMessage[] {
+    return this.#core.messages(from);
+  }
+
+  idsOf(key: string): string[] {
+    return this.#core.idsOf(key);
+  }
+
+  question(id: string): Question | undefined {
+    return this.#core.question(id);
+  }
+
+  openQuestions(): Question[] {
+    return this.#core.openQuestions();
+  }
+}

@@ -1,0 +1,140 @@
+import type { Node } from "../graph/node.ts";
+import type { Call } from "../input/action.ts";
+import { quote } from "../input/fields.ts";
+import { actionOf, asText, idsOf } from "../log/write.ts";
+import type { Answer, Question } from "./types.ts";
+
+export interface Asked {
+  readonly id: string;
+  readonly call: Call;
+  readonly inputs: readonly Node[];
+  readonly key: string | undefined;
+  readonly reasons: readonly string[];
+  answer?: Answer;
+  start?: Node;
+}
+
+/** The questions that `begin` has opened, and their answers. */
+export class Questions {
+  readonly #byId = new Map<string, Asked>();
+  /** For each action on its inputs, the latest question under each key. It replaces those before it. */
+  readonly #latest = new Map<string, Map<string | undefined, Asked>>();
+  readonly #open = new Set<Asked>();
+  #unspentApprovals = 0;
+
+  get count(): number {
+    return this.#byId.size;
+  }
+
+  find(id: string): Asked | undefined {
+    return this.#byId.get(id);
+  }
+
+  get(id: string): Asked {
+    const asked = this.#byId.get(id);
+    if (asked === undefined) throw new Error(`unknown question ${quote(id)}: this session has not asked it`);
+    return asked;
+  }
+
+  open(): Asked[] {
+    return [...this.#open];
+  }
+
+  add(asked: Asked): void {
+    const subject = subjectOf(asked.call, asked.inputs);
+    const byKey = this.#latest.get(subject) ?? new Map<string | undefined, Asked>();
+    const replaced = byKey.get(asked.key);
+    if (replaced !== undefined) this.#open.delete(replaced);
+    this.#latest.set(subject, byKey.set(asked.key, asked));
+    this.#byId.set(asked.id, asked);
+    this.#open.add(asked);
+  }
+
+  /** Returns false if the question had this answer already. */
+  settle(id: string, answer: Answer): boolean {
+    const asked = this.get(id);
+    if (asked.answer?.approved === answer.approved) return false;
+    if (asked.answer !== undefined) {
+      throw new Error(
+        `question ${quote(id)} has already been ${asked.answer.approved ? "approved" : "refused"}`,
+      );
+    }
+    asked.answer = answer;
+    this.#open.delete(asked);
+    if (answer.approved) this.#unspentApprovals++;
+    return true;
+  }
+
+  spend(asked: Asked, start: Node): void {
+    asked.start = start;
+    this.#unspentApprovals--;
+  }
+
+  /** The open question of this very call, if it names all of `reasons`. */
+  pending(
+    call: Call,
+    inputs: readonly Node[],
+    key: string | undefined,
+    reasons: readonly string[],
+  ): Asked | undefined {
+    const asked = this.#latest.get(subjectOf(call, inputs))?.get(key);
+    return asked !== undefined && asked.answer === undefined && covers(asked, reasons) ? asked : undefined;
+  }
+
+  /** An unspent approval of this action on these inputs that answers all of `reasons`. */
+  approval(
+    call: Call,
+    inputs: readonly Node[],
+    key: string | undefined,
+    reasons: readonly string[],
+  ): Asked | undefined {
+    if (this.#unspentApprovals === 0) return undefined;
+    const byKey = this.#latest.get(subjectOf(call, inputs));
+    const own = byKey?.get(key);
+    if (own !== undefined && isUnspent(own) && covers(own, reasons)) return own;
+    // A call that was itself put to someone does not take the approval of its double.
+    if (own !== undefined && key !== undefined) return undefined;
+    return [...(byKey?.values() ?? [])].find((asked) => isUnspent(asked) && covers(asked, reasons));
+  }
+}
+
+export function isUnspent(asked: Asked): boolean {
+  return asked.answer?.approved === true && asked.start === undefined;
+}
+
+function covers(asked: Asked, reasons: readonly string[]): boolean {
+  return reasons.every((reason) => asked.reasons.includes(reason));
+}
+
+/** What an approval is bound to. The order of inputs and of an object's keys makes no difference. */
+function subjectOf(call: Call, inputs: readonly Node[]): string {
+  const action = actionOf(call, withSortedKeys);
+  return JSON.stringify([action, inputs.map((input) => input.index).sort((a, b) => a - b)]);
+}
+
+function withSortedKeys(text: string): string {
+  try {
+    const value: unknown = JSON.parse(text);
+    // Text that parsing would alter, such as a repeated key or a huge number, equals only itself.
+    if (JSON.stringify(value) !== text) return text;
+    return JSON.stringify(value, (_, part: unknown) =>
+      typeof part === "object" && part !== null && !Array.isArray(part)
+        ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1)))
+        : part,
+    );
+  } catch {
+    return text;
+  }
+}
+
+export function questionOf({ id, call, inputs, key, reasons, answer, start }: Asked): Question {
+  return {
+    id,
+    action: actionOf(call, asText),
+    inputs: idsOf(inputs),
+    ...(key !== undefined && { key }),
+    reasons: [...reasons],
+    ...(answer && { answer: { ...answer } }),
+    ...(start && { start: start.id }),
+  };
+}
