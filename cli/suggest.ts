@@ -1,10 +1,11 @@
-import { closest, distance } from "fastest-levenshtein";
+import { nearest } from "../compiler/diagnostics/nearest.ts";
 
-/** The end of a message about an unknown name: the nearest known one, or else all of them. */
+const longestList = 16;
+
+/** The end of a message about an unknown name: the nearest known one, or else all of them if they are few. */
 export function suggest(name: string, known: readonly string[]): string {
-  if (known.length === 0) return "";
-  const nearest = closest(name, known);
-  return distance(name.toLowerCase(), nearest.toLowerCase()) <= 2
-    ? `; did you mean \`${nearest}\`?`
-    : `; expected one of ${known.map((other) => `\`${other}\``).join(", ")}`;
+  const meant = nearest(name, known);
+  if (meant !== undefined) return `; did you mean \`${meant}\`?`;
+  if (known.length === 0 || known.length > longestList) return "";
+  return `; expected one of ${known.map((other) => `\`${other}\``).join(", ")}`;
 }

@@ -20,7 +20,7 @@ function parseDocument(text: string): unknown {
   }
 }
 
-function parsePath(path: string): Path {
+export function parsePath(path: string): Path {
   const steps: (string | number)[] = [];
   for (const [step, index] of path.matchAll(/[^.[]+|\[(?:(\d+)\])?/g)) {
     if (step === "[") return null;

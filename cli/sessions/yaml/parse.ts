@@ -40,6 +40,9 @@ export function parseYaml(written: string, file: string): SessionFile {
         error.pos[0],
       );
     }
+    if (error?.code === "DUPLICATE_KEY" && text.startsWith("session:", error.pos[0])) {
+      fail(`not valid YAML: ${error.message}; put \`---\` on a line between sessions`, error.pos[0]);
+    }
     if (error) fail(`not valid YAML: ${error.message}`, error.pos[0]);
     settleValues(document, fail);
     try {
@@ -58,8 +61,12 @@ export function parseYaml(written: string, file: string): SessionFile {
   return { file, events, lines, lastLines };
 }
 
-/** Keys whose values are JSON. Under any other, a number stands for its text. */
-const jsonKeys = ["args", "result", "failure", "keepLast"];
+/** Under any other key, a number stands for its text. `metadata` is JSON on a message, and facts elsewhere. */
+function holdsJson(node: unknown, owner: unknown): boolean {
+  const key = isPair(node) ? String(node.key) : "";
+  if (key === "metadata") return isMap(owner) && owner.items.length > 1 && !owner.has("steps");
+  return ["args", "result", "failure", "keepLast"].includes(key);
+}
 
 /** Makes sure that no value is read as something other than what was typed. */
 function settleValues(document: Document, fail: Fail): void {
@@ -76,9 +83,7 @@ function settleValues(document: Document, fail: Fail): void {
         fail(`a curly quote does not quote text in YAML; use a straight \`"\``, range?.[0]);
       }
       if (typeof value !== "number") return;
-      const keys = ancestors.filter(isPair).map((pair) => String(pair.key));
-      const isJson = keys.some((key) => jsonKeys.includes(key)) || keys.slice(0, -1).includes("metadata");
-      if (!isJson) scalar.value = source;
+      if (!ancestors.some((node, depth) => holdsJson(node, ancestors[depth - 1]))) scalar.value = source;
       else if (!(Math.abs(value) <= Number.MAX_SAFE_INTEGER) || /^[-+]?0[\dxo]/.test(source)) {
         fail(
           `\`${source}\` would be read as the number ${value}; put it in quotes if it is text`,

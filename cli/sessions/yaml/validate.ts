@@ -17,10 +17,10 @@ const typeNames: Readonly<Record<string, string>> = {
 export function validate(document: unknown): WrittenSession {
   const result = sessionSchema.safeParse(document, { reportInput: true });
   if (result.success) return result.data;
-  throw faultOf(result.error.issues, [], sessionSchema);
+  throw faultOf(result.error.issues, []);
 }
 
-function faultOf(issues: readonly z.core.$ZodIssue[], base: Path, schema: z.ZodType): Fault {
+function faultOf(issues: readonly z.core.$ZodIssue[], base: Path): Fault {
   // A misspelt key is the cause of a missing one, so it is told first.
   const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
   if (issue === undefined) return new Fault("this is not a session", base);
@@ -29,12 +29,12 @@ function faultOf(issues: readonly z.core.$ZodIssue[], base: Path, schema: z.ZodT
 
   if (issue.code === "unrecognized_keys") {
     const [unknown = ""] = issue.keys;
-    const owner = issue.path[0] === "parallel" ? stepKinds.parallel.shape.parallel.element : schema;
-    const known = owner instanceof z.ZodObject ? Object.keys(owner.shape) : [];
+    if (path.at(-2) === "steps" && kinds.includes(unknown)) return twoSteps(unknown, path);
+    const known = keysAllowed(Object(issue.input), path);
     return new Fault(`unknown key \`${unknown}\`${suggest(unknown, known)}`, [...path, unknown]);
   }
-  if (issue.code === "invalid_union") {
-    if (path.at(-2) === "steps") return faultOfStep(issue.input, issue.errors, path);
+  if (issue.code === "invalid_union" && path.at(-2) === "steps") {
+    return faultOfStep(issue.input, issue.errors, path);
   }
   if (path.length === 0) {
     return new Fault("expected a session: `session: NAME` and `steps:`, with `---` before the next", path);
@@ -49,6 +49,13 @@ function faultOf(issues: readonly z.core.$ZodIssue[], base: Path, schema: z.ZodT
   return new Fault(`${key}: ${generic ? `expected ${typeNames[issue.expected]}` : issue.message}`, path);
 }
 
+function keysAllowed(owner: object, path: Path): string[] {
+  if (path.length === 0) return Object.keys(sessionSchema.shape);
+  if (path.at(-2) === "parallel") return Object.keys(stepKinds.parallel.shape.parallel.element.shape);
+  const [, schema] = Object.entries(stepKinds).find(([kind]) => kind in owner) ?? [];
+  return schema instanceof z.ZodObject ? Object.keys(schema.shape) : [];
+}
+
 /** The validator lists why a step is of no kind. Only the kind that the author meant is of interest. */
 function faultOfStep(step: unknown, issuesByKind: readonly z.core.$ZodIssue[][], path: Path): Fault {
   const keys = typeof step === "object" && step !== null && !Array.isArray(step) ? Object.keys(step) : [];
@@ -58,9 +65,10 @@ function faultOfStep(step: unknown, issuesByKind: readonly z.core.$ZodIssue[][],
 
   const [kind, second] = keys.filter((key) => kinds.includes(key) && (key !== "metadata" || key === first));
   if (kind === undefined) return new Fault(`unknown step \`${first}\`${suggest(first, kinds)}`, path);
-  if (second !== undefined && kind !== "metadata") {
-    return new Fault(`\`${second}\` starts a new step, so it needs a \`-\` before it`, [...path, second]);
-  }
-  const index = kinds.indexOf(second ?? kind);
-  return faultOf(issuesByKind[index] ?? [], path, Object.values(stepKinds)[index] ?? sessionSchema);
+  if (second !== undefined && kind !== "metadata") return twoSteps(second, path);
+  return faultOf(issuesByKind[kinds.indexOf(second ?? kind)] ?? [], path);
+}
+
+function twoSteps(second: string, path: Path): Fault {
+  return new Fault(`\`${second}\` starts a new step, so it needs a \`-\` before it`, [...path, second]);
 }

@@ -1,0 +1,53 @@
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import type { Program } from "../compiler/core/program.ts";
+import { causeOf, InputError } from "./errors.ts";
+import { readUtf8 } from "./files.ts";
+
+export type Functors = Readonly<Record<string, (...args: never[]) => unknown>>;
+
+/** The module that `--functors` names, or else the one beside the policy. */
+export function functorsFile(policyFile: string, named?: string): string | undefined {
+  const beside = ["ts", "js", "mts", "mjs"].map((extension) =>
+    join(dirname(policyFile), `functors.${extension}`),
+  );
+  return named ?? beside.find((file) => existsSync(file));
+}
+
+/** Finds each functor that the program calls among the module's exports, or in an exported object of them. */
+export async function loadFunctors(policyFile: string, program: Program, named?: string): Promise<Functors> {
+  const [first] = program.functors;
+  if (first === undefined && named === undefined) return {};
+  const file = functorsFile(policyFile, named);
+  if (file === undefined) {
+    throw new InputError(
+      `the policy calls \`@${first?.name}\`; export it from functors.ts beside the policy, or name a module with --functors`,
+      { file: policyFile },
+    );
+  }
+  const exported = await importAfresh(file);
+  const holders = [exported, exported.default, exported.functors].map(Object);
+  return Object.fromEntries(
+    program.functors.map(({ name }) => {
+      const holder = holders.find((candidate) => Object.hasOwn(candidate, name));
+      if (typeof holder?.[name] === "function") return [name, holder[name].bind(holder)];
+      throw new InputError(`the policy calls \`@${name}\`, and this module exports no such function`, {
+        file,
+      });
+    }),
+  );
+}
+
+/** Node 20 cannot import TypeScript, and under `--watch` it would keep a module's first version. */
+async function importAfresh(file: string): Promise<Record<string, unknown>> {
+  const source = readUtf8(file);
+  const filename = resolve(file);
+  const { createJiti } = await import("jiti");
+  const jiti = createJiti(filename, { fsCache: false, moduleCache: false, interopDefault: false });
+  try {
+    return Object(await jiti.evalModule(source, { filename, async: true, forceTranspile: true }));
+  } catch (error) {
+    const [cause = ""] = causeOf(error).split("\nRequire stack:");
+    throw new InputError(`cannot load this module: ${cause.replace(/\s+/g, " ").trim()}`, { file });
+  }
+}

@@ -1,0 +1,102 @@
+// Compares the tool names and argument fields in a policy with the tools that an agent has.
+import type { Span } from "../../grammar/tree.ts";
+import type { Program } from "../core/program.ts";
+import { argumentMistyped, argumentUnknown, toolUnknown } from "../diagnostics/catalogue/tools.ts";
+import type { Diagnostic } from "../diagnostics/diagnostic.ts";
+import { nearest } from "../diagnostics/nearest.ts";
+import { CallFinder, literalsOf } from "./calls.ts";
+import type { Written } from "./constants.ts";
+import { type FieldRead, fieldReadBy, formatSteps } from "./reads.ts";
+import { follow } from "./schema.ts";
+
+export interface Tool {
+  readonly name: string;
+  readonly inputSchema: Readonly<Record<string, unknown>>;
+}
+
+interface ArgumentRead extends FieldRead {
+  readonly span: Span;
+  /** The tools whose arguments it may read. Absent for any. */
+  readonly names: readonly string[] | undefined;
+}
+
+export function checkAgainstTools(program: Program, tools: readonly Tool[]): Diagnostic[] {
+  const finder = new CallFinder(program);
+  const names = new Map<string, Written>();
+  // One condition is in several core rules if its rule has alternatives, and reads the tools of them all.
+  const reads = new Map<string, ArgumentRead>();
+  for (const rule of program.rules) {
+    const { calls, toolNames } = finder.callsIn(rule);
+    for (const written of toolNames) names.set(keyOf(written.span, written.text), written);
+    for (const literal of literalsOf(rule.body)) {
+      if (literal.kind !== "apply") continue;
+      const [json] = literal.args;
+      const call = calls.find(({ roles }) => json?.kind === "variable" && roles.get(json) === "args");
+      const read = call && fieldReadBy(literal);
+      if (call === undefined || read === undefined) continue;
+      const key = keyOf(literal.span, read);
+      const earlier = reads.has(key) ? reads.get(key)?.names : [];
+      reads.set(key, {
+        ...read,
+        span: literal.span,
+        names: earlier && call.names && [...earlier, ...call.names],
+      });
+    }
+  }
+
+  const known = tools.map(({ name }) => name);
+  return [
+    ...[...names.values()]
+      .filter(({ text }) => !known.includes(text))
+      .map(({ text, span }) =>
+        toolUnknown.at(narrowed(span, text), { name: text, nearest: nearest(text, known) }),
+      ),
+    ...[...reads.values()].flatMap((read) => checkRead(read, tools) ?? []),
+  ]
+    .filter(({ file }) => !file.startsWith("sasy/"))
+    .sort(
+      (left, right) =>
+        left.file.localeCompare(right.file) || left.line - right.line || left.column - right.column,
+    );
+}
+
+function keyOf({ file, start }: Span, detail: unknown): string {
+  return JSON.stringify([file.path, start, detail]);
+}
+
+/** The string `text` within a condition, if it is on the condition's first line. */
+function narrowed(span: Span, text: string): Span {
+  const [firstLine = ""] = span.file.text.slice(span.start, span.end).split(/[\r\n]/, 1);
+  const offset = firstLine.indexOf(`"${text}"`);
+  if (offset < 0) return span;
+  const start = span.start + offset;
+  return { ...span, start, end: start + text.length + 2, column: span.column + offset };
+}
+
+function checkRead(read: ArgumentRead, tools: readonly Tool[]): Diagnostic | undefined {
+  const { names, steps, functor } = read;
+  const findings = tools
+    .filter(({ name }) => names?.includes(name) ?? true)
+    .map(({ name, inputSchema }) => ({ tool: name, ...follow(inputSchema, read) }));
+  const fits = findings.some(({ kind }) => kind === "fits");
+  const span = narrowed(read.span, formatSteps(steps));
+
+  // A tool that the rule names escapes it through a mistyped field, however well the others fit.
+  const mistyped = findings.find((finding) => finding.kind === "mistyped");
+  if (mistyped !== undefined && (names !== undefined || !fits)) {
+    return argumentMistyped.at(span, {
+      ...mistyped,
+      name: formatSteps(steps.slice(0, mistyped.depth)),
+      functor,
+    });
+  }
+  const absent = findings.filter((finding) => finding.kind === "absent");
+  if (fits || absent.length === 0) return undefined;
+  const deepest = Math.max(...absent.map(({ depth }) => depth));
+  const fields = absent.flatMap(({ depth, fields }) => (depth === deepest ? fields : []));
+  return argumentUnknown.at(span, {
+    name: formatSteps(steps.slice(0, deepest + 1)),
+    nearest: nearest(String(steps[deepest]), fields),
+    tools: names && findings.map(({ tool }) => tool),
+  });
+}
