@@ -59,7 +59,7 @@ function wordType(word: string, tokens: readonly IToken[], index: number, bracke
   const previous = tokens[index - 1];
   const next = tokens[index + 1];
   if (t.is(previous, t.At, t.Dollar)) return t.Identifier;
-  if (/^not$/i.test(word) && isNegation(tokens, index)) return t.Bang;
+  if (/^not$/i.test(word) && isNegation(tokens, index, brackets)) return t.Bang;
   if (t.is(next, t.OpenParen)) {
     // `min(a, b)` compares two terms, and `min (a) : …` is an aggregate.
     if ((word === "min" || word === "max") && brackets.lists.has(index + 1)) return t.Intrinsic;
@@ -71,16 +71,26 @@ function wordType(word: string, tokens: readonly IToken[], index: number, bracke
 }
 
 /** `not` is a legal name, so it is taken for `!` only where a name would be an error. */
-function isNegation(tokens: readonly IToken[], index: number): boolean {
-  const [next, second, third] = tokens.slice(index + 1, index + 4);
+function isNegation(tokens: readonly IToken[], index: number, { closers }: Brackets): boolean {
+  const next = tokens[index + 1];
   if (!t.is(tokens[index - 1], t.If, t.Comma, t.Semicolon, t.OpenParen, t.OpenBrace)) return false;
-  if (t.is(next, t.At)) return true;
-  if (t.is(next, t.Identifier))
-    return !reserved.has(next?.image ?? "") && t.is(second, t.OpenParen, t.Comparator, t.Field);
-  if (!t.is(next, t.OpenParen)) return false;
-  const word = second?.image ?? "";
-  const isTerm = reserved.has(word) || (called.get(word) ?? t.TextTest) !== t.TextTest;
-  return t.is(third, t.Comparator) || (t.is(second, t.Identifier) && !isTerm && t.is(third, t.OpenParen));
+  if (t.is(next, t.At, t.Dollar, t.Bang, t.Text, t.Numeral)) return true;
+  if (t.is(next, t.Identifier)) return !reserved.has(next?.image ?? "");
+  // The arguments of a relation named `not` would hold no condition, except after an aggregate's colon.
+  for (let inner = index + 2; inner < (closers.get(index + 1) ?? 0); inner += 1) {
+    if (t.is(tokens[inner], t.Colon)) return false;
+    if (t.is(tokens[inner], t.Comparator) || beginsAtom(tokens, inner)) return true;
+  }
+  return false;
+}
+
+function beginsAtom(tokens: readonly IToken[], index: number): boolean {
+  const word = tokens[index]?.image ?? "";
+  const isTerm =
+    t.is(tokens[index - 1], t.At, t.Dollar) ||
+    reserved.has(word) ||
+    (called.get(word) ?? t.TextTest) !== t.TextTest;
+  return t.is(tokens[index], t.Identifier) && t.is(tokens[index + 1], t.OpenParen) && !isTerm;
 }
 
 /** Where a condition may begin, `(` holds conditions unless what follows its `)` carries on a term. */

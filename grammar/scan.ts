@@ -77,6 +77,8 @@ function accept(token: IToken, locator: Locator, { tokens, comments, problems }:
       problems.push(hashLineProblem(token, locator));
       return;
     case t.Foreign:
+      // The parser names the whole declaration.
+      if (tokens.at(-2)?.image === ".lattice") return;
       problems.push(mendOperator(token, tokens.at(-2), locator));
       break;
     case t.Stray: {

@@ -30,7 +30,11 @@ export class BodyParser extends BaseParser {
   });
 
   private readonly conditions: IOrAlt<Condition>[] = [
-    { ALT: () => this.SUBRULE(this.atom) },
+    {
+      GATE: () => t.is(this.LA(2), t.OpenParen),
+      IGNORE_AMBIGUITIES: true,
+      ALT: () => this.SUBRULE(this.atom),
+    },
     { ALT: () => this.SUBRULE(this.negation) },
     { ALT: () => this.SUBRULE(this.group) },
     { ALT: () => this.SUBRULE(this.truth) },
@@ -40,7 +44,7 @@ export class BodyParser extends BaseParser {
 
   private readonly condition = this.RULE("condition", (): Condition => {
     this.descend();
-    return this.ascend(this.OR({ DEF: this.conditions, ERR_MSG: "a condition" }));
+    return this.ascend(this.OR({ DEF: this.conditions, MAX_LOOKAHEAD: 1, ERR_MSG: "a condition" }));
   });
 
   protected readonly atom = this.RULE("atom", (): Atom => {
@@ -79,7 +83,10 @@ export class BodyParser extends BaseParser {
   private readonly comparison = this.RULE("comparison", (): Condition => {
     const first = this.mark();
     const left = this.SUBRULE(this.term);
-    const { image } = this.CONSUME(t.Comparator);
+    const { image } = this.CONSUME(
+      t.Comparator,
+      left.kind === "variable" ? { ERR_MSG: "`(` or a comparison" } : {},
+    );
     const right = this.SUBRULE1(this.term);
     const operator = image === "==" ? "=" : (image as Comparison);
     return { kind: "comparison", operator, left, right, span: this.spanFrom(first) };

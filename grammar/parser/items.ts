@@ -1,10 +1,10 @@
 import type { IOrAlt, IToken } from "chevrotain";
 import { isRecognitionException } from "../chevrotain.ts";
-import { diagnose } from "../diagnose.ts";
+import { diagnose } from "../diagnose/index.ts";
+import { nextItem } from "../diagnose/recovery.ts";
 import { syntaxLimits } from "../limits.ts";
 import { Locator } from "../locator.ts";
 import type { SyntaxProblem } from "../problem.ts";
-import { nextItem } from "../recovery.ts";
 import { sizeProblem } from "../size.ts";
 import * as t from "../tokens.ts";
 import type { Item, Name, Rule } from "../tree.ts";

@@ -1,8 +1,8 @@
 // Where to read on after a fault.
 import type { IToken } from "chevrotain";
-import { closes, opens } from "./brackets.ts";
-import { endOf, type Locator } from "./locator.ts";
-import * as t from "./tokens.ts";
+import { closes, opens } from "../brackets.ts";
+import { endOf, type Locator } from "../locator.ts";
+import * as t from "../tokens.ts";
 
 export interface Fault {
   readonly tokens: readonly IToken[];
