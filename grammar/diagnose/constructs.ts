@@ -66,14 +66,7 @@ export function unsupportedDirective(scene: Scene): Diagnosis | undefined {
   return undefined;
 }
 
-export function unsupportedInRule({
-  at,
-  token,
-  previous,
-  next,
-  expected,
-  span,
-}: Scene): Diagnosis | undefined {
+export function unsupportedInRule({ at, token, previous, expected, span }: Scene): Diagnosis | undefined {
   if (token?.image === "<=" && expected.startsWith("`:-`"))
     return { problem: unsupported("subsumption", span(at)) };
   if (t.is(previous, t.Dollar) && !t.is(token, t.Word))
