@@ -1,0 +1,151 @@
+// Policies that compile and do not protect.
+import { defineWarning } from "../entry.ts";
+
+export const allowRuleMissing = defineWarning({
+  code: "allow_rule_missing",
+  explanation:
+    "Nothing is allowed by default, so a policy with no rule for `IsAuthorized` denies every action, even those that it means to ask about.",
+  wording: () => ({
+    message: "this policy has no allow rule, so it denies every action",
+    help: "to allow whatever no other rule forbids, add `IsAuthorized(idx) :- Actions(idx, _).`",
+  }),
+});
+
+export const annotationDetached = defineWarning({
+  code: "annotation_detached",
+  explanation: "An annotation counts only in the unbroken run of `//` lines directly above a rule.",
+  wording: ({ name }: { name: string }) => ({
+    message: `the annotation \`@${name}\` reaches no rule`,
+    help: "put it on a `//` line of its own directly above the rule, with no blank line or declaration between",
+  }),
+});
+
+export const annotationMalformed = defineWarning({
+  code: "annotation_malformed",
+  explanation:
+    "An annotation lacks its colon or its text, or `@ask` or `@broad` runs on with no dash or colon. It is read as prose.",
+  wording: ({ name, takesText }: { name: string; takesText: boolean }) => ({
+    message: `the annotation \`@${name}\` is malformed, and has no effect`,
+    help: takesText ? `write \`// @${name}: text\`` : `write \`// @${name}\` or \`// @${name} - remark\``,
+  }),
+});
+
+export const annotationMisplaced = defineWarning({
+  code: "annotation_misplaced",
+  explanation:
+    "An annotation stands above a rule whose head does not use it, such as `@ask` above a helper or an allow rule.",
+  wording: ({ name, head, heads }: { name: string; head: string; heads: readonly string[] }) => ({
+    message: `the annotation \`@${name}\` has no effect on a rule for \`${head}\``,
+    help: `it belongs above a rule for ${heads.map((relation) => `\`${relation}\``).join(" or ")}`,
+  }),
+});
+
+export const annotationMisspelt = defineWarning({
+  code: "annotation_misspelt",
+  explanation: "A comment nearly spells an annotation, and is read as prose.",
+  wording: ({ name, meant }: { name: string; meant: string }) => ({
+    message: `unknown annotation \`@${name}\``,
+    help: `did you mean \`@${meant}\`?`,
+  }),
+});
+
+export const decisionUntied = defineWarning({
+  code: "decision_untied",
+  explanation:
+    "A decision rule is not tied to the action that it judges. Either its index does not come from `Actions`, or it tests some action of the batch and decides for all of them. `@broad` silences it.",
+  wording: ({ fault }: { fault: "index" | "test" }) =>
+    fault === "index"
+      ? {
+          message:
+            "the index of this decision does not come from `Actions`, so it may miss the action that it is meant for",
+          help: "bind the index with `Actions(idx, a)`; if the rule is right as it is, mark it `// @broad`",
+        }
+      : {
+          message:
+            "this test is not tied to the rule's `Actions`, so one matching action decides for its whole batch",
+          help: "test the `a` of `Actions(idx, a)`; if the rule is wide on purpose, mark it `// @broad`",
+        },
+});
+
+export const gateHidesAncestry = defineWarning({
+  code: "gate_hides_ancestry",
+  explanation:
+    "The policy has its own rules for a gate, and they do not cover an action whose decision reads the ancestry. For that action the ancestry looks empty.",
+  wording: ({
+    gate,
+    gated,
+    action,
+    line,
+  }: {
+    gate: string;
+    gated: string;
+    action?: string;
+    line?: string;
+  }) => ({
+    message: `the gate \`${gate}\` can hide \`${gated}\` from ${line ? `the rule at ${line}` : "this rule"}${action ? ` for ${action}` : ""}`,
+    help: `delete the rules for \`${gate}\`, which are never needed for speed, or widen them`,
+  }),
+});
+
+export const ignoreUnknown = defineWarning({
+  code: "ignore_unknown",
+  explanation: "A `sasy-ignore` comment names no warning. Errors cannot be silenced.",
+  wording: ({ name, meant }: { name: string; meant: string | undefined }) => ({
+    message: name ? `\`${name}\` is not the code of a warning` : "this comment names no warning to silence",
+    help: meant ? `did you mean \`${meant}\`?` : "write `// sasy-ignore CODE: reason`",
+  }),
+});
+
+export const limitMissUntested = defineWarning({
+  code: "limit_miss_untested",
+  explanation:
+    "`@json_get_int` and its kin give -1 for a value that is absent, quoted or of another type, and -1 is under every limit. The policy has no test that turns that value away.",
+  wording: ({ functor, key }: { functor: string; key: string | undefined }) => {
+    const isJson = functor.startsWith("json");
+    const miss = isJson
+      ? `a quoted or missing ${key === undefined ? "number" : `\`${key}\``}`
+      : "a malformed time";
+    const failing = isJson
+      ? ", or read it with `@json_get_float` or `@json_get_decimal`, which deny on a miss"
+      : "";
+    return {
+      message: `${miss} slips past this limit, because \`@${functor}\` then gives -1`,
+      help: `also deny when it is \`< 0\` (or allow only when it is \`>= 0\`)${failing}`,
+    };
+  },
+});
+
+export const relationUnused = defineWarning({
+  code: "relation_unused",
+  explanation: "No other rule reads a declared relation and it is no `.output`, so its rules decide nothing.",
+  wording: ({ name, meant }: { name: string; meant: string | undefined }) => ({
+    message: `nothing reads the relation \`${name}\``,
+    help: meant ? `did you mean \`${meant}\`?` : "use it in a rule, mark it `.output`, or delete it",
+  }),
+});
+
+export const ruleNeverHolds = defineWarning({
+  code: "rule_never_holds",
+  explanation:
+    "A rule's conditions contradict one another, or it needs a row of a relation that has no rule and no fact.",
+  wording: (cause: { conditions: readonly string[] } | { empty: string }) =>
+    "empty" in cause
+      ? {
+          message: `this rule can never hold: \`${cause.empty}\` has no rule and no fact`,
+          help: `give \`${cause.empty}\` a rule or a fact`,
+        }
+      : {
+          message: `this rule can never hold: ${cause.conditions.map((text) => `\`${text}\``).join(" contradicts ")}${cause.conditions.length > 1 ? "" : " cannot be true here"}`,
+          help: "`,` means and; for either of two conditions, write `(A; B)`",
+        },
+});
+
+export const variableUsedOnce = defineWarning({
+  code: "variable_used_once",
+  explanation:
+    "A variable that appears once in its rule matches anything. It is often a misspelling, which loses a join.",
+  wording: ({ name, meant }: { name: string; meant: string | undefined }) => ({
+    message: `the variable \`${name}\` is used only once, so it matches anything`,
+    help: `${meant ? `did you mean \`${meant}\`? ` : ""}for any value, write \`_\` or \`_${name}\``,
+  }),
+});

@@ -1,0 +1,53 @@
+import type { SyntaxTree } from "../../grammar/tree.ts";
+import type { Program } from "../core/program.ts";
+import type { Diagnostic } from "../diagnostics/diagnostic.ts";
+import { missingAllowRule } from "./allow-rule.ts";
+import { idleAnnotations } from "./annotations.ts";
+import { hidingGates } from "./gates.ts";
+import { impossibleRules } from "./impossible-rules.ts";
+import { slippingLimits } from "./limits.ts";
+import { silence } from "./silence.ts";
+import { singleUseVariables } from "./single-use.ts";
+import type { Lint } from "./subject.ts";
+import { untiedDecisions } from "./untied-decisions.ts";
+import { unusedRelations } from "./unused-relations.ts";
+
+const lints: readonly Lint[] = [
+  missingAllowRule,
+  idleAnnotations,
+  untiedDecisions,
+  singleUseVariables,
+  unusedRelations,
+  impossibleRules,
+  slippingLimits,
+  hidingGates,
+];
+
+export interface LintInput {
+  /** Every file but the prelude, the root first. */
+  readonly trees: readonly SyntaxTree[];
+  readonly program: Program;
+  /** The warnings of earlier phases. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** All the warnings about the author's own files that no comment silences. */
+export function lint({ trees, program, diagnostics }: LintInput): Diagnostic[] {
+  const libraries = new Set(
+    trees.flatMap((tree) =>
+      tree.items.flatMap((item) => (item.kind === "include" && item.library ? item.path : [])),
+    ),
+  );
+  const ownTrees = trees.filter((tree, index) => index === 0 || !libraries.has(tree.file.path));
+  const found = [...diagnostics, ...lints.flatMap((check) => check({ program, trees, ownTrees }))];
+  // A rule with alternatives or several heads is many core rules, which may share a fault.
+  const distinct = new Map(
+    found.map((warning) => [[warning.file, warning.line, warning.column, warning.code].join(), warning]),
+  );
+  return ownTrees.flatMap((tree) =>
+    silence(
+      tree,
+      [...distinct.values()].filter((warning) => warning.file === tree.file.path),
+    ).sort((a, b) => a.line - b.line || a.column - b.column),
+  );
+}

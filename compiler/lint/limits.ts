@@ -1,0 +1,96 @@
+// Limits that the miss value of a functor passes.
+import type { Comparison, Span } from "../../grammar/tree.ts";
+import type { Rule } from "../core/program.ts";
+import { limitMissUntested } from "../diagnostics/catalogue/warnings.ts";
+import type { Diagnostic } from "../diagnostics/diagnostic.ts";
+import { compares, constantIn, mirrored } from "./analysis/constants.ts";
+import { type Effect, effectsOf } from "./analysis/effects.ts";
+import { literalsIn, operationOf } from "./analysis/flow.ts";
+import { isLenient, missValue, type Reading, type Readings, traceReadings } from "./analysis/readings.ts";
+import { groupBy, type Subject } from "./subject.ts";
+
+/** `reading operator bound`, somewhere in a rule. */
+interface Test {
+  readonly rule: Rule;
+  readonly span: Span;
+  readonly reading: Reading;
+  readonly operator: Comparison;
+  /** Undefined unless it is a constant. */
+  readonly bound: unknown;
+}
+
+function testsIn(rule: Rule, readings: Readings): Test[] {
+  return literalsIn(rule.body).flatMap((literal): Test[] => {
+    const tests = (found: Reading[], operator: Comparison, bound: unknown): Test[] =>
+      found.map((reading) => ({ rule, span: literal.span, reading, operator, bound }));
+    if (literal.kind === "apply" && literal.result.kind === "constant")
+      return tests(readings.of(rule, literal), "=", literal.result.value);
+    if (literal.kind === "atom") {
+      return literal.args.flatMap((arg, index) =>
+        arg.kind === "constant"
+          ? tests(readings.inColumn(literal.relation, index), literal.negated ? "!=" : "=", arg.value)
+          : [],
+      );
+    }
+    if (literal.kind !== "compare") return [];
+    const sides = [readings.at(rule, literal.left), readings.at(rule, literal.right)];
+    // Of two readings, the model controls the one from the action; the other is the limit.
+    const [left = [], right = []] = sides.every((side) => side.length > 0)
+      ? sides.map((side) => side.filter((reading) => reading.tool !== undefined))
+      : sides;
+    return [
+      ...tests(left, literal.operator, constantIn(rule.body, literal.right)),
+      ...tests(right, mirrored[literal.operator], constantIn(rule.body, literal.left)),
+    ];
+  });
+}
+
+/** A bound that is no constant is taken to be above the miss value. */
+function holdsOnMiss({ operator, bound }: Test): boolean {
+  return compares(missValue, operator, typeof bound === "number" ? bound : 0);
+}
+
+/** The effect that a rule must have for this test to let a miss through, and not turn it away. */
+function slipsUnder(test: Test): Effect {
+  return holdsOnMiss(test) ? "permits" : "forbids";
+}
+
+function isLimit({ operator, bound }: Test): boolean {
+  return (
+    /[<>]/.test(operator) &&
+    !(typeof bound === "number" && (bound < 0 || (bound === 0 && operator !== ">" && operator !== "<=")))
+  );
+}
+
+export function slippingLimits({ program }: Subject): Diagnostic[] {
+  if (!program.rules.some((rule) => literalsIn(rule.body).map(operationOf).some(isLenient))) return [];
+  const readings = traceReadings(program.rules);
+  const effects = effectsOf(program);
+  const has = ({ rule }: Test, effect: Effect): boolean => effects.get(rule.relation)?.has(effect) === true;
+  const tests = program.rules.flatMap((rule) => testsIn(rule, readings));
+  return [...groupBy(tests, ({ reading }) => reading.key ?? reading.functor).values()].flatMap((related) => {
+    const failingOnMiss = new Set(
+      related.filter((test) => isLimit(test) && !holdsOnMiss(test)).map((test) => test.rule),
+    );
+    const guards = (guard: Test, limit: Test): boolean => {
+      const [tool, other] = [guard.reading.tool, limit.reading.tool];
+      if (tool && other && tool !== other) return false;
+      const { bound, operator } = guard;
+      if (holdsOnMiss(guard))
+        return has(guard, "forbids") && typeof bound === "number" && !failingOnMiss.has(guard.rule);
+      // `amount > 100` in one allow rule does nothing for `amount <= 100` in another.
+      const isSignTest = typeof bound === "number" && bound <= 1 && operator !== "=";
+      return (
+        has(guard, "permits") &&
+        guard !== limit &&
+        (isSignTest || (guard.rule === limit.rule && (operator !== "=" || bound !== undefined)))
+      );
+    };
+    return related
+      .filter(
+        (test) =>
+          isLimit(test) && has(test, slipsUnder(test)) && !related.some((guard) => guards(guard, test)),
+      )
+      .map(({ span, reading: { functor, key } }) => limitMissUntested.at(span, { functor, key }));
+  });
+}

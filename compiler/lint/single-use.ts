@@ -1,0 +1,26 @@
+import type { Rule } from "../../grammar/tree.ts";
+import { descendants, partsOf } from "../../grammar/walk.ts";
+import { variableUsedOnce } from "../diagnostics/catalogue/warnings.ts";
+import type { Diagnostic } from "../diagnostics/diagnostic.ts";
+import { nearest } from "../diagnostics/nearest.ts";
+import { groupBy, rulesIn, type Subject } from "./subject.ts";
+
+/** Any two shorter names are alike. */
+const shortestMisspelling = 4;
+
+function singleUses(rule: Rule): Diagnostic[] {
+  const nodes = descendants(partsOf(rule));
+  const variables = nodes.filter((node) => node.kind === "variable");
+  const aggregated = new Set(descendants(nodes.filter((node) => node.kind === "aggregate")));
+  const outerNames = new Set(variables.filter((use) => !aggregated.has(use)).map((use) => use.name));
+  return [...groupBy(variables, (use) => use.name)].flatMap(([name, [use, another]]) => {
+    if (!use || another || name.startsWith("_")) return [];
+    const meant = name.length < shortestMisspelling ? undefined : nearest(name, outerNames);
+    // In an aggregate a name tells rows apart, so one use is enough unless it looks like a slip.
+    return aggregated.has(use) && meant === undefined ? [] : variableUsedOnce.at(use.span, { name, meant });
+  });
+}
+
+export function singleUseVariables({ ownTrees }: Subject): Diagnostic[] {
+  return rulesIn(ownTrees).flatMap(singleUses);
+}
