@@ -1,0 +1,154 @@
+import type { Atom, Name, Span } from "../../../grammar/tree.ts";
+import type { Field } from "../../core/program.ts";
+import * as faults from "../../diagnostics/catalogue/names.ts";
+import { nearest } from "../../diagnostics/nearest.ts";
+import type { Findings } from "../findings.ts";
+import type { Layer, Placed, Sources } from "../sources.ts";
+import { Cell } from "../types/cell.ts";
+import { sameTypes, signatureOf, type Types } from "./types.ts";
+import { UniqueNames } from "./unique.ts";
+
+/** Only the prelude sees it. */
+const hiddenName = "CurrentAncestor";
+
+/** Policies older than these relations may use the names for their own. */
+const yieldingNames: ReadonlySet<string> = new Set(["ToolStarted", "ToolFailed", "DependsOn", hiddenName]);
+
+export interface RelationSymbol {
+  readonly name: string;
+  readonly span: Span;
+  readonly builtIn: boolean;
+  /** A declared column has its type; the others have a cell that all uses share. */
+  readonly columns: readonly (Field | { readonly name: string; readonly cell: Cell })[];
+  readonly declared: boolean;
+  /** A policy may add rules to it. */
+  readonly open: boolean;
+  supplied: boolean;
+}
+
+export class Relations {
+  readonly outputs = new Set<RelationSymbol>();
+  readonly #builtIn = new Map<string, RelationSymbol>();
+  readonly #own = new Map<string, RelationSymbol>();
+  readonly #read = new Set<RelationSymbol>();
+  readonly #findings: Findings;
+
+  constructor(sources: Sources, types: Types, findings: Findings) {
+    this.#findings = findings;
+    const names = new UniqueNames("relation", findings);
+    for (const { item, layer } of sources.itemsOf("relation")) {
+      const columns = types.fieldsOf(item.attributes, "column");
+      const builtIn = layer === "prelude";
+      const open = !builtIn || item.qualifiers.some(({ text }) => text === "overridable");
+      for (const name of item.names) {
+        const symbol = {
+          name: name.text,
+          span: name.span,
+          builtIn,
+          columns,
+          declared: true,
+          open,
+          supplied: false,
+        };
+        if (builtIn) this.#builtIn.set(name.text, symbol);
+        else if (names.claim(name)) this.#declare(symbol, columns, layer);
+      }
+    }
+    for (const { item, layer } of sources.itemsOf("rule")) {
+      if (layer !== "prelude") for (const head of item.heads) this.#define(head, layer);
+    }
+    for (const directive of sources.itemsOf("directive")) this.#direct(directive);
+  }
+
+  get all(): RelationSymbol[] {
+    return [...this.#builtIn.values(), ...this.#own.values()];
+  }
+
+  builtIn(name: string): RelationSymbol | undefined {
+    return this.#builtIn.get(name);
+  }
+
+  find(name: string, layer: Layer): RelationSymbol | undefined {
+    const builtIn = layer === "prelude" || name !== hiddenName ? this.#builtIn.get(name) : undefined;
+    return layer === "policy" ? (this.#own.get(name) ?? builtIn) : (builtIn ?? this.#own.get(name));
+  }
+
+  /** Like `find`, for a name that a body or a directive reads. An unknown one is an error. */
+  read({ text: name, span }: Name, layer: Layer): RelationSymbol | undefined {
+    const symbol = this.find(name, layer);
+    if (symbol) this.#read.add(symbol);
+    else if (!this.#findings.isExcused(name)) {
+      const meant = nearest(name, this.#visibleNames());
+      this.#findings.report(faults.relationUnknown.at(span, { name, nearest: meant }));
+      if (meant) this.#findings.excuse(meant);
+    }
+    return symbol;
+  }
+
+  /** Call it once every body has been read. */
+  reportUnread(): void {
+    for (const symbol of this.#own.values()) {
+      const { name, span, declared } = symbol;
+      if (declared || this.#read.has(symbol) || this.#findings.isExcused(name)) continue;
+      const meant = nearest(
+        name,
+        this.#visibleNames().filter((other) => this.find(other, "policy")?.open),
+      );
+      this.#findings.report(faults.relationUndeclaredUnread.at(span, { name, nearest: meant }));
+    }
+  }
+
+  #visibleNames(): string[] {
+    return [...this.#own.keys(), ...[...this.#builtIn.keys()].filter((name) => name !== hiddenName)];
+  }
+
+  /** The built-in relation that a declaration or a head of this name refers to. */
+  #reserved(name: string, layer: Layer): RelationSymbol | undefined {
+    return layer === "policy" && yieldingNames.has(name) ? undefined : this.#builtIn.get(name);
+  }
+
+  /** To declare a built-in relation as it is changes nothing. */
+  #declare(symbol: RelationSymbol, columns: readonly Field[], layer: Layer): void {
+    const { name, span } = symbol;
+    const expected = this.#reserved(name, layer)?.columns.filter((column) => "type" in column);
+    if (!expected) this.#own.set(name, symbol);
+    else if (!sameTypes(columns, expected)) {
+      this.#findings.report(
+        faults.declarationConflict.at(span, { name, signature: signatureOf(name, expected) }),
+      );
+      // Its uses follow this declaration, and would each be a further error.
+      this.#own.set(name, symbol);
+    }
+  }
+
+  #define({ relation: { text: name, span }, args }: Atom, layer: Layer): void {
+    if (this.#own.has(name) || this.#reserved(name, layer)) return;
+    const taken = new Set<string>();
+    const columns = args.map((argument, index) => {
+      let column = argument.kind === "variable" ? argument.name : `column${index + 1}`;
+      while (taken.has(column)) column += `_${index + 1}`;
+      taken.add(column);
+      return { name: column, cell: Cell.open() };
+    });
+    this.#own.set(name, {
+      name,
+      span,
+      builtIn: false,
+      columns,
+      declared: false,
+      open: true,
+      supplied: false,
+    });
+  }
+
+  #direct({ item, layer }: Placed<"directive">): void {
+    for (const name of item.relations) {
+      const symbol = this.read(name, layer);
+      if (!symbol) continue;
+      if (item.directive === "output") this.outputs.add(symbol);
+      if (item.directive !== "input" || symbol.supplied) continue;
+      if (layer === "prelude") symbol.supplied = true;
+      else this.#findings.report(faults.inputUnsupported.at(name.span, { name: name.text }));
+    }
+  }
+}

@@ -1,0 +1,69 @@
+// Disjunctive normal form.
+import type { Atom, Comparison, Condition, Expression, Span } from "../../../grammar/tree.ts";
+
+interface Sides {
+  readonly left: Expression;
+  readonly right: Expression;
+}
+
+/** A condition with no `,` or `;` in it. */
+export type Conjunct = { readonly span: Span } & (
+  | { readonly kind: "atom"; readonly atom: Atom; readonly negated: boolean }
+  | ({ readonly kind: "comparison"; readonly operator: Comparison } & Sides)
+  | ({ readonly kind: "contains" | "match"; readonly negated: boolean } & Sides)
+  | { readonly kind: "false" }
+);
+
+const opposites: Readonly<Record<Comparison, Comparison>> = {
+  "=": "!=",
+  "!=": "=",
+  "<": ">=",
+  "<=": ">",
+  ">": "<=",
+  ">=": "<",
+};
+
+export function operandsOf(conjunct: Conjunct): readonly Expression[] {
+  if (conjunct.kind === "false") return [];
+  return conjunct.kind === "atom" ? conjunct.atom.args : [conjunct.left, conjunct.right];
+}
+
+/** The length of `alternativesOf(condition)`, without building it. */
+export function countAlternatives(condition: Condition, negated = false): number {
+  if (condition.kind === "not") return countAlternatives(condition.operand, !negated);
+  if (condition.kind !== "and" && condition.kind !== "or") return 1;
+  const counts = condition.parts.map((part) => countAlternatives(part, negated));
+  return (condition.kind === "or") !== negated
+    ? counts.reduce((sum, count) => sum + count, 0)
+    : counts.reduce((product, count) => product * count, 1);
+}
+
+/** `span` takes in a `!` that stands directly before the condition. */
+export function alternativesOf(condition: Condition, negated = false, span = condition.span): Conjunct[][] {
+  switch (condition.kind) {
+    case "not":
+      return alternativesOf(condition.operand, !negated, span);
+    case "and":
+    case "or": {
+      const parts = condition.parts.map((part) => alternativesOf(part, negated));
+      return (condition.kind === "or") !== negated ? parts.flat() : combinations(parts);
+    }
+    case "boolean":
+      return condition.value !== negated ? [[]] : [[{ kind: "false", span }]];
+    case "atom":
+      return [[{ kind: "atom", atom: condition, negated, span }]];
+    case "comparison":
+      return [
+        [{ ...condition, operator: negated ? opposites[condition.operator] : condition.operator, span }],
+      ];
+    default:
+      return [[{ ...condition, negated, span }]];
+  }
+}
+
+function combinations(parts: readonly Conjunct[][][]): Conjunct[][] {
+  return parts.reduce(
+    (prefixes, choices) => prefixes.flatMap((prefix) => choices.map((choice) => prefix.concat(choice))),
+    [[]],
+  );
+}

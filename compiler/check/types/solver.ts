@@ -1,0 +1,112 @@
+import type { Expression } from "../../../grammar/tree.ts";
+import type { Type } from "../../core/program.ts";
+import { typeAmbiguous, typeMismatch } from "../../diagnostics/catalogue/types.ts";
+import { listed, quoted } from "../../diagnostics/phrases.ts";
+import type { Findings } from "../findings.ts";
+import { type Cell, nameOf, type Sort } from "./cell.ts";
+import { converterTo, numericLiteral } from "./operators.ts";
+
+/** Ends the sentence "`x` is a `symbol`, but …", given the type that is needed. */
+export type Demand = (wanted: string) => string;
+
+const sortNames: Readonly<Record<Sort, string>> = {
+  symbol: "a `symbol`",
+  number: "a `number`",
+  unsigned: "an `unsigned`",
+  float: "a `float`",
+  record: "a record",
+  adt: "a branch",
+};
+
+function describe({ type, sorts }: Cell): string {
+  if (typeof type === "object") return `${/^[aeiou]/i.test(type.name) ? "an" : "a"} \`${type.name}\``;
+  if (sorts.length === 3 && !sorts.includes("symbol")) return "a number";
+  return listed(
+    sorts.map((sort) => sortNames[sort]),
+    "or",
+  );
+}
+
+function advice(node: Expression, found: Cell, wanted: Cell): string | undefined {
+  const [from, to] = [found.settled, wanted.settled];
+  const literal = numericLiteral(node);
+  if (literal && to === "symbol")
+    return `write \`"${literal.value}"\` for text, or convert the text with \`to_number(…)\``;
+  if (literal && literal.value < 0 && to === "unsigned") return "an `unsigned` is never negative";
+  if (literal?.kind === "float" && typeof to === "string")
+    return "write a whole number, or convert the other value with `to_float(…)`";
+  if (typeof from === "string" && typeof to === "string") return `convert it with \`${converterTo(to)}(…)\``;
+  const shaped = typeof from === "object" && found.type ? from : to;
+  if (typeof shaped === "string" || (shaped === to && !wanted.type)) return undefined;
+  if (shaped.kind === "adt") {
+    const branches = shaped.branches.map(
+      ({ name, fields }) => `\`$${name}(${fields.map((field) => field.name).join(", ")})\``,
+    );
+    return `a value of \`${shaped.name}\` is matched or built as ${listed(branches, "or")}`;
+  }
+  return `\`${nameOf(shaped)}\` is the record \`[${shaped.fields.map(({ name }) => name).join(", ")}]\``;
+}
+
+/** Solves the types of all rules together, since a relation with no `.decl` joins their variables. */
+export class Solver {
+  readonly #ready: (() => void)[] = [];
+  readonly #fallbacks: (() => void)[] = [];
+  readonly #lastChecks: (() => void)[] = [];
+  readonly #records: [Expression, Cell][] = [];
+  readonly #findings: Findings;
+
+  constructor(findings: Findings) {
+    this.#findings = findings;
+  }
+
+  unify(node: Expression, found: Cell, wanted: Cell, demand: Demand): boolean {
+    if (wanted.merge(found, this.#ready)) return true;
+    const details = { text: quoted(node.span), found: describe(found), demand: demand(describe(wanted)) };
+    this.#findings.report(typeMismatch.at(node.span, { ...details, help: advice(node, found, wanted) }));
+    return false;
+  }
+
+  /** For cells that cannot disagree, or whose disagreement is reported elsewhere. */
+  link(one: Cell, other: Cell): void {
+    one.merge(other, this.#ready);
+  }
+
+  /** It is an error if the type of `node` never becomes known. */
+  needType(node: Expression, cell: Cell, use: (type: Type) => void): void {
+    if (!cell.type) this.#records.push([node, cell]);
+    cell.whenKnown(use);
+  }
+
+  /** Runs once all rules have had their say. */
+  fallBack(choose: () => void): void {
+    this.#fallbacks.push(choose);
+  }
+
+  /** Runs once all types are final. */
+  checkLast(check: () => void): void {
+    this.#lastChecks.push(check);
+  }
+
+  propagate(): void {
+    for (const next of this.#ready) next();
+    this.#ready.length = 0;
+  }
+
+  finish(): void {
+    for (const choose of this.#fallbacks) {
+      choose();
+      this.propagate();
+    }
+    // After another error, a type is most likely unknown because of it.
+    const open = this.#findings.hasErrors ? [] : this.#records.filter(([, cell]) => !cell.type);
+    let reportedTo: Expression | undefined;
+    for (const [node] of open) {
+      const outer = reportedTo?.span;
+      if (outer?.file === node.span.file && outer.start <= node.span.start && node.span.end <= outer.end)
+        continue;
+      this.#findings.report(typeAmbiguous.at(node.span, { text: quoted(node.span) }));
+      reportedTo = node;
+    }
+    for (const check of this.#lastChecks) check();
+  }
+}

@@ -1,0 +1,122 @@
+import { defineError } from "../entry.ts";
+import { counted, didYouMean, listed } from "../phrases.ts";
+
+interface Unknown {
+  readonly name: string;
+  readonly nearest: string | undefined;
+}
+
+export const relationUnknown = defineError({
+  code: "relation_unknown",
+  explanation:
+    "A relation is read, and has no declaration, rule or fact. Taken as empty, a misspelt name under `!` would hold for everything.",
+  wording: ({ name, nearest }: Unknown) => ({
+    message: `unknown relation \`${name}\``,
+    help: didYouMean(nearest) ?? "give it a rule or a fact, or a `.decl` if it is meant to be empty",
+  }),
+});
+
+export const relationUndeclaredUnread = defineError({
+  code: "relation_undeclared_unread",
+  explanation:
+    "A relation has rules, no `.decl` and no reader. This is how a misspelt head looks, and a misspelt `Unauthorized` would stop no action.",
+  wording: ({ name, nearest }: Unknown) => ({
+    message: `\`${name}\` is not declared and nothing reads it, so this has no effect`,
+    help: didYouMean(nearest) ?? "read it in a rule, or declare it with `.decl`",
+  }),
+});
+
+export const relationReserved = defineError({
+  code: "relation_reserved",
+  explanation:
+    "A rule or a fact adds to a relation that the engine supplies, to a helper of the prelude, or to `Authorized`.",
+  wording: ({ name, supplied }: { name: string; supplied: boolean }) => ({
+    message: `a policy cannot add to \`${name}\`, which the ${supplied ? "engine supplies" : "prelude defines"}`,
+    help:
+      name === "Authorized"
+        ? "allow an action with a rule for `IsAuthorized`"
+        : "give your relation another name",
+  }),
+});
+
+export const inputUnsupported = defineError({
+  code: "input_unsupported",
+  explanation: "`.input` names a relation that the engine does not supply. No file of facts is ever read.",
+  wording: ({ name }: { name: string }) => ({
+    message: `\`${name}\` cannot be an \`.input\`, because nothing supplies its rows`,
+    help: "write them as facts, or pass them to the session as metadata and read `PolicyMetadata`",
+  }),
+});
+
+export const declarationDuplicate = defineError({
+  code: "declaration_duplicate",
+  explanation: "Two relations, types, branches, functors, or fields of one declaration have the same name.",
+  wording: ({ noun, name, first }: { noun: string; name: string; first: string | undefined }) => ({
+    message: `the ${noun} \`${name}\` is ${first ? `already declared at ${first}` : "built in"}`,
+    help: first ? "rename or remove one of them" : "remove this declaration, or choose another name",
+  }),
+});
+
+export const declarationConflict = defineError({
+  code: "declaration_conflict",
+  explanation: "A built-in relation or functor is declared again, with other types.",
+  wording: ({ name, signature }: { name: string; signature: string }) => ({
+    message: `\`${name}\` is built in as \`${signature}\``,
+    help: "remove this declaration, or choose another name",
+  }),
+});
+
+const familiarTypes: ReadonlyMap<string, string> = new Map([
+  ...["string", "str", "text"].map((name) => [name, "symbol"] as const),
+  ...["int", "integer", "long"].map((name) => [name, "number"] as const),
+  ...["uint", "bool", "boolean"].map((name) => [name, "unsigned"] as const),
+  ...["double", "real", "decimal"].map((name) => [name, "float"] as const),
+]);
+
+export const typeUnknown = defineError({
+  code: "type_unknown",
+  explanation: "A type is neither built in nor declared with `.type`.",
+  wording: ({ name, nearest }: Unknown) => ({
+    message: `unknown type \`${name}\``,
+    help:
+      didYouMean(familiarTypes.get(name.toLowerCase()) ?? nearest) ??
+      "use `symbol`, `number`, `unsigned` or `float`, or declare it with `.type`",
+  }),
+});
+
+export const branchUnknown = defineError({
+  code: "branch_unknown",
+  explanation: "`$Name` is a branch of no declared type.",
+  wording: ({ name, nearest }: Unknown) => ({
+    message: `unknown branch \`$${name}\``,
+    help: didYouMean(nearest, "$") ?? `declare it in a type, as in \`.type T = ${name} {} | …\``,
+  }),
+});
+
+export const functorUnknown = defineError({
+  code: "functor_unknown",
+  explanation: "`@name` is neither a built-in functor nor declared with `.functor`.",
+  wording: ({ name, nearest }: Unknown) => ({
+    message: `unknown functor \`@${name}\``,
+    help: didYouMean(nearest, "@") ?? `declare your own as in \`.functor ${name}(text: symbol): unsigned\``,
+  }),
+});
+
+export const fieldUnknown = defineError({
+  code: "field_unknown",
+  explanation: "A record type has no field of that name.",
+  wording: ({ name, nearest, type, known }: Unknown & { type: string; known: readonly string[] }) => ({
+    message: `\`${type}\` has no field \`${name}\``,
+    help: didYouMean(nearest) ?? `it has ${listed(known, "and") || "no fields"}`,
+  }),
+});
+
+export const arityMismatch = defineError({
+  code: "arity_mismatch",
+  explanation: "A relation, functor, operator, record or branch is given too many or too few arguments.",
+  wording: (details: { name: string; expected: number | string; found: number; help?: string }) => {
+    const { name, expected, found, help } = details;
+    const wanted = typeof expected === "number" ? counted(expected, "argument") : `${expected} arguments`;
+    return { message: `\`${name}\` takes ${wanted}, but is given ${found}`, help };
+  },
+});

@@ -1,0 +1,111 @@
+import { defineError, defineWarning } from "../entry.ts";
+import { counted, didYouMean } from "../phrases.ts";
+
+/** Where an unbound variable stands, which decides the advice. */
+export type UnboundPlace = "fact" | "negation" | "alternative" | "aggregate" | "other";
+
+const bindingAdvice: Readonly<Record<UnboundPlace, (name: string) => string>> = {
+  fact: (name) => `a fact holds only constants; for text, write \`"${name}"\``,
+  negation: (name) =>
+    `\`!\` only tests values: bind \`${name}\` in a positive atom, or write \`_\` for any value`,
+  alternative: (name) =>
+    `every alternative of \`;\` must bind \`${name}\`; note that \`,\` binds tighter than \`;\``,
+  aggregate: (name) =>
+    `\`count\`, \`sum\` and \`mean\` bind nothing outside their braces; to group by \`${name}\`, bind it in an atom outside`,
+  other: (name) => `bind it in a positive atom, or with \`${name} = …\``,
+};
+
+export const variableUnbound = defineError({
+  code: "variable_unbound",
+  explanation:
+    "Nothing gives a variable its values. That takes a positive atom, an `=` whose other side is known, or the body of a `min` or `max`.",
+  wording: ({
+    name,
+    place,
+    nearest,
+  }: {
+    name: string;
+    place: UnboundPlace;
+    nearest: string | undefined;
+  }) => ({
+    message: `nothing gives \`${name}\` a value`,
+    help: didYouMean(nearest) ?? bindingAdvice[place](name),
+  }),
+});
+
+export const wildcardMisplaced = defineError({
+  code: "wildcard_misplaced",
+  explanation:
+    "`_` stands where a value is needed: in a head, in arithmetic, as a functor's argument, or on both sides of a comparison.",
+  wording: ({ inHead }: { inHead: boolean }) => ({
+    message: `\`_\` cannot stand ${inHead ? "in the head of a rule" : "where a value is needed"}`,
+    help: "write a constant, or a variable that the body binds",
+  }),
+});
+
+export const recursionUnstratified = defineError({
+  code: "recursion_unstratified",
+  explanation:
+    "A relation depends on itself through `!` or an aggregate, so it would have to be complete before it is computed. The message lists each step of the cycle.",
+  wording: (details: { name: string; through: "negation" | "an aggregate"; steps: readonly string[] }) => ({
+    message: `\`${details.name}\` depends on itself through ${details.through}: ${details.steps.join(", ")}`,
+    help: `break the cycle: what is read through ${details.through} must not depend on the rule that reads it`,
+  }),
+});
+
+export const aggregateCircular = defineError({
+  code: "aggregate_circular",
+  explanation: "Aggregates in one rule each need a value that another one computes.",
+  wording: ({ name }: { name: string }) => ({
+    message: `this aggregate needs \`${name}\`, which in turn needs the aggregate's result`,
+    help: `bind \`${name}\` in an atom outside, or rename it inside the braces`,
+  }),
+});
+
+export const aggregateDisjunction = defineError({
+  code: "aggregate_disjunction",
+  explanation: "The body of an aggregate has alternatives, from `;` or from `!` before several conditions.",
+  wording: () => ({
+    message: "the body of an aggregate cannot have alternatives",
+    help: "give the alternatives a relation of their own, and aggregate over that",
+  }),
+});
+
+export const aggregateWildcard = defineWarning({
+  code: "aggregate_wildcard",
+  explanation:
+    "A `count`, `sum` or `mean` over anything but one plain atom sees each combination of its named variables once. Rows that differ only at a `_` collapse, so a total comes out too low.",
+  wording: ({ aggregator }: { aggregator: string }) => ({
+    message: `this \`${aggregator}\` takes rows that differ only at this \`_\` as one`,
+    help: "name the column, as in `_id`, so that every row counts",
+  }),
+});
+
+export const aggregateTargetShadows = defineWarning({
+  code: "aggregate_target_shadows",
+  explanation:
+    "A variable in an aggregate's target is bound both by the aggregate's body and outside it. These are two variables, and the outer one does not narrow the aggregate.",
+  wording: ({ name, aggregator }: { name: string; aggregator: string }) => ({
+    message: `\`${name}\` in this \`${aggregator}\` is not the \`${name}\` outside it`,
+    help: "rename one of them",
+  }),
+});
+
+export const alternativesTooMany = defineError({
+  code: "alternatives_too_many",
+  explanation:
+    "Each `;` multiplies a rule, as does each further head. One rule, or all of them together, pass a [limit](#limits) when written out.",
+  wording: ({ limit, unit }: { limit: number; unit: "alternative" | "repeated term" }) => ({
+    message: `writing out this rule's \`;\` passes the limit of ${counted(limit, unit)}`,
+    help: "give each group of alternatives a relation of its own",
+  }),
+});
+
+export const ruleTooComplex = defineError({
+  code: "rule_too_complex",
+  explanation: "One alternative of a rule passes a [limit](#limits) on terms or aggregates.",
+  wording: ({ limit, unit }: { limit: number; unit: "term" | "aggregate" }) => ({
+    message: `this rule has more than ${counted(limit, unit)}`,
+    help: "move a part of it into a relation of its own",
+  }),
+});

@@ -1,0 +1,57 @@
+import { defineError } from "../entry.ts";
+
+export const typeMismatch = defineError({
+  code: "type_mismatch",
+  explanation:
+    "A value stands where another type is needed. Nothing is converted by itself, not even `unsigned` to `number`; only an integer literal adapts to its place.",
+  wording: (details: { text: string; found: string; demand: string; help: string | undefined }) => ({
+    message: `${details.text} is ${details.found}, but ${details.demand}`,
+    help: details.help,
+  }),
+});
+
+export const typeAmbiguous = defineError({
+  code: "type_ambiguous",
+  explanation: "Nothing says which record type a `[…]`, or the value before a `.field`, has.",
+  wording: ({ text }: { text: string }) => ({
+    message: `cannot tell which record type ${text} has`,
+    help: "declare the relation that holds it with `.decl`, or name the type with `as(value, Type)`",
+  }),
+});
+
+export const typeCyclic = defineError({
+  code: "type_cyclic",
+  explanation: "An alias, a subtype or a union is defined by way of itself.",
+  wording: ({ name }: { name: string }) => ({
+    message: `the type \`${name}\` is defined in terms of itself`,
+    help: "base it on another type; only records and branches may be recursive",
+  }),
+});
+
+export const unionMixed = defineError({
+  code: "union_mixed",
+  explanation: "The members of a union rest on different base types.",
+  wording: ({ name, first, other }: { name: string; first: string; other: string }) => ({
+    message: `the union \`${name}\` mixes \`${first}\` and \`${other}\``,
+    help: `use branches, as in \`.type ${name} = A {a: ${first}} | B {b: ${other}}\``,
+  }),
+});
+
+export const castImpossible = defineError({
+  code: "cast_impossible",
+  explanation:
+    "`as` is asked to change what a value is. It only renames a type, or moves between the integer types.",
+  wording: ({ from, to, converter }: { from: string; to: string; converter: string | undefined }) => ({
+    message: `\`as\` cannot turn \`${from}\` into \`${to}\``,
+    help: converter && `convert it with \`${converter}(…)\``,
+  }),
+});
+
+export const numberOutOfRange = defineError({
+  code: "number_out_of_range",
+  explanation: "An integer literal is past 2^53-1 in size, or a float literal is past the largest double.",
+  wording: ({ text, float }: { text: string; float: boolean }) => ({
+    message: `${text} is too large for ${float ? "a `float`" : "an exact integer"}`,
+    help: float ? undefined : "integers go up to 9007199254740991; keep a long identifier in a string",
+  }),
+});

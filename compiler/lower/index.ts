@@ -1,0 +1,49 @@
+// From checked clauses to core rules.
+import type { Context } from "../check/context.ts";
+import type { Clause } from "../check/rules/clause.ts";
+import type { Placed } from "../check/sources.ts";
+import type { Program, SourceRule } from "../core/program.ts";
+import { denialColumns, unlistedOf } from "./annotations.ts";
+import { lowerBody } from "./conditions.ts";
+import { Flattener } from "./flattener.ts";
+import { Target } from "./target.ts";
+
+export function lower(clauses: readonly Clause[], context: Context): Omit<Program, "name" | "hash"> {
+  const { relations } = context;
+  const target = new Target(relations.all);
+  const sources = new Map<Placed<"rule">, SourceRule>();
+  for (const clause of clauses) {
+    const { rule, head } = clause;
+    const source = sources.get(rule) ?? sourceOf(rule, context);
+    sources.set(rule, source);
+    const body = new Flattener(
+      { clause, source, context, target, variables: new Map(), lowerBody },
+      head.span,
+    );
+    lowerBody(clause.conjuncts, body);
+    const terms = head.args.map((argument) => body.term(argument));
+    const relation = target.relationOf(clause.relation);
+    if (clause.relation.name !== head.relation.text) terms.push(...denialColumns(rule.item));
+    target.rules.push({ relation, head: terms, body: body.literals, source });
+  }
+  const isAuthorized = relations.builtIn("IsAuthorized");
+  return {
+    relations: target.relations,
+    rules: target.rules,
+    functors: [...target.functors],
+    outputs: [...relations.outputs].map((symbol) => target.relationOf(symbol)),
+    ...(isAuthorized && {
+      decisions: {
+        isAuthorized: target.relationOf(isAuthorized),
+        denialReason: target.relationOf(relations.builtIn("DenialReason")),
+        applyTransform: target.relationOf(relations.builtIn("ApplyTransform")),
+      },
+    }),
+  };
+}
+
+function sourceOf({ item, file, layer }: Placed<"rule">, { relations }: Context): SourceRule {
+  const allows = item.heads.some(({ relation }) => relation.text === "IsAuthorized");
+  const unlisted = allows && relations.builtIn("IsAuthorized") ? unlistedOf(item) : undefined;
+  return { span: item.span, file, authored: layer !== "prelude", ...(unlisted && { unlisted }) };
+}
