@@ -1,6 +1,8 @@
 // The order in which a rule's conditions are tried in the search for the first that fails.
+
+import { atomsIn } from "../core/components.ts";
 import type { Literal, Relation, Variable } from "../core/program.ts";
-import { atomsIn, type Components } from "../interpreter/components.ts";
+import type { Components } from "../interpreter/components.ts";
 import { bindsAll, isPositiveAtom } from "../interpreter/stages.ts";
 import { type Condition, literalsOf, namedVariables } from "./conditions.ts";
 

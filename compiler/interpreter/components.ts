@@ -1,4 +1,5 @@
-import type { Atom, Literal, Program, Relation, Rule } from "../core/program.ts";
+import { atomsIn, componentsOf } from "../core/components.ts";
+import type { Atom, Program, Relation, Rule } from "../core/program.ts";
 import { prepare, type Query } from "./query.ts";
 import { append } from "./table.ts";
 
@@ -16,34 +17,17 @@ export interface Component {
   readonly laterRounds: readonly Variant[];
 }
 
-export function atomsIn(body: readonly Literal[]): Atom[] {
-  return body.flatMap((literal) => {
-    if (literal.kind === "aggregate") return atomsIn(literal.body);
-    return literal.kind === "atom" ? [literal] : [];
-  });
-}
-
-function reachable(start: Relation, links: ReadonlyMap<Relation, readonly Relation[]>): Set<Relation> {
-  const found = new Set([start]);
-  for (const relation of found) for (const linked of links.get(relation) ?? []) found.add(linked);
-  return found;
-}
-
 /** A program's rules, grouped and prepared on first use. */
 export class Components {
   readonly #rules = new Map<Relation, Rule[]>();
-  readonly #reads = new Map<Relation, Relation[]>();
-  readonly #readers = new Map<Relation, Relation[]>();
+  readonly #groups = new Map<Relation, readonly Relation[]>();
   readonly #components = new Map<Relation, Component>();
   readonly #queries = new Map<Rule, Query>();
 
   constructor(program: Program) {
-    for (const rule of program.rules) {
-      append(this.#rules, rule.relation, rule);
-      for (const { relation } of atomsIn(rule.body)) {
-        append(this.#reads, rule.relation, relation);
-        append(this.#readers, relation, rule.relation);
-      }
+    for (const rule of program.rules) append(this.#rules, rule.relation, rule);
+    for (const { relations } of componentsOf(program.rules)) {
+      for (const relation of relations) this.#groups.set(relation, relations);
     }
   }
 
@@ -60,8 +44,7 @@ export class Components {
   of(relation: Relation): Component {
     const known = this.#components.get(relation);
     if (known) return known;
-    const readers = reachable(relation, this.#readers);
-    const relations = [...reachable(relation, this.#reads)].filter((other) => readers.has(other));
+    const relations = this.#groups.get(relation) ?? [relation];
     const rules = relations.flatMap((member) => this.rulesOf(member));
     const component = {
       relations,

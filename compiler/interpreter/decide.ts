@@ -72,7 +72,11 @@ function unlistedReasons(allowRules: readonly Rule[], action: ActionValue): Reas
 }
 
 const generalUnlisted: Reason = { kind: "unlisted", message: "No rule allows this action", suggestion: "" };
-const anonymous: Reason = { kind: "anonymous", message: "The session has no principal", suggestion: "" };
+const anonymous: Reason = {
+  kind: "anonymous",
+  message: "The session has no principal",
+  suggestion: "Give the session a principal",
+};
 
 export function decide(model: Model, decisions: Decisions, index: number): Decision {
   const { value, fault = "" } = model.situation.actions[index] ?? {};

@@ -110,6 +110,8 @@ export function* situationsIn(events: Iterable<SessionEvent>): Generator<Check> 
       metadata = [...(event.metadata ?? [])];
     } else if (event.type === "message") {
       messages.set(event.id, event);
+    } else if (event.type === "roles") {
+      header = { ...header, roles: event.roles, entity: event.entity };
     } else if (event.type === "metadata") {
       for (const fact of event.facts) metadata.push(fact);
     } else if (event.type === "check") {

@@ -27,6 +27,7 @@ class Writer {
   }
 
   change(): SessionEvent {
+    if (this.#dice.chance(0.03)) return { type: "roles", roles: [this.#dice.pick(words)] };
     if (this.#dice.chance(0.15)) return { type: "metadata", facts: [this.#fact()] };
     const id = `m${this.#inputs.size + 1}`;
     const { inherit, inputs } = this.#ancestry();
