@@ -8,6 +8,7 @@ import { policyLimits } from "../limits.ts";
 import type { Placed } from "../sources.ts";
 import { alternativesOf, countAlternatives, operandsOf } from "./alternatives.ts";
 import type { Clause } from "./clause.ts";
+import { withImpliedEqualities } from "./unification.ts";
 
 /** Multiplies the rules out, and looks up every relation that they name. */
 export function clausesOf(rules: readonly Placed<"rule">[], context: Context): Clause[] {
@@ -54,7 +55,7 @@ function sizeOf({ head, conjuncts }: Clause): number {
 
 function multiply(rule: Placed<"rule">, { relations, findings }: Context): Clause[] {
   const { item, layer } = rule;
-  const bodies = item.body ? alternativesOf(item.body) : [[]];
+  const bodies = item.body ? alternativesOf(item.body).map(withImpliedEqualities) : [[]];
   return item.heads.flatMap((head) => {
     const written = relations.find(head.relation.text, layer);
     if (!written) return [];

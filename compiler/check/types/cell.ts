@@ -18,10 +18,18 @@ export function nameOf(type: Type): string {
   return typeof type === "string" ? type : type.name;
 }
 
+/** A `[…]` whose record type is not known yet. */
+export interface Shape {
+  readonly fields: readonly Cell[];
+  /** Called when another one turns out to have the same type. */
+  readonly meet: (other: Shape) => void;
+}
+
 export class Cell {
   #parent: Cell | undefined;
   #type: Type | undefined;
   #sorts: readonly Sort[];
+  #shape: Shape | undefined;
   #waiting: ((type: Type) => void)[] | undefined;
 
   private constructor(sorts: readonly Sort[], type: Type | undefined) {
@@ -36,6 +44,12 @@ export class Cell {
 
   static open(sorts: readonly Sort[] = allSorts): Cell {
     return new Cell(sorts, onlyType(sorts));
+  }
+
+  static shaped(shape: Shape): Cell {
+    const cell = Cell.open(["record"]);
+    cell.#shape = shape;
+    return cell;
   }
 
   get type(): Type | undefined {
@@ -70,6 +84,9 @@ export class Cell {
     if (sorts.length === 0) return false;
     if ((merged.#waiting?.length ?? 0) > (kept.#waiting?.length ?? 0)) [kept, merged] = [merged, kept];
     const type = kept.#type ?? merged.#type ?? onlyType(sorts);
+    const [shape, otherShape] = [this.#root().#shape, other.#root().#shape];
+    if (!type && shape && otherShape) ready.push(() => otherShape.meet(shape));
+    kept.#shape = shape ?? otherShape;
     merged.#parent = kept;
     kept.#sorts = sorts;
     kept.#type = type;

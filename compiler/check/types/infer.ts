@@ -10,7 +10,7 @@ import type { RelationSymbol } from "../declarations/relations.ts";
 import { signatureOf } from "../declarations/types.ts";
 import type { Conjunct } from "../rules/alternatives.ts";
 import type { Clause, ExpressionOf } from "../rules/clause.ts";
-import { Cell, faultyType, nameOf, numericSorts, primitiveSorts } from "./cell.ts";
+import { Cell, faultyType, nameOf, numericSorts, primitiveSorts, type Shape } from "./cell.ts";
 import { arityOf, callOf, converterTo, numericLiteral, type OperatorNode, overloadsOf } from "./operators.ts";
 import { type Demand, Solver } from "./solver.ts";
 
@@ -68,34 +68,28 @@ class ClauseTyper {
 
   #atom({ relation, args, span }: Atom): void {
     const symbol = this.#context.relations.find(relation.text, this.#clause.rule.layer);
-    if (symbol)
-      this.#arguments(
-        span,
-        symbol.name,
-        args,
-        symbol.columns,
-        "column",
-        symbol.declared ? undefined : symbol.span,
-      );
-    else this.#unchecked(args);
+    if (!symbol) {
+      this.#unchecked(args);
+      return;
+    }
+    const inference = symbol.declared
+      ? undefined
+      : `it has no \`.decl\`, so its rule at ${placeOf(symbol.span, span)} sets the number`;
+    this.#arguments(span, symbol.name, args, symbol.columns, "column", inference);
   }
 
-  /** `inferredFrom` is the first rule of a relation that has no declaration. */
+  /** Where no declaration gives the slots, `inference` says what does. */
   #arguments(
     span: Span,
     name: string,
     args: readonly Expression[],
     slots: RelationSymbol["columns"],
     noun: "column" | "field" | "argument",
-    inferredFrom?: Span,
+    inference?: string,
   ): void {
     if (args.length !== slots.length) {
-      const help = inferredFrom
-        ? `it has no \`.decl\`, so its rule at ${placeOf(inferredFrom, span)} sets the number`
-        : `it is \`${signatureOf(
-            name,
-            slots.filter((slot): slot is Field => "type" in slot),
-          )}\``;
+      const declared = slots.filter((slot): slot is Field => "type" in slot);
+      const help = inference ?? `it is \`${signatureOf(name, declared)}\``;
       this.#context.findings.report(
         arityMismatch.at(span, { name, expected: slots.length, found: args.length, help }),
       );
@@ -104,8 +98,8 @@ class ClauseTyper {
     }
     for (const [index, slot] of slots.entries()) {
       this.#expect(args[index] as Expression, "cell" in slot ? slot.cell : Cell.of(slot.type), (type) => {
-        const label = slot.name && !inferredFrom ? `\`${slot.name}\`` : index + 1;
-        return `${noun} ${label} of \`${name}\` is ${type}${inferredFrom ? " elsewhere" : ""}`;
+        const label = slot.name && !inference ? `\`${slot.name}\`` : index + 1;
+        return `${noun} ${label} of \`${name}\` is ${type}${inference ? " elsewhere" : ""}`;
       });
     }
   }
@@ -121,7 +115,7 @@ class ClauseTyper {
   }
 
   #infer(node: Expression): Cell {
-    const cell = this.#number(node) ?? this.#cellOf(node);
+    const cell = this.#clause.cells.get(node) ?? this.#number(node) ?? this.#cellOf(node);
     this.#clause.cells.set(node, cell);
     return cell;
   }
@@ -181,12 +175,14 @@ class ClauseTyper {
   }
 
   #record(node: ExpressionOf<"record">): Cell {
-    const cell = Cell.open(["record"]);
-    this.#solver.needType(node, cell, (type) => {
-      if (typeof type === "object" && type.kind === "record")
-        this.#arguments(node.span, type.name, node.fields, type.fields, "field");
-    });
-    return cell;
+    const { span, fields } = node;
+    const meet = (other: Shape): void => {
+      const slots = other.fields.map((cell) => ({ name: "", cell }));
+      this.#arguments(span, "[…]", fields, slots, "field", "it must be as long as the record that it meets");
+    };
+    return this.#solver.recordLiteral({ fields: fields.map((field) => this.#infer(field)), meet }, (type) =>
+      this.#arguments(span, type.name, fields, type.fields, "field"),
+    );
   }
 
   #field(node: ExpressionOf<"field">): Cell {

@@ -1,9 +1,9 @@
 import type { Expression } from "../../../grammar/tree.ts";
-import type { Type } from "../../core/program.ts";
+import type { Field, RecordType, Type } from "../../core/program.ts";
 import { typeAmbiguous, typeMismatch } from "../../diagnostics/catalogue/types.ts";
 import { listed, quoted } from "../../diagnostics/phrases.ts";
 import type { Findings } from "../findings.ts";
-import { type Cell, nameOf, type Sort } from "./cell.ts";
+import { Cell, nameOf, type Shape, type Sort } from "./cell.ts";
 import { converterTo, numericLiteral } from "./operators.ts";
 
 /** Ends the sentence "`x` is a `symbol`, but …", given the type that is needed. */
@@ -52,7 +52,8 @@ export class Solver {
   readonly #ready: (() => void)[] = [];
   readonly #fallbacks: (() => void)[] = [];
   readonly #lastChecks: (() => void)[] = [];
-  readonly #records: [Expression, Cell][] = [];
+  readonly #accessed: [Expression, Cell][] = [];
+  readonly #literals: [Cell, Shape][] = [];
   readonly #findings: Findings;
 
   constructor(findings: Findings) {
@@ -73,8 +74,18 @@ export class Solver {
 
   /** It is an error if the type of `node` never becomes known. */
   needType(node: Expression, cell: Cell, use: (type: Type) => void): void {
-    if (!cell.type) this.#records.push([node, cell]);
+    if (!cell.type) this.#accessed.push([node, cell]);
     cell.whenKnown(use);
+  }
+
+  /** The cell of a `[…]`. `check` runs if a declared record type turns out to be meant. */
+  recordLiteral(shape: Shape, check: (type: RecordType) => void): Cell {
+    const cell = Cell.shaped(shape);
+    this.#literals.push([cell, shape]);
+    cell.whenKnown((type) => {
+      if (typeof type === "object" && type.kind === "record") check(type);
+    });
+    return cell;
   }
 
   /** Runs once all rules have had their say. */
@@ -98,15 +109,27 @@ export class Solver {
       this.propagate();
     }
     // After another error, a type is most likely unknown because of it.
-    const open = this.#findings.hasErrors ? [] : this.#records.filter(([, cell]) => !cell.type);
-    let reportedTo: Expression | undefined;
-    for (const [node] of open) {
-      const outer = reportedTo?.span;
-      if (outer?.file === node.span.file && outer.start <= node.span.start && node.span.end <= outer.end)
-        continue;
-      this.#findings.report(typeAmbiguous.at(node.span, { text: quoted(node.span) }));
-      reportedTo = node;
+    const unknown = this.#findings.hasErrors ? [] : this.#accessed.filter(([, cell]) => !cell.type);
+    for (const [node] of unknown) {
+      if (node.kind !== "field")
+        this.#findings.report(typeAmbiguous.at(node.span, { text: quoted(node.span) }));
     }
+    this.#nameAnonymousRecords();
     for (const check of this.#lastChecks) check();
+  }
+
+  #nameAnonymousRecords(): void {
+    const unfilled: [Field[], Shape][] = [];
+    for (const [cell, shape] of this.#literals) {
+      if (cell.type) continue;
+      const fields: Field[] = [];
+      unfilled.push([fields, shape]);
+      // The literals of one cell have been compared already, so what waits for this type is dropped.
+      cell.merge(Cell.of({ kind: "record", name: `Anonymous${unfilled.length}`, fields }), []);
+    }
+    for (const [fields, shape] of unfilled) {
+      for (const field of shape.fields)
+        fields.push({ name: `field${fields.length + 1}`, type: field.settled });
+    }
   }
 }

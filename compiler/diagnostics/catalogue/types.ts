@@ -12,7 +12,7 @@ export const typeMismatch = defineError({
 
 export const typeAmbiguous = defineError({
   code: "type_ambiguous",
-  explanation: "Nothing says which record type a `[…]`, or the value before a `.field`, has.",
+  explanation: "Nothing says which record type the value before a `.field` has.",
   wording: ({ text }: { text: string }) => ({
     message: `cannot tell which record type ${text} has`,
     help: "declare the relation that holds it with `.decl`, or name the type with `as(value, Type)`",
