@@ -17,8 +17,8 @@ export function visibleLine(text: string): string {
 }
 
 /** Indented JSON of the same value, with hidden characters as JSON escapes. */
-export function visibleJson(value: unknown): string {
-  return JSON.stringify(value, undefined, 2).replace(hidden, (character) =>
+export function visibleJson(value: unknown, indent = 2): string {
+  return JSON.stringify(value, undefined, indent).replace(hidden, (character) =>
     character === "\n"
       ? character
       : character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),

@@ -1,11 +1,8 @@
 import type { Decision } from "../decision.ts";
-import type { Engine } from "../evaluator/engine.ts";
 import type { Policy } from "../evaluator/policy.ts";
-import type { World } from "../evaluator/world.ts";
 import { fieldsOf } from "../input/fields.ts";
 import { evaluationFields } from "../input/options.ts";
-import { engineFor } from "../session/core.ts";
-import { evaluationOf } from "../session/create.ts";
+import { Engines, evaluationOf } from "../session/engines.ts";
 import { decide } from "../session/request.ts";
 import type { EvaluationOptions, OptionsParameter } from "../session/types.ts";
 import { checksIn } from "./checks.ts";
@@ -35,13 +32,13 @@ export function* replay(
   options: unknown = {},
 ): Generator<ReplayedCheck, void> {
   const evaluation = evaluationOf(policy, fieldsOf(options, "the options", evaluationFields));
-  let current: { world: World; engine: Engine } | undefined;
+  let engines: Engines | undefined;
   for (const { event, index, session, world, request, proposals } of checksIn(
     events,
     evaluation.limits.messageSize,
   )) {
-    if (current?.world !== world) current = { world, engine: engineFor(evaluation, world) };
-    const decisions = decide(current.engine, request, proposals);
+    if (engines?.graph !== world.graph) engines = new Engines(evaluation, world);
+    const decisions = decide(engines.for(world), request, proposals);
     yield { event, index, session, decisions, decision: decisions[0] as Decision };
   }
 }

@@ -1,31 +1,19 @@
 import type { Decision } from "../decision.ts";
-import { Engine } from "../evaluator/engine.ts";
-import type { Policy } from "../evaluator/policy.ts";
-import type { ToolFact, Triple, World } from "../evaluator/world.ts";
+import type { ToolFact, Triple } from "../evaluator/world.ts";
 import { blankContent, none } from "../graph/content.ts";
 import { inputsFrom } from "../graph/edges.ts";
 import type { Node } from "../graph/node.ts";
 import type { Call, Proposal } from "../input/action.ts";
 import type { Draft } from "../input/message.ts";
 import type { SessionEvent } from "../log/events.ts";
-import { isSameSet } from "../log/expectation.ts";
 import { actionOf, asText, asValue, checkEvent, idsOf, messageEvent, recordedMessage } from "../log/write.ts";
 import type { RecordedMessage } from "../message.ts";
+import { Engines, type Evaluation, hasRolesOf, type Roles } from "./engines.ts";
 import type { History } from "./history.ts";
 import { type Asked, questionOf } from "./questions.ts";
 import { Recorder } from "./recorder.ts";
 import { decide, requestOf } from "./request.ts";
-import type { Answer, BeginDecision, Limits, Question } from "./types.ts";
-
-export interface Evaluation {
-  readonly policy: Policy<unknown>;
-  readonly functors: unknown;
-  readonly limits: Limits;
-}
-
-export function engineFor({ policy, functors, limits }: Evaluation, world: World): Engine {
-  return new Engine(policy, world, functors, limits);
-}
+import type { Answer, BeginDecision, Question } from "./types.ts";
 
 /** What a session does, on input that has been read. A method that throws has changed nothing. */
 export class SessionCore {
@@ -33,16 +21,14 @@ export class SessionCore {
   readonly #history: History;
   readonly #recorder: Recorder;
   readonly #log: ((event: SessionEvent) => void) | undefined;
-  #engine: Engine;
-  #engineWorld: World;
+  readonly #engines: Engines;
 
   constructor(evaluation: Evaluation, history: History, log: ((event: SessionEvent) => void) | undefined) {
     this.#evaluation = evaluation;
     this.#history = history;
     this.#recorder = new Recorder(history);
     this.#log = log;
-    this.#engine = engineFor(evaluation, history.world);
-    this.#engineWorld = history.world;
+    this.#engines = new Engines(evaluation, history.world);
   }
 
   record(draft: Draft): string {
@@ -73,9 +59,9 @@ export class SessionCore {
     if (added.length > 0) this.#log?.({ type: "metadata", facts: added.map((fact) => [...fact]) });
   }
 
-  identify({ roles, entity }: Pick<World, "roles" | "entity">): void {
+  identify({ roles, entity }: Roles): void {
     const { world } = this.#history;
-    if (entity === world.entity && isSameSet(roles, world.roles)) return;
+    if (hasRolesOf(world, { roles, entity })) return;
     this.#history.setRoles(roles, entity);
     this.#log?.({ type: "roles", roles: [...roles], ...(entity !== undefined && { entity }) });
   }
@@ -90,11 +76,7 @@ export class SessionCore {
 
   #decide(proposals: readonly Proposal[], current: readonly Node[], isBatch: boolean): Decision[] {
     const { world } = this.#history;
-    if (world !== this.#engineWorld) {
-      this.#engine = engineFor(this.#evaluation, world);
-      this.#engineWorld = world;
-    }
-    const decisions = decide(this.#engine, requestOf(proposals, current, world), proposals);
+    const decisions = decide(this.#engines.for(world), requestOf(proposals, current, world), proposals);
     this.#log?.(checkEvent(proposals, current, decisions, isBatch, this.#evaluation.policy.hash));
     return decisions;
   }

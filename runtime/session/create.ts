@@ -2,29 +2,20 @@ import type { Action } from "../action.ts";
 import type { Decision } from "../decision.ts";
 import type { Policy } from "../evaluator/policy.ts";
 import { readAction, readActions } from "../input/action.ts";
-import {
-  type Fields,
-  fieldsOf,
-  optionalString,
-  stringOf,
-  stringsOf,
-  triplesOf,
-  wrongType,
-} from "../input/fields.ts";
+import { fieldsOf, optionalString, stringOf, stringsOf, triplesOf, wrongType } from "../input/fields.ts";
 import { readMessage, readMessages } from "../input/message.ts";
 import {
   evaluationFields,
   identityFields,
   identityOf,
-  limitsOf,
   metadataOf,
   readAnswer,
   readRoles,
 } from "../input/options.ts";
-import type { SessionEvent } from "../log/events.ts";
 import { headerEvent } from "../log/write.ts";
 import type { Message, MetadataFact, RecordedMessage } from "../message.ts";
-import { type Evaluation, SessionCore } from "./core.ts";
+import { SessionCore } from "./core.ts";
+import { evaluationOf } from "./engines.ts";
 import { History } from "./history.ts";
 import type {
   Answer,
@@ -44,26 +35,16 @@ export function createSession<Functors>(
   ...options: OptionsParameter<SessionOptions<NoInfer<Functors>>>
 ): Session;
 export function createSession(policy: Policy<unknown>, options: unknown = {}): Session {
-  const fields = sessionFieldsOf(options);
+  const fields = fieldsOf(options, "the options", optionFields);
   const evaluation = evaluationOf(policy, fields);
   const history = new History(identityOf(fields));
   history.addFacts(metadataOf(fields));
-  const { onEvent } = fields;
+  const { onEvent } = fields as SessionOptions;
+  if (onEvent !== undefined && typeof onEvent !== "function")
+    throw wrongType("`onEvent`", "a function", onEvent);
   const core = new SessionCore(evaluation, history, onEvent);
   onEvent?.(headerEvent(history.world));
   return new MemorySession(core, evaluation.limits.messageSize);
-}
-
-export function sessionFieldsOf(options: unknown): Fields & { onEvent?: (event: SessionEvent) => void } {
-  const fields = fieldsOf(options, "the options", optionFields);
-  if (fields.onEvent !== undefined && typeof fields.onEvent !== "function") {
-    throw wrongType("`onEvent`", "a function", fields.onEvent);
-  }
-  return fields;
-}
-
-export function evaluationOf(policy: Policy<unknown>, fields: Fields): Evaluation {
-  return { policy, functors: fields.functors ?? {}, limits: limitsOf(fields) };
 }
 
 class MemorySession implements Session {

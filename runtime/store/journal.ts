@@ -2,7 +2,8 @@ import { messageOf } from "../input/fields.ts";
 import type { SessionEvent } from "../log/events.ts";
 import { applyLine, lineOf, startHistory } from "../log/read.ts";
 import { headerEvent } from "../log/write.ts";
-import { type Evaluation, SessionCore } from "../session/core.ts";
+import { SessionCore } from "../session/core.ts";
+import type { Evaluation } from "../session/engines.ts";
 import type { History } from "../session/history.ts";
 import type { StoredLog } from "./store.ts";
 

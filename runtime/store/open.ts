@@ -1,6 +1,5 @@
 import { type Decision, errorDecision } from "../decision.ts";
 import type { Policy } from "../evaluator/policy.ts";
-import type { World } from "../evaluator/world.ts";
 import { readAction, readActions } from "../input/action.ts";
 import { fieldsOf, optionalString, quote, stringOf, stringsOf, triplesOf } from "../input/fields.ts";
 import { readMessage, readMessages } from "../input/message.ts";
@@ -13,8 +12,8 @@ import {
   readRoles,
   type SessionIdentity,
 } from "../input/options.ts";
-import { engineFor, type SessionCore } from "../session/core.ts";
-import { evaluationOf } from "../session/create.ts";
+import type { SessionCore } from "../session/core.ts";
+import { engineFor, evaluationOf, type Roles } from "../session/engines.ts";
 import { History } from "../session/history.ts";
 import type { EvaluationOptions, Identity, OptionsParameter, StoredSession } from "../session/types.ts";
 import { Journal, StoreError } from "./journal.ts";
@@ -22,7 +21,6 @@ import type { Store } from "./store.ts";
 
 export type StoredSessionOptions<Functors = unknown> = Identity & EvaluationOptions<Functors>;
 
-type Roles = Pick<World, "roles" | "entity">;
 type Denial = Decision & { readonly verdict: "deny" };
 
 /** Opens the session `id` of `store`, or starts it. Throws if it has another principal or tenant. */

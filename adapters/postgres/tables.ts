@@ -1,0 +1,99 @@
+// IDs and lines are stored as JSON text. Its escapes carry NUL and lone surrogates, which neither `text`
+// nor `jsonb` can hold, and it keeps the order of keys.
+import { createHash } from "node:crypto";
+import type { Query } from "./transaction.ts";
+
+export interface SessionRow {
+  /** Never used again, so a session that is deleted and started anew is another log. */
+  readonly log: string;
+  readonly length: number;
+}
+
+const linesPerPage = 10_000;
+
+export async function hasTables(query: Query): Promise<boolean> {
+  const found = await query("select 1 where to_regclass('sasy_events') is not null");
+  return found.length > 0;
+}
+
+export async function createTables(query: Query): Promise<void> {
+  // Asking first lets a role that may not create tables use those that exist.
+  if (await hasTables(query)) return;
+  // `if not exists` alone fails when two replicas start at once.
+  await query(`
+    select pg_advisory_xact_lock(hashtext('sasy_sessions'));
+    create table if not exists sasy_sessions (
+      log bigint generated always as identity primary key,
+      digest text not null unique,
+      id text not null,
+      length integer not null default 0
+    );
+    create table if not exists sasy_events (
+      log bigint not null references sasy_sessions on delete cascade,
+      position integer not null,
+      line text not null,
+      primary key (log, position)
+    )`);
+}
+
+/** An index entry cannot hold an ID of any length. */
+function digestOf(id: string): string {
+  return createHash("sha256").update(JSON.stringify(id)).digest("hex");
+}
+
+export async function findOrAddSession(query: Query, id: string): Promise<SessionRow> {
+  const [row] = await query<SessionRow>(
+    `insert into sasy_sessions (digest, id) values ($1, $2)
+     on conflict (digest) do update set id = excluded.id returning log::text, length`,
+    [digestOf(id), JSON.stringify(id)],
+  );
+  return row as SessionRow;
+}
+
+export async function findSession(query: Query, id: string): Promise<SessionRow | undefined> {
+  const [row] = await query<SessionRow>("select log::text, length from sasy_sessions where digest = $1", [
+    digestOf(id),
+  ]);
+  return row;
+}
+
+/** Shuts out every other writer until the transaction ends, and gives the log's length. */
+export async function lockSession(query: Query, log: string): Promise<number | undefined> {
+  const [row] = await query<SessionRow>("select length from sasy_sessions where log = $1 for update", [log]);
+  return row?.length;
+}
+
+export async function deleteSession(query: Query, id: string): Promise<void> {
+  await query("delete from sasy_sessions where digest = $1", [digestOf(id)]);
+}
+
+export async function readLines(query: Query, { log, length }: SessionRow, seen: number): Promise<string[]> {
+  const lines: string[] = [];
+  for (let from = seen; from < length; from += linesPerPage) {
+    const to = Math.min(from + linesPerPage, length);
+    const rows = await query<{ line: string }>(
+      "select line from sasy_events where log = $1 and position > $2 and position <= $3 order by position",
+      [log, from, to],
+    );
+    if (rows.length !== to - from)
+      throw new Error(`some of lines ${from + 1} to ${to} are missing from the log`);
+    for (const { line } of rows) lines.push(line);
+  }
+  return lines;
+}
+
+export async function appendLines(
+  query: Query,
+  { log, length }: SessionRow,
+  lines: readonly string[],
+): Promise<void> {
+  for (let from = 0; from < lines.length; from += linesPerPage) {
+    const page = lines.slice(from, from + linesPerPage);
+    await query(
+      `with grown as (update sasy_sessions set length = $2::integer + $3::integer where log = $1)
+       insert into sasy_events (log, position, line)
+       select $1, $2 + place, line from unnest(string_to_array($4, chr(10))) with ordinality as page (line, place)`,
+      [log, length + from, page.length, page.join("\n")],
+    );
+  }
+}
