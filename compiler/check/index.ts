@@ -4,6 +4,7 @@ import type { SourceFile } from "../../grammar/tree.ts";
 import type { Program } from "../core/program.ts";
 import { compilerFault, errorsTooMany } from "../diagnostics/catalogue/files.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
+import { lint } from "../lint/index.ts";
 import { lower } from "../lower/index.ts";
 import type { Context } from "./context.ts";
 import { Functors } from "./declarations/functors.ts";
@@ -48,7 +49,9 @@ export function analyse(source: string, options: AnalyseOptions = {}): Analysis 
   try {
     sources.load(options.prelude ?? true);
     const program = check(sources, findings, basename(root.path));
-    const found = findings.all;
+    const found = program
+      ? lint({ trees: sources.trees, files, program, diagnostics: findings.all })
+      : findings.all;
     const diagnostics = inOrder(found, sources).map(
       (diagnostic): Diagnostic => (options.denyWarnings ? { ...diagnostic, severity: "error" } : diagnostic),
     );

@@ -3,6 +3,7 @@ import { atomsIn, componentsOf } from "../core/components.ts";
 import type { Atom, Relation, Rule } from "../core/program.ts";
 import { gateHidesAncestry } from "../diagnostics/catalogue/warnings.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
+import { constantIn } from "./analysis/constants.ts";
 import { both, type Choice, either, Scopes } from "./analysis/scope.ts";
 import { decisionRules, groupBy, isOwn, rulesIn, type Subject } from "./subject.ts";
 
@@ -44,6 +45,13 @@ function openersOf(rules: readonly Rule[], gate: string): Rule[] {
     });
 }
 
+/** The tools that a rule names in `!IsTool(a, "name")`. */
+function exceptedBy({ body }: Rule): unknown[] {
+  return atomsIn(body)
+    .filter((atom) => atom.negated && atom.relation.name === "IsTool")
+    .map((atom) => constantIn(body, atom.args[1]));
+}
+
 function describe(tool: string): string {
   return tool.startsWith("$") ? `\`${tool}\` actions` : `calls of \`${tool}\``;
 }
@@ -54,20 +62,24 @@ export function hidingGates(subject: Subject): Diagnostic[] {
     rule.heads.filter((head) => gates.has(head.relation.text)),
   );
   if (heads.length === 0) return [];
-  const scopes = new Scopes(program.rules);
+  const scopes = new Scopes(program.rules, (relation) => gates.has(relation.name));
   return [...gates].flatMap(([gate, gated]) => {
     const authored = heads.find((head) => head.relation.text === gate);
     if (!authored) return [];
-    const openers = openersOf(program.rules, gate).map((rule) => scopes.of(rule));
+    const openers = openersOf(program.rules, gate).map((rule) => ({
+      ...scopes.of(rule),
+      excepted: exceptedBy(rule),
+    }));
     const readsIn = readsOf(program.rules, gated, scopes);
     return decisionRules(program).flatMap((rule) => {
       const { mentions } = scopes.of(rule);
       const usable = openers.filter(({ needs }) => [...needs].every((name) => mentions.has(name)));
-      const open = either(usable.map((opener) => opener.tools));
-      const shutFor = ({ tools }: Read): string | undefined =>
-        [...(tools ?? [])].find((tool) => !open?.has(tool));
-      const hidden =
-        open && readsIn(rule).find((read) => read.tools === undefined || shutFor(read) !== undefined);
+      const isShut = (tool: string): boolean =>
+        !usable.some(({ tools, excepted }) => (tools?.has(tool) ?? true) && !excepted.includes(tool));
+      const shutFor = ({ tools }: Read): string | undefined => [...(tools ?? [])].find(isShut);
+      const hidden = readsIn(rule).find((read) =>
+        read.tools ? shutFor(read) !== undefined : usable.every(({ tools }) => tools !== undefined),
+      );
       if (!hidden) return [];
       const tool = shutFor(hidden);
       const details = { gate, gated, ...(tool !== undefined && { action: describe(tool) }) };

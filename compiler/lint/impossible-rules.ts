@@ -2,6 +2,7 @@ import type { Span } from "../../grammar/tree.ts";
 import type { Rule } from "../core/program.ts";
 import { ruleNeverHolds } from "../diagnostics/catalogue/warnings.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
+import { isSwitchedOff } from "./analysis/constants.ts";
 import { contradictionIn } from "./analysis/contradiction.ts";
 import { groupBy, isOwn, placeOf, rulesIn, type Subject } from "./subject.ts";
 
@@ -15,6 +16,8 @@ export function impossibleRules(subject: Subject): Diagnostic[] {
     rulesIn(subject.trees).flatMap((rule) => rule.heads.map((head) => head.relation.text)),
   );
   const faultOf = ({ body }: Rule): Diagnostic | undefined => {
+    // `false` turns a rule off on purpose.
+    if (body.some(isSwitchedOff)) return undefined;
     const clash = contradictionIn(body);
     if (clash?.[0]) return ruleNeverHolds.at(clash[0], { conditions: [...new Set(clash.map(textOf))] });
     for (const literal of body) {

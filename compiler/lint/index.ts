@@ -8,7 +8,7 @@ import { impossibleRules } from "./impossible-rules.ts";
 import { slippingLimits } from "./limits.ts";
 import { silence } from "./silence.ts";
 import { singleUseVariables } from "./single-use.ts";
-import type { Lint } from "./subject.ts";
+import { groupBy, type Lint } from "./subject.ts";
 import { untiedDecisions } from "./untied-decisions.ts";
 import { unusedRelations } from "./unused-relations.ts";
 
@@ -26,28 +26,21 @@ const lints: readonly Lint[] = [
 export interface LintInput {
   /** Every file but the prelude, the root first. */
   readonly trees: readonly SyntaxTree[];
+  /** The paths of those that are not the standard library's. */
+  readonly files: readonly string[];
   readonly program: Program;
   /** The warnings of earlier phases. */
   readonly diagnostics: readonly Diagnostic[];
 }
 
 /** All the warnings about the author's own files that no comment silences. */
-export function lint({ trees, program, diagnostics }: LintInput): Diagnostic[] {
-  const libraries = new Set(
-    trees.flatMap((tree) =>
-      tree.items.flatMap((item) => (item.kind === "include" && item.library ? item.path : [])),
-    ),
-  );
-  const ownTrees = trees.filter((tree, index) => index === 0 || !libraries.has(tree.file.path));
+export function lint({ trees, files, program, diagnostics }: LintInput): Diagnostic[] {
+  const ownTrees = trees.filter((tree) => files.includes(tree.file.path));
   const found = [...diagnostics, ...lints.flatMap((check) => check({ program, trees, ownTrees }))];
   // A rule with alternatives or several heads is many core rules, which may share a fault.
   const distinct = new Map(
     found.map((warning) => [[warning.file, warning.line, warning.column, warning.code].join(), warning]),
   );
-  return ownTrees.flatMap((tree) =>
-    silence(
-      tree,
-      [...distinct.values()].filter((warning) => warning.file === tree.file.path),
-    ).sort((a, b) => a.line - b.line || a.column - b.column),
-  );
+  const byFile = groupBy(distinct.values(), (warning) => warning.file);
+  return ownTrees.flatMap((tree) => silence(tree, byFile.get(tree.file.path) ?? []));
 }

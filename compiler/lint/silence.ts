@@ -2,11 +2,16 @@
 import { standsAlone } from "../../grammar/annotations.ts";
 import { Locator } from "../../grammar/locator.ts";
 import type { Comment, SyntaxTree } from "../../grammar/tree.ts";
+import * as files from "../diagnostics/catalogue/files.ts";
+import * as rules from "../diagnostics/catalogue/rules.ts";
+import * as tools from "../diagnostics/catalogue/tools.ts";
 import * as warnings from "../diagnostics/catalogue/warnings.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import { nearest } from "../diagnostics/nearest.ts";
 
-const warningCodes: readonly string[] = Object.values(warnings).map((entry) => entry.code);
+const warningCodes: readonly string[] = Object.values({ ...files, ...rules, ...tools, ...warnings })
+  .filter((entry) => entry.severity === "warning")
+  .map((entry) => entry.code);
 
 interface Silencer {
   readonly comment: Comment;

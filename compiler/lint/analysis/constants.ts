@@ -29,3 +29,10 @@ export function constantIn(
   }
   return undefined;
 }
+
+/** `false`, which is lowered to `0 = 1`. */
+export function isSwitchedOff(literal: Literal): boolean {
+  if (literal.kind !== "compare" || literal.operator !== "=") return false;
+  const { left, right } = literal;
+  return left.kind === "constant" && right.kind === "constant" && left.value !== right.value;
+}

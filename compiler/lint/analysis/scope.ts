@@ -2,7 +2,7 @@
 import { componentsOf } from "../../core/components.ts";
 import type { Literal, Pattern, Relation, Rule } from "../../core/program.ts";
 import { groupBy } from "../subject.ts";
-import { constantIn } from "./constants.ts";
+import { constantIn, isSwitchedOff } from "./constants.ts";
 import { literalsIn, operationOf } from "./flow.ts";
 
 /** A set of symbols, or undefined for all of them. An action that is no tool call goes by `$` and its branch. */
@@ -38,12 +38,13 @@ export class Scopes {
   readonly #relations = new Map<Relation, Scope>();
   readonly #rules = new Map<Rule, Scope>();
 
-  constructor(rules: readonly Rule[]) {
+  /** Reading one of the `ignored` relations counts for nothing. */
+  constructor(rules: readonly Rule[], ignored: (relation: Relation) => boolean) {
     const rulesOf = groupBy(rules, (rule) => rule.relation);
     // A relation that is not yet known, in a cycle, restricts nothing.
     for (const relation of componentsOf(rules).flatMap((component) => component.relations)) {
       const scopes = rulesOf.get(relation)?.map((rule) => this.of(rule));
-      if (!scopes) continue;
+      if (!scopes || ignored(relation)) continue;
       this.#relations.set(relation, {
         tools: either(scopes.map((scope) => scope.tools)),
         columns: relation.columns.map((_, index) => ({
@@ -68,6 +69,7 @@ export class Scopes {
     const demands: Choice[] = [];
     const needs = new Set<string>();
     for (const literal of body) {
+      if (isSwitchedOff(literal)) demands.push(new Set());
       if (literal.kind === "construct" && literal.type.name === "Action") {
         if (literal.branch === "CallTool") toolNames.add(literal.fields[0]);
         else demands.push(new Set([`$${literal.branch}`]));

@@ -1,0 +1,251 @@
+import { readFileSync } from "node:fs";
+import { globSync } from "tinyglobby";
+import { describe, expect, test } from "vitest";
+import { conformanceFolder, hasConformance } from "../../testing/paths.ts";
+import { type AnalyseOptions, analyse } from "../check/index.ts";
+
+const allow = "IsAuthorized(i) :- Actions(i, _).";
+const deny = (body: string) => `Unauthorized(i) :- Actions(i, a), ${body}.`;
+const denyCall = (body: string, tool = "pay") =>
+  `Unauthorized(i) :- Actions(i, $CallTool("${tool}", args)), ${body}.`;
+const allowCall = (body: string) => `IsAuthorized(i) :- Actions(i, $CallTool("pay", args)), ${body}.`;
+const denyX = deny('IsTool(a, "x")');
+const amount = '@json_get_int(args, "amount")';
+
+function codes(text: string, options?: AnalyseOptions): string[] {
+  return analyse(text, options).diagnostics.map((diagnostic) => diagnostic.code);
+}
+
+/** Each of `faulty` gets exactly this warning, and each of `sound` gets none. */
+function cases(code: string, faulty: string[], sound: string[] = []): void {
+  describe(code, () => {
+    test.each(faulty)("is reported for %j", (text) => expect(codes(`${allow}\n\n${text}`)).toEqual([code]));
+    test.each(sound)("is not for %j", (text) => expect(codes(`${allow}\n\n${text}`)).toEqual([]));
+  });
+}
+
+test.each(["", "\uFEFF// nothing", `// @ask\n${denyX}`])("allow_rule_missing is reported for %j", (text) => {
+  expect(codes(text)).toEqual(["allow_rule_missing"]);
+});
+
+cases(
+  "annotation_detached",
+  [
+    `// @ask\n\n${denyX}`,
+    `${denyX} // @ask`,
+    `/* @ask */\n${denyX}`,
+    `/**\n * @reason: r\n */\n${denyX}`,
+    deny('\n// @ask\nIsTool(a, "x")'),
+  ],
+  [`// @ask\n// prose\n${denyX}`, `/*\n// @ask\n${denyX}\n*/`],
+);
+cases(
+  "annotation_misplaced",
+  [
+    `// @ask\n${allow}`,
+    `// @tool_pattern: x\n${denyX}`,
+    '// @fix: f\nDenialReason(i, "ask", "r", "") :- Actions(i, _).',
+  ],
+  [`// @reason: r\n// @url_pattern: x\n${allow}`],
+);
+cases(
+  "annotation_misspelt",
+  [
+    "aks",
+    "Ask",
+    " ask",
+    "deny_mesage: m",
+    "deny-message: m",
+    "deny_msg: m",
+    "sugestion: s",
+    "tool-pattern: p",
+  ].map((line) => `// @${line}\n${denyX}`),
+  ["author: a", "fixme", "link x", "see", "todo: t", "json_get_str gives text", "url_host"].map(
+    (line) => `// @${line}\n${denyX}`,
+  ),
+);
+cases(
+  "annotation_malformed",
+  ["ask the user", "deny_message no colon", "reason:"].map((line) => `// @${line}\n${denyX}`),
+  [`// @ask — a remark\n${denyX}`],
+);
+
+cases(
+  "decision_untied",
+  [
+    'Unauthorized(0) :- IsTool(_, "x").',
+    "IsAuthorized(0).",
+    ".decl N(n: unsigned)\nN(1).\nUnauthorized(i) :- N(i).",
+    "Unauthorized(i) :- i = range(0u, 4u), !Actions(i, _).",
+    'Unauthorized(i) :- Actions(i, _), IsTool(_, "x").',
+    'IsAuthorized(i) :- Actions(i, _), Actions(_, b), IsTool(b, "x").',
+    'IsAuthorized(i) :- Actions(i, _), Actions(_, $CallTool("x", _)).',
+  ],
+  [
+    '// @broad\nUnauthorized(i) :- Actions(i, _), IsTool(_, "x").',
+    "// @broad - the first action only\nIsAuthorized(0).",
+    'Risky(i) :- ActionMetadata(i, "risk", _, _).\nUnauthorized(j) :- Risky(i), j = i.',
+    deny('IsTool(a, "x"), IsTool(_, "y")'),
+    "Unauthorized(i) :- i = max j : Actions(j, _).",
+    'ApplyTransform(i, "t") :- Authorized(i).',
+  ],
+);
+
+cases(
+  "variable_used_once",
+  [deny('HasRole("r")'), denyCall("payee = args, HasRole(payee), count : { ToolResult(_, _, payeee) } > 1")],
+  [
+    'Unauthorized(i) :- Actions(i, _action), HasRole("r").',
+    deny("IsToolCall(a), count : { Current(id), ToolResult(id, tool, args) } > 1"),
+  ],
+);
+
+cases(
+  "relation_unused",
+  [
+    ".decl Unauthorised(i: unsigned)\nUnauthorised(i) :- Actions(i, _).",
+    ".decl R(x: symbol)\nR(x) :- Current(x).\nR(x) :- R(y), Edge(x, y).",
+  ],
+  [
+    ".decl R(x: symbol)\n.output R\nR(x) :- Current(x).",
+    'ToolResultFieldName("f").',
+    "DenyUnauthorized(i) :- Actions(i, _).",
+  ],
+);
+
+cases(
+  "rule_never_holds",
+  [
+    deny('IsTool(a, "x"), IsTool(a, "y")'),
+    deny('IsTool(a, "x"), a = $CallTool("y", _)'),
+    deny('IsTool(a, "x"), Actions(i, b), IsTool(b, "y")'),
+    deny('IsToolCall(a), QueriesHost(a, "h")'),
+    deny('IsTool(a, "x"), !IsTool(a, "x")'),
+    deny('IsTool(a, n), n = "x", n != "x"'),
+    deny('IsTool(a, "x"), (IsTool(a, "y"); IsTool(a, "z"))'),
+    deny("a = $SendAttempt(m), m.agent_role = $UserRole(), m.agent_role = $Assistant()"),
+    denyCall('@json_get_str(args, "k") = "x", @json_get_str(args, "k") = "y"'),
+    denyCall("n = strlen(args), n > 10, n < 5"),
+    denyCall("n = strlen(args), n >= 5, 5 > n"),
+    deny('IsToolCall(a), ToolResult(id, "x", _), ToolResult(id, "y", _)'),
+    `.decl Listed(n: symbol)\n${deny("IsTool(a, n), Listed(n)")}`,
+  ],
+  [
+    deny('IsTool(a, "x"), Actions(_, b), IsTool(b, "y")'),
+    deny('(IsTool(a, "x"); IsTool(a, "y")), (IsTool(a, "y"); IsTool(a, "z"))'),
+    deny('IsToolCall(a), HasRole("x"), HasRole("y")'),
+    deny('IsTool(a, _), !IsTool(a, "x")'),
+    deny("IsToolCall(a), false"),
+    denyCall("n = strlen(args), n >= 5, n <= 5"),
+    denyCall('contains("x", args), !contains("y", args)'),
+    `.decl Exempt(n: symbol)\n${deny("IsTool(a, n), !Exempt(n)")}`,
+  ],
+);
+
+const payment = `Pay(i, ${amount}) :- Actions(i, $CallTool("pay", args)).\n`;
+cases(
+  "limit_miss_untested",
+  [
+    denyCall(`${amount} > 1000`),
+    denyCall(`n = ${amount}, 1000 <= n * 100`),
+    denyCall(`!(${amount} <= 1000)`),
+    denyCall(`n = ${amount}, n >= 0, n > 1000`),
+    denyCall('@json_get_int_path(args, "a.b") > 1000'),
+    denyCall(`ToolResult(_, "quote", quote), ${amount} > @json_get_int(quote, "amount")`),
+    denyCall('@hours_between(args, "2024-01-01 00:00:00") > 24'),
+    allowCall(`${amount} <= 1000`),
+    `${allowCall(`${amount} <= 100`)}\n${allowCall(`${amount} > 100, HasRole("r")`)}`,
+    `${payment}Unauthorized(i) :- Pay(i, n), n > 1000.`,
+    `${payment}Small(i) :- Pay(i, n), n < 1000.\nUnauthorized(i) :- Pay(i, _), !Small(i).`,
+    `${denyCall(`${amount} > 1000`)}\n${denyCall(`${amount} < 0`, "refund")}`,
+    `${denyCall(`${amount} > 1000`)}\n${denyCall('@json_get_int(args, "fee") < 0')}`,
+  ],
+  [
+    denyCall(`n = ${amount}, (n > 1000; n < 0)`),
+    `${denyCall(`${amount} > 1000`)}\n${denyCall(`${amount} = -1`)}`,
+    `${payment}Unauthorized(i) :- Pay(i, n), n > 1000.\nUnauthorized(i) :- Pay(i, -1).`,
+    `${payment}Valid(i) :- Pay(i, n), n != -1.\nUnauthorized(i) :- Pay(i, _), !Valid(i).\nUnauthorized(i) :- Pay(i, n), n > 9.`,
+    allowCall(`n = ${amount}, n >= 10, n <= 1000`),
+    allowCall(`${amount} > 10`),
+    denyCall(`${amount} < 10`),
+    denyCall(`to_unsigned(${amount}) > 1000`),
+    denyCall('@json_get_float(args, "amount") > 1000.0'),
+    denyCall(`ToolResult(_, "quote", quote), ${amount} < @json_get_int(quote, "amount")`),
+  ],
+);
+
+const gate = (body: string) => `CurrentDependsPolicyRelevant() :- ${body}.\n`;
+const gateX = gate('IsTool(_, "x")');
+const reader = (test: string) =>
+  `Read() :- CurrentDepends(id), ToolResult(id, "read", _).\n${deny(`${test}, Read()`)}`;
+cases(
+  "gate_hides_ancestry",
+  [
+    gateX + reader('IsTool(a, "y")'),
+    gateX + reader("IsToolCall(a)"),
+    gateX + reader('QueriesHost(a, "h")'),
+    gateX + deny('(IsTool(a, "x"); IsTool(a, "y")), DependsOnUnattributedInput()'),
+    gate("false") + reader('IsTool(a, "x")'),
+    gate('PolicyMetadata("strict", _, _)') + reader('IsTool(a, "x")'),
+    gate('Actions(_, a), IsToolCall(a), !IsTool(a, "x")') + reader('IsTool(a, "x")'),
+    `Sink("x"). Sink("y").\n${gateX}${reader("IsTool(a, n), Sink(n)")}`,
+    `ReachableFromPolicyRelevant() :- IsTool(_, "x").\n${deny('IsTool(a, "y"), ReachableFrom(_, _)')}`,
+  ],
+  [
+    gateX + reader('a = $CallTool("x", _)'),
+    gateX + deny('IsTool(a, "y"), Current(_)'),
+    gate("Actions(_, _)") + reader("IsToolCall(a)"),
+    gate('Actions(_, a), IsToolCall(a), !IsTool(a, "y")') + reader('IsTool(a, "x")'),
+    `Sink("x"). Sink("y").\n${gate("IsTool(_, n), Sink(n)")}${reader('IsTool(a, "y")')}`,
+    `${gateX}Bad(a) :- IsTool(a, "x"), CurrentDepends(_).\nBad(a) :- IsTool(a, "y").\n${deny("Bad(a)")}`,
+    `${gateX}ReachableFromPolicyRelevant() :- IsTool(_, "y").\n${reader('IsTool(a, "y")')}`,
+    gateX + deny('IsTool(a, "y"), ReachableFrom(_, _)'),
+  ],
+);
+
+describe("a silencing comment", () => {
+  const slip = deny('\n  HasRole("r")');
+  const silencer = "// sasy-ignore variable_used_once";
+
+  test.each([
+    [`${silencer}: a reason\n// @ask\n${slip}`, []],
+    [`${slip} ${silencer} a reason`, []],
+    [`// sasy-ignore relation_unused, variable_used_once\r\n${slip}`, []],
+    [`${slip}\n\n// sasy-ignore-file variable_used_once`, []],
+    [`${silencer}\n\n${slip}`, ["variable_used_once"]],
+    [`${silencer}\n${slip}\n${slip}`, ["variable_used_once"]],
+    [`${allow} ${silencer}\n${slip}`, ["variable_used_once"]],
+    [`// sasy-ignore variable_used_one\n${slip}`, ["ignore_unknown", "variable_used_once"]],
+    [`// sasy-ignore\n${denyX}`, ["ignore_unknown"]],
+    ["// sasy-ignore annotation_detached\n// @ask", []],
+    [
+      `// sasy-ignore aggregate_wildcard\n${deny("IsToolCall(a), count : { Edge(_, d), Current(d) } > 1")}`,
+      [],
+    ],
+    [`// sasy-ignore relation_unknown\n${deny("Nothing(a)")}`, ["relation_unknown"]],
+  ])("in %j leaves %j", (text, expected) => {
+    expect(codes(`${allow}\n\n${text}`)).toEqual(expected);
+  });
+
+  test("keeps a policy compiling under denyWarnings", () => {
+    expect(analyse(`${allow}\n${slip}`, { denyWarnings: true }).program).toBeUndefined();
+    expect(analyse(`${allow}\n${silencer}\n${slip}`, { denyWarnings: true }).program).toBeDefined();
+  });
+
+  test("does not reach into an included file", () => {
+    const text = `// sasy-ignore-file variable_used_once\n#include "more.dl"\n${allow}`;
+    expect(analyse(text, { readFile: () => slip }).diagnostics).toMatchObject([
+      { file: "more.dl", code: "variable_used_once" },
+    ]);
+  });
+});
+
+test.skipIf(!hasConformance)(
+  "the conformance policies are quiet, but for one gate that hides on purpose",
+  () => {
+    const found = globSync("policies/*/policy.dl", { cwd: conformanceFolder }).flatMap((file) =>
+      codes(readFileSync(`${conformanceFolder}/${file}`, "utf8")).map((code) => `${file} ${code}`),
+    );
+    expect(found).toEqual(["policies/actions/policy.dl gate_hides_ancestry"]);
+  },
+);
