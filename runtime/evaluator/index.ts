@@ -1,4 +1,5 @@
 // `sasy/evaluator`: what generated modules import. It is not meant for code written by hand.
+export { certainRows, firstRows } from "./aggregate.ts";
 export type { Database } from "./database.ts";
 export { doubtOf, either, Failure, failed, type Truth } from "./failure.ts";
 export { attempt, isFloat, isNumber, isSymbol, isTuple, isUnsigned } from "./functor.ts";

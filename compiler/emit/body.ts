@@ -1,0 +1,140 @@
+// The statements of one rule: declarations, guards and loops, each inside the loops before it.
+import type { Plan } from "../plan/plan.ts";
+import { isUncertain, isVariable, type Slot, type Term, type Variable } from "../rewrite/clause.ts";
+import { block, type Code, code, join, lines } from "./code.ts";
+import { type Declarations, helper } from "./declarations.ts";
+import type { Names } from "./names.ts";
+
+export interface Context {
+  readonly plan: Plan;
+  readonly module: Declarations;
+}
+
+type Frame =
+  | { readonly kind: "constant"; readonly name: Code; readonly value: Code }
+  | { readonly kind: "guard"; readonly fails: Code }
+  | { readonly kind: "loop"; readonly name: Code; readonly label: Code; readonly over: Code };
+
+export class Body {
+  readonly context: Context;
+  readonly names: Names;
+  /** Values that make the derived row doubtful if they are failures. */
+  readonly doubts: Code[] = [];
+  /** The label of each loop so far, outermost first. */
+  readonly loops: Code[] = [];
+  /** For a record that need not be built to be taken apart. */
+  readonly fields = new Map<Slot, readonly Code[]>();
+  private readonly values = new Map<Variable, Code>();
+  private readonly messages = new Map<Slot, Code>();
+  private readonly frames: Frame[] = [];
+
+  constructor(context: Context) {
+    this.context = context;
+    this.names = context.module.names.forFunction();
+  }
+
+  parameter(variable: Variable): Code {
+    const name = this.names.issue(variable.name);
+    this.values.set(variable, name);
+    return name;
+  }
+
+  isBound(slot: Slot): slot is Term {
+    return slot !== undefined && (!isVariable(slot) || this.values.has(slot));
+  }
+
+  value(slot: Slot): Code {
+    const value = isVariable(slot) ? this.values.get(slot) : slot && code`${slot.value}`;
+    if (!value) throw new Error("the plan reads a variable before it is bound");
+    return value;
+  }
+
+  /** Left out if nothing reads it. */
+  constant(hint: string, value: Code): Code {
+    const name = this.names.issue(hint);
+    this.frames.push({ kind: "constant", name, value });
+    return name;
+  }
+
+  /** A constant for something that may be absent, in which case the rule does not hold. */
+  present(hint: string, value: Code): Code {
+    const name = this.constant(hint, value);
+    this.skipIf(code`${name} === undefined`);
+    return name;
+  }
+
+  skipIf(fails: Code): void {
+    this.frames.push({ kind: "guard", fails });
+  }
+
+  loop(hint: string, over: Code): Code {
+    const name = this.names.issue(hint);
+    const label = this.names.issue(`each_${hint}`);
+    this.loops.push(label);
+    this.frames.push({ kind: "loop", name, label, over });
+    return name;
+  }
+
+  /** Gives a free variable the value, or tests a bound term against it. */
+  unify(slot: Slot, value: Code): void {
+    if (!slot) return;
+    if (isVariable(slot) && !this.values.has(slot)) this.values.set(slot, this.constant(slot.name, value));
+    else this.skipIf(differs(slot, value, this.value(slot)));
+  }
+
+  unifyMessage(slot: Slot, message: Code): void {
+    this.unify(slot, code`${message}.id`);
+    if (slot) this.messages.set(slot, message);
+  }
+
+  /** The message with the bound ID. The rule does not hold if there is none. */
+  message(id: Slot): Code {
+    const message = this.messages.get(id) ?? this.present("message", code`db.message(${this.value(id)})`);
+    this.messages.set(id, message);
+    return message;
+  }
+
+  /** `value`, unless one of the terms is unknown: then that failure. */
+  ifKnown(terms: readonly Slot[], value: Code): Code {
+    const unsure = [...new Set(terms.filter(isUncertain))].map((term) => this.value(term));
+    return unsure.reduceRight((rest, term) => code`${helper("failed")}(${term}) ? ${term} : ${rest}`, value);
+  }
+
+  /** A test for whether one of the terms is unknown. */
+  anyUnknown(terms: readonly Slot[]): Code {
+    return join(
+      terms.filter(isUncertain).map((term) => code`${helper("failed")}(${this.value(term)})`),
+      " || ",
+    );
+  }
+
+  /** Wraps `innermost`. Outside any loop, a guard that fails leaves by `exit`. */
+  around(innermost: Code, exit: Code): Code {
+    const firstLoop = this.frames.findIndex(({ kind }) => kind === "loop");
+    return this.frames.reduceRight((inner, frame, place) => {
+      if (frame.kind === "guard") {
+        return lines(
+          code`if (${frame.fails}) ${firstLoop >= 0 && place > firstLoop ? code`continue;` : exit}`,
+          inner,
+        );
+      }
+      const isUsed = inner.uses.has(frame.name.text);
+      if (frame.kind === "constant")
+        return isUsed ? lines(code`const ${frame.name} = ${frame.value};`, inner) : inner;
+      const header = code`for (const ${isUsed ? frame.name : code`_`} of ${frame.over})`;
+      return block(
+        inner.uses.has(frame.label.text) ? code`${frame.label}: ${header}` : header,
+        lines(code`db.step();`, inner),
+      );
+    }, innermost);
+  }
+}
+
+/** Records and ADT values are compared by structure, and everything else by `!==`. */
+export function isPrimitive(term: Term): boolean {
+  return typeof term.type === "string" || term.kind === "constant";
+}
+
+function differs(term: Term, left: Code, right: Code): Code {
+  return isPrimitive(term) ? code`${left} !== ${right}` : code`!${helper("equal")}(${left}, ${right})`;
+}

@@ -1,0 +1,147 @@
+// What keeps rows between calls: facts, views, flows, tables and their indexes.
+import type { FlowPlan, Procedure, StratumPlan, TableRule } from "../plan/plan.ts";
+import { columnsOf } from "../plan/planner.ts";
+import { Level, type Predicate, type Stratum, suppliedName } from "../rewrite/clause.ts";
+import type { Context } from "./body.ts";
+import { clauseFunction, type Delivery, quoteRules } from "./clauses.ts";
+import { type Code, code, indented, lines, longArray, remark } from "./code.ts";
+import { type Definition, helper } from "./declarations.ts";
+import { keyedName, procedureName, ruleName } from "./procedures.ts";
+import { rowTypeOf } from "./types.ts";
+
+/** Past this many, the rows speak for themselves. */
+const MOST_QUOTED_FACTS = 20;
+
+export function storeName(predicate: Predicate, context: Context): Code {
+  const { name, strategy } = predicate;
+  if (strategy.kind === "supplied")
+    return suppliedName(predicate) === "PolicyMetadata" ? code`db.metadata` : code`db.actionMetadata`;
+  return context.module.constant(predicate, "store", `${name}_${strategy.kind}`, () => {
+    if (strategy.kind === "view") return view(predicate, context);
+    if (strategy.kind === "flow") return flow(predicate, strategy.column, context);
+    if (strategy.kind !== "table") return facts(predicate, context);
+    return perSession(
+      code`${stratumName(strategy.stratum, context)}.table<${wholeRow(predicate, context)}>()`,
+    );
+  });
+}
+
+export function indexName(predicate: Predicate, columns: readonly number[], context: Context): Code {
+  return context.module.constant(
+    predicate,
+    `index ${columns}`,
+    `${keyedName(predicate, columns)}_index`,
+    () => ({
+      kind: "constant",
+      scope: predicate.strategy.kind === "facts" ? "module" : "session",
+      value: code`${storeName(predicate, context)}.by(${columns})`,
+    }),
+  );
+}
+
+export function ancestorTestName(predicate: Predicate, context: Context): Code {
+  return context.module.constant(predicate, "ancestors", `${predicate.name}_in_ancestry`, () => {
+    const procedure = context.plan.tests.get(predicate);
+    if (procedure)
+      return perSession(code`db.someAncestor(${messageRule(procedure, { kind: "truth" }, context)})`);
+    const rows = code`${storeName(predicate, context)}.at(message)`;
+    return perSession(
+      code`db.someAncestor((message) => ${predicate.fallible ? code`${helper("truthOf")}(${rows})` : code`${rows}.length > 0`})`,
+    );
+  });
+}
+
+function perSession(value: Code): Definition {
+  return { kind: "constant", scope: "session", value };
+}
+
+function wholeRow(predicate: Predicate, { module }: Context): Code {
+  return rowTypeOf(predicate, columnsOf(predicate), module);
+}
+
+function lifetimeOf(level: number): string {
+  return level === Level.check ? "check" : level === Level.metadata ? "metadata" : "session";
+}
+
+function facts(predicate: Predicate, context: Context): Definition {
+  const rows = predicate.clauses.map(
+    ({ head }) => code`[${head.map((term) => (term.kind === "constant" ? term.value : null))}]`,
+  );
+  const sources = predicate.clauses.flatMap((clause) => clause.sources);
+  return {
+    kind: "constant",
+    scope: "module",
+    value: code`${helper("facts")}<${wholeRow(predicate, context)}>(${longArray(rows)})`,
+    comment: quoteRules(sources.length > MOST_QUOTED_FACTS ? sources.slice(0, 1) : sources),
+    sources,
+  };
+}
+
+function messageRule(
+  { predicate, clauses: [clause] }: Procedure,
+  delivery: Delivery,
+  context: Context,
+): Code {
+  return context.module.hoisted(clause, "rule", `${predicate.name}_of_message`, () => {
+    if (!clause) throw new Error("a view has no rule");
+    const definition = clauseFunction(clause, predicate, delivery, context);
+    return {
+      ...definition,
+      comment: lines(
+        remark`Once a message, the part of this rule that reads only that message.`,
+        definition.comment,
+      ),
+    };
+  });
+}
+
+function view(predicate: Predicate, context: Context): Definition {
+  const rowType = wholeRow(predicate, context);
+  const rule = messageRule(
+    context.plan.views.get(predicate) as Procedure,
+    { kind: "sink", rowType },
+    context,
+  );
+  const args = context.plan.viewsByMessage.has(predicate) ? [rule, "byMessage"] : [rule];
+  return perSession(code`db.view<${rowType}>(${args})`);
+}
+
+function flow(predicate: Predicate, column: number, context: Context): Definition {
+  const { starts, passes, changes } = context.plan.flows.get(predicate) as FlowPlan;
+  const call = (procedure: Procedure, ...args: Code[]): Code =>
+    code`${procedureName(procedure, context, procedure.predicate.name)}(${[code`message.id`, ...args]})`;
+  const columns = columnsOf(predicate).toSpliced(column, 1);
+  const before = columns.map((_, place) => code`row[${place}]`);
+  const rules = lines(
+    code`starts: (message) => ${call(starts)},`,
+    passes && code`passes: (message) => ${call(passes)},`,
+    changes && code`changes: (message, row) => ${call(changes, ...before)},`,
+  );
+  const rowType = rowTypeOf(predicate, columns, context.module);
+  const lifetime = lifetimeOf(predicate.anchor?.level ?? Level.metadata);
+  return perSession(lines(code`db.flow<${rowType}>(${lifetime}, {`, indented(rules), code`})`));
+}
+
+function stratumName(stratum: Stratum, context: Context): Code {
+  const { module, plan } = context;
+  const [{ name, level }] = stratum.predicates as [Predicate];
+  const run = (role: string, rules: readonly TableRule[]): Code =>
+    module.hoisted(stratum, role, `${name}_${role}`, () => {
+      const calls = rules.map(({ predicate, plan: rule }) => {
+        const delivery: Delivery = { kind: "sink", rowType: wholeRow(predicate, context) };
+        return code`${ruleName(rule, predicate, delivery, context)}(${storeName(predicate, context)});`;
+      });
+      return {
+        kind: "function",
+        scope: "session",
+        parameters: [],
+        returns: code`void`,
+        body: lines(...calls),
+      };
+    });
+  return module.constant(stratum, "stratum", `${name}_stratum`, () => {
+    const { base, step } = plan.strata.get(stratum) as StratumPlan;
+    const rounds = step.length > 0 ? [run("step", step)] : [];
+    return perSession(code`db.stratum(${[lifetimeOf(level), run("base", base), ...rounds]})`);
+  });
+}

@@ -1,0 +1,5 @@
+// `sasy/compiler`
+export { type CompileOptions, type CompileResult, compile } from "./compile.ts";
+export type { Diagnostic } from "./diagnostics/diagnostic.ts";
+export { formatDiagnostic } from "./diagnostics/format.ts";
+export { type LoadOptions, loadPolicy, PolicyError } from "./load.ts";

@@ -1,0 +1,71 @@
+// From core rules to a plan: rewrite the predicates, then plan from the decision rules and queries down.
+import type { Program, Relation, Rule, SourceRule } from "../core/program.ts";
+import { sameTerm } from "../rewrite/clause.ts";
+import { Rewriter } from "../rewrite/rewriter.ts";
+import { ToolFinder } from "./dispatch.ts";
+import { partsReachedFrom } from "./parts.ts";
+import type { DecisionPlan, Plan } from "./plan.ts";
+import { columnsOf, Planner } from "./planner.ts";
+
+export function planProgram(program: Program, queried: readonly Relation[] = []): Plan {
+  const rewriter = new Rewriter(program);
+  const planner = new Planner();
+  const toolFinder = new ToolFinder();
+  const decisions = decisionRules(program).map(({ role, rules }): DecisionPlan => {
+    const { source } = rules[0];
+    const predicate = rewriter.standAlone(`${role}_line${source.span.line}`, rules);
+    const constants = columnsOf(predicate)
+      .slice(1)
+      .map((column) => {
+        const term = predicate.clauses[0]?.head[column];
+        const isFixed =
+          term?.kind === "constant" && predicate.clauses.every(({ head }) => sameTerm(head[column], term));
+        return isFixed ? term : undefined;
+      });
+    const outputs = constants.flatMap((constant, place) => (constant ? [] : [place + 1]));
+    const procedure = planner.procedureFor({
+      predicate,
+      bound: [0],
+      outputs,
+      form: outputs.length > 0 ? "rows" : "truth",
+    });
+    return { role, source, procedure, constants, tools: toolFinder.toolsOf(predicate, 0) };
+  });
+  const queries = queried.map((relation) => ({
+    name: relation.name,
+    procedure: planner.listing(rewriter.relation(relation), [querySource(relation)]),
+  }));
+  const roots = [...decisions, ...queries].map(({ procedure }) => procedure);
+  return { program, decisions, queries, ...partsReachedFrom(roots, planner) };
+}
+
+interface DecisionRules {
+  readonly role: DecisionPlan["role"];
+  readonly rules: [Rule, ...Rule[]];
+}
+
+/** The core rules of each decision rule that the author wrote. */
+function decisionRules({ rules, decisions }: Program): DecisionRules[] {
+  if (!decisions) return [];
+  const roles = new Map<Relation, DecisionPlan["role"]>([
+    [decisions.isAuthorized, "allow"],
+    [decisions.denialReason, "reason"],
+    [decisions.applyTransform, "transform"],
+  ]);
+  const bySource = new Map<SourceRule, DecisionRules[]>();
+  for (const rule of rules) {
+    const role = roles.get(rule.relation);
+    if (!role) continue;
+    const groups = bySource.get(rule.source) ?? [];
+    bySource.set(rule.source, groups);
+    const group = groups.find((other) => other.role === role);
+    if (group) group.rules.push(rule);
+    else groups.push({ role, rules: [rule] });
+  }
+  return [...bySource.values()].flat();
+}
+
+function querySource({ name }: Relation): SourceRule {
+  const span = { file: { path: name, text: name }, start: 0, end: name.length, line: 1, column: 1 };
+  return { span, file: name, authored: false };
+}

@@ -1,0 +1,106 @@
+// Orders a clause's goals greedily: the cheapest that can run comes next.
+import {
+  type AtomGoal,
+  type Goal,
+  isFallible,
+  isReady,
+  isVariable,
+  reads,
+  type Term,
+  type Variable,
+  variablesIn,
+} from "../rewrite/clause.ts";
+import { type Choice, chooseRead, type Join, neededArguments } from "./access.ts";
+import { CATCH_UP, goalEstimate, scoreOf } from "./estimates.ts";
+import type { Estimate, Step } from "./plan.ts";
+import { isCostly, isMereCall, isViewAtom } from "./views.ts";
+
+/** Keeps the estimates of long chains of helpers finite. */
+const HUGE = 1e15;
+
+/** `recent` is the atom that reads a recursion's last round, and so comes first. */
+export function orderGoals(start: Join, recent?: AtomGoal): Estimate & { readonly steps: Step[] } {
+  const bound = new Set(start.bound);
+  let remaining = withoutDeadGoals(start.remaining, [...start.result, ...bound]);
+  const steps: Step[] = [];
+  let cost = 1;
+  let rows = 1;
+  while (remaining.length > 0) {
+    remaining = remaining.flatMap((goal) =>
+      isBetterInline(goal, { ...start, bound, remaining }) ? goal.members : [goal],
+    );
+    const join = { ...start, bound, remaining };
+    const choice = recent && steps.length === 0 ? readRecent(recent, join) : cheapest(join);
+    steps.push(choice.step);
+    for (const variable of variablesIn([choice.step.kind === "read" ? choice.step.atom : choice.step]))
+      bound.add(variable);
+    remaining = remaining.filter((goal) => !choice.settles.includes(goal));
+    // Tests are guessed to pass, or a few of them would hide the cost of a scan behind them.
+    cost = Math.min(HUGE, cost + Math.max(1, rows) * choice.cost);
+    rows = Math.min(HUGE, Math.max(0.5, rows * choice.rows));
+  }
+  return { steps, cost, rows };
+}
+
+function cheapest(join: Join): Choice {
+  const choices = join.remaining
+    .filter((goal) => isReady(goal, join.bound))
+    .map((goal) => choiceFor(goal, join));
+  if (choices.length === 0) throw new Error("no goal of the rule can run");
+  return choices.reduce((best, choice) => (scoreOf(choice) < scoreOf(best) ? choice : best));
+}
+
+function choiceFor(goal: Goal, join: Join): Choice {
+  if (goal.kind === "atom") {
+    const probe = loneProbe(goal, join);
+    if (!probe) return chooseRead(goal, join);
+    const step: Step = {
+      kind: "read",
+      atom: { ...goal, args: [] },
+      access: { kind: "ancestors" },
+      given: [],
+    };
+    return { step, cost: CATCH_UP, rows: 0.5, settles: [goal, probe] };
+  }
+  if (goal.kind !== "fold") return { step: goal, ...goalEstimate(goal, join.bound), settles: [goal] };
+  const columns = goal.predicate.columns.map((_, column) => column);
+  const [bound, outputs] = [columns.slice(0, goal.outer), columns.slice(goal.outer)];
+  const procedure = join.procedureFor({ predicate: goal.predicate, bound, outputs, form: "rows" });
+  return { step: { ...goal, procedure }, cost: procedure.cost + procedure.rows, rows: 1, settles: [goal] };
+}
+
+function readRecent(atom: AtomGoal, join: Join): Choice {
+  const args = neededArguments(atom, join, [atom]);
+  const step: Step = { kind: "read", atom: { ...atom, args }, access: { kind: "recent" }, given: [] };
+  return { step, cost: 1, rows: 1, settles: [atom] };
+}
+
+/** The probe of a view's message, if the rule asks nothing of the view but that some ancestor has a row. */
+function loneProbe(goal: Goal, join: Join): Goal | undefined {
+  if (!isViewAtom(goal)) return undefined;
+  const probe = join.remaining.find(
+    (other) => reads(other, "CurrentAncestor") && other.args[0] === goal.args[0],
+  );
+  return probe && neededArguments(goal, join, [goal, probe]).every((slot) => !slot) ? probe : undefined;
+}
+
+function isBetterInline(goal: Goal, join: Join): goal is Goal & { readonly members: readonly Goal[] } {
+  if (!isViewAtom(goal) || loneProbe(goal, join)) return false;
+  return isMereCall(goal) || (join.bound.has(goal.args[0] as Variable) && !isCostly(goal.predicate));
+}
+
+/** Drops computations that cannot fail and whose result nobody reads. */
+function withoutDeadGoals(goals: readonly Goal[], kept: readonly Term[]): readonly Goal[] {
+  const dead = goals.find((goal) => {
+    const computes = goal.kind === "construct" || (goal.kind === "apply" && goal.callee.kind === "builtin");
+    const [result] = goal.args;
+    if (!computes || isFallible(goal) || !isVariable(result) || kept.includes(result)) return false;
+    return variablesIn(goals).filter((variable) => variable === result).length === 1;
+  });
+  return dead
+    ? withoutDeadGoals(
+        goals.filter((goal) => goal !== dead),
+        kept,
+      )
+    : goals;
+}

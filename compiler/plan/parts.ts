@@ -1,0 +1,71 @@
+// Follows the chosen steps from the entry points, and plans the views, flows and tables that they read.
+import { type Predicate, type Stratum, suppliedName } from "../rewrite/clause.ts";
+import type { ClausePlan, FlowPlan, Parts, Procedure, Read, Step, StratumPlan } from "./plan.ts";
+import type { Planner } from "./planner.ts";
+
+export function partsReachedFrom(roots: readonly Procedure[], planner: Planner): Parts {
+  const repeated = new Set<Procedure>();
+  const views = new Map<Predicate, Procedure>();
+  const viewsByMessage = new Set<Predicate>();
+  const tests = new Map<Predicate, Procedure>();
+  const flows = new Map<Predicate, FlowPlan>();
+  const strata = new Map<Stratum, StratumPlan>();
+  const seen = new Set<Procedure>();
+  const clauses: ClausePlan[] = [];
+
+  const enter = (procedure: Procedure | undefined, inLoop = false): void => {
+    if (!procedure) return;
+    if (inLoop || seen.has(procedure)) repeated.add(procedure);
+    if (!seen.has(procedure)) for (const clause of procedure.clauses) clauses.push(clause);
+    seen.add(procedure);
+  };
+  const read = ({ atom: { predicate }, access }: Read): void => {
+    const { strategy } = predicate;
+    if (strategy.kind === "view") {
+      const [plans, form] =
+        access.kind === "ancestors" ? [tests, "truth" as const] : [views, "rows" as const];
+      if (access.kind === "message") viewsByMessage.add(predicate);
+      if (plans.has(predicate)) return;
+      plans.set(predicate, planner.view(predicate, form));
+      enter(plans.get(predicate));
+    } else if (strategy.kind === "flow" && !flows.has(predicate)) {
+      const flow = planner.flow(predicate);
+      flows.set(predicate, flow);
+      for (const procedure of Object.values(flow)) enter(procedure);
+    } else if (strategy.kind === "table" && !strata.has(strategy.stratum)) {
+      const stratum = planner.stratum(strategy.stratum);
+      strata.set(strategy.stratum, stratum);
+      for (const { plan } of [...stratum.base, ...stratum.step]) clauses.push(plan);
+    }
+  };
+
+  for (const root of roots) enter(root);
+  for (const { steps } of clauses) {
+    let inLoop = false;
+    for (const step of steps) {
+      for (const procedure of calledBy(step)) enter(procedure, inLoop);
+      if (step.kind === "read") read(step);
+      inLoop ||= mayLoop(step);
+    }
+  }
+  // A view that is stored anyway answers for ancestors too, so that its functors still run once a message.
+  for (const predicate of views.keys()) if (tests.delete(predicate)) viewsByMessage.add(predicate);
+  return { repeated, views, viewsByMessage, tests, flows, strata };
+}
+
+export function calledBy(step: Step): Procedure[] {
+  if (step.kind === "fold") return [step.procedure];
+  if (step.kind !== "read" || step.access.kind !== "call") return [];
+  const { procedure, fallback } = step.access;
+  return fallback ? [procedure, fallback] : [procedure];
+}
+
+function mayLoop(step: Step): boolean {
+  if (step.kind === "apply") return step.callee.kind === "range";
+  if (step.kind !== "read") return step.kind === "fold";
+  const { atom, given } = step;
+  const findsOneRow =
+    given.includes(0) && (atom.predicate.anchor || suppliedName(atom.predicate) === "Actions");
+  if (step.access.kind === "supplied" && findsOneRow) return false;
+  return atom.args.some((slot, column) => slot && !given.includes(column));
+}
