@@ -50,7 +50,7 @@ export function partsReachedFrom(roots: readonly Procedure[], planner: Planner):
   }
   // A view that is stored anyway answers for ancestors too, so that its functors still run once a message.
   for (const predicate of views.keys()) if (tests.delete(predicate)) viewsByMessage.add(predicate);
-  return { repeated, views, viewsByMessage, tests, flows, strata };
+  return { clauses, repeated, views, viewsByMessage, tests, flows, strata };
 }
 
 export function calledBy(step: Step): Procedure[] {

@@ -100,6 +100,7 @@ export interface DecisionPlan {
 
 /** The parts of a plan that its entry points reach, and how they reach them. */
 export interface Parts {
+  readonly clauses: readonly ClausePlan[];
   /** Those that one check may call twice with the same arguments. */
   readonly repeated: ReadonlySet<Procedure>;
   /** The rule of each view whose rows are stored. */
