@@ -1,7 +1,7 @@
 // Options that several commands share.
 import { InputError } from "./errors.ts";
 
-interface TextOption {
+export interface TextOption {
   readonly type: "string";
   readonly requiresArg: true;
   readonly describe: string;

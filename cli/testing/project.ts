@@ -6,6 +6,7 @@ import {
   readFileSync,
   realpathSync,
   rmSync,
+  symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
@@ -42,6 +43,12 @@ export function project(files: Record<string, string | Uint8Array> = {}) {
     write,
     read: (name: string) => readFileSync(path(name), "utf8"),
     has: (name: string) => existsSync(path(name)),
+    /** Lets the folder's files import `sasy`. */
+    linkPackage: () => {
+      mkdirSync(path("node_modules"));
+      symlinkSync(projectRoot, path("node_modules/sasy"), "junction");
+    },
+    node: (file: string) => spawnSync(process.execPath, [file], { cwd: folder, encoding: "utf8" }),
     sasy: (...args: string[]) => runSasy(args, folder),
     /** Starts a command that keeps running, and returns a reader of all that it has printed. */
     start: (...args: string[]) => {

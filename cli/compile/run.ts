@@ -1,0 +1,86 @@
+import type { Program } from "../../compiler/core/program.ts";
+import type { Diagnostic } from "../../compiler/diagnostics/diagnostic.ts";
+import { visibleLine } from "../../compiler/text/visible.ts";
+import { type CheckingOptions, policyChecker } from "../checking.ts";
+import { type CommonOptions, type ExitStatus, exitStatus } from "../command.ts";
+import { InputError } from "../errors.ts";
+import { formatProblem, type Problem, print, printJson, problemOf, warn } from "../output.ts";
+import { type Reads, runOrWatch } from "../watch.ts";
+import {
+  type OutputState,
+  outputsOf,
+  requireGenerated,
+  stateOf,
+  type Target,
+  targetOf,
+  write,
+} from "./outputs.ts";
+
+export interface CompileOptions extends CommonOptions, CheckingOptions {
+  readonly policies: readonly string[];
+  readonly output?: string;
+  readonly check?: boolean;
+  readonly watch?: boolean;
+}
+
+interface Outcome {
+  readonly policy: string;
+  readonly file: string;
+  readonly state: OutputState;
+}
+
+const stateWords: Readonly<Record<OutputState, string>> = {
+  written: "wrote",
+  current: "up to date:",
+  stale: "out of date:",
+  missing: "missing:",
+};
+
+export function runCompile(options: CompileOptions): Promise<ExitStatus> {
+  const { policies, output } = options;
+  if (output !== undefined && policies.length > 1) throw new InputError("-o names the output of one policy");
+  const targets = new Map(policies.map((policy) => [policy, targetOf(output ?? `${policy}.ts`)]));
+  return runOrWatch(options.watch, (reads) => compileAll(targets, options, reads));
+}
+
+async function compileAll(
+  targets: ReadonlyMap<string, Target>,
+  options: CompileOptions,
+  reads: Reads,
+): Promise<ExitStatus> {
+  const outputs: Outcome[] = [];
+  const diagnostics: Diagnostic[] = [];
+  const errors: Problem[] = [];
+  const analyse = await policyChecker(options, reads);
+  for (const [policy, target] of targets) {
+    // One unreadable policy does not keep the others from compiling.
+    try {
+      const analysed = analyse(policy);
+      diagnostics.push(...analysed.diagnostics);
+      if (analysed.program === undefined) continue;
+      outputs.push(...(await settle(policy, analysed.program, target, options)));
+    } catch (error) {
+      errors.push(problemOf(error));
+      warn(formatProblem(problemOf(error)));
+    }
+  }
+
+  if (options.json) printJson({ outputs, diagnostics, errors });
+  else for (const { state, file } of outputs) print(`${stateWords[state]} ${visibleLine(file)}`);
+  if (errors.length > 0) return exitStatus.unusable;
+  const failed =
+    diagnostics.some(({ severity }) => severity === "error") ||
+    outputs.some(({ state }) => state === "stale" || state === "missing");
+  return failed ? exitStatus.failed : exitStatus.fine;
+}
+
+async function settle(
+  policy: string,
+  program: Program,
+  target: Target,
+  { check }: CompileOptions,
+): Promise<Outcome[]> {
+  const outputs = await outputsOf(program, target);
+  if (!check) outputs.forEach(requireGenerated);
+  return outputs.map((output) => ({ policy, file: output.file, state: (check ? stateOf : write)(output) }));
+}

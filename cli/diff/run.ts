@@ -1,0 +1,51 @@
+import { type CommonOptions, type ExitStatus, exitStatus } from "../command.ts";
+import { InputError } from "../errors.ts";
+import { functorsFile, loadFunctors } from "../functors.ts";
+import { counted, print, printJson } from "../output.ts";
+import { analyseFile } from "../policy.ts";
+import { Progress } from "../progress.ts";
+import { sessionFilesAt } from "../sessions/discover.ts";
+import { readSessionFile } from "../sessions/read.ts";
+import { Comparison } from "./flips.ts";
+import { formatFlips, inOrder } from "./report.ts";
+import { loadSide } from "./side.ts";
+
+export interface DiffOptions extends CommonOptions {
+  readonly old: string;
+  readonly new: string;
+  readonly sessions: readonly string[];
+  readonly functors?: string;
+}
+
+export async function runDiff(options: DiffOptions): Promise<ExitStatus> {
+  const files = sessionFilesAt(options.sessions);
+  const [old, changed] = [analyseFile(options.old), analyseFile(options.new)];
+  const diagnostics = [...old.diagnostics, ...changed.diagnostics];
+  if (old.program === undefined || changed.program === undefined) {
+    if (options.json) printJson({ decisions: 0, flips: [], diagnostics });
+    return exitStatus.failed;
+  }
+  // The old policy is often a copy taken out of version control, with no functors beside it.
+  const oldHome = functorsFile(options.old) === undefined ? options.new : options.old;
+  const comparison = new Comparison(
+    await loadSide(options.old, old.program, await loadFunctors(oldHome, old.program, options.functors)),
+    await loadSide(
+      options.new,
+      changed.program,
+      await loadFunctors(options.new, changed.program, options.functors),
+    ),
+  );
+
+  const progress = new Progress();
+  try {
+    for (const file of files) comparison.add(await readSessionFile(file), progress);
+  } finally {
+    progress.clear();
+  }
+  const { flips, decisions } = comparison;
+  if (decisions === 0) throw new InputError("these sessions have no check, so there is nothing to compare");
+  if (options.json) printJson({ decisions, flips: inOrder(flips), diagnostics });
+  else
+    print([...formatFlips(flips), `${flips.length} of ${counted(decisions, "decision")} flipped`].join("\n"));
+  return flips.length === 0 ? exitStatus.fine : exitStatus.failed;
+}

@@ -1,0 +1,45 @@
+import type { Program, Relation } from "../../compiler/core/program.ts";
+import { instantiate } from "../../compiler/load.ts";
+import { Engine } from "../../runtime/evaluator/engine.ts";
+import type { Value } from "../../runtime/evaluator/value.ts";
+import type { Request, World } from "../../runtime/evaluator/world.ts";
+import type { SessionEvent } from "../../runtime/index.ts";
+import { checksIn } from "../../runtime/log/checks.ts";
+import type { Functors } from "../functors.ts";
+
+export interface Moment {
+  readonly world: World;
+  readonly request: Request;
+}
+
+export interface Answer {
+  readonly relation: Relation;
+  readonly rows: readonly (readonly Value[])[];
+  readonly failure?: string;
+}
+
+const emptySession: readonly SessionEvent[] = [
+  { type: "session", version: 1 },
+  { type: "check", actions: [], inputs: [] },
+];
+
+/** The facts that the check at `index` sees. By default, those of a new session with no action. */
+export function momentAt(events = emptySession, index = 1): Moment {
+  for (const check of checksIn(events)) if (check.index === index) return check;
+  throw new Error(`event ${index} is not a check`);
+}
+
+/** Generates code for these relations, and gives the function that runs it. */
+export async function prepareQuery(
+  program: Program,
+  relations: readonly Relation[],
+  functors: Functors,
+): Promise<(moment: Moment) => Answer[]> {
+  const policy = await instantiate(program, { queries: [...relations] });
+  const engines = new WeakMap<World, Engine>();
+  return ({ world, request }) => {
+    const engine = engines.get(world) ?? new Engine(policy, world, functors);
+    engines.set(world, engine);
+    return relations.map((relation) => ({ relation, ...engine.query(relation.name, request) }));
+  };
+}

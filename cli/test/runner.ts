@@ -1,0 +1,128 @@
+import type { Program } from "../../compiler/core/program.ts";
+import type { Coverage } from "../../compiler/coverage/coverage.ts";
+import { explainCheck } from "../../compiler/explain/check.ts";
+import { shortExplanation } from "../../compiler/explain/short.ts";
+import type { Policy } from "../../runtime/evaluator/policy.ts";
+import { type CheckEvent, type Decision, type Expectation, replay } from "../../runtime/index.ts";
+import { meets } from "../../runtime/log/expectation.ts";
+import type { Functors } from "../functors.ts";
+import type { Progress } from "../progress.ts";
+import { actionsOf } from "../sessions/describe.ts";
+import { isYaml } from "../sessions/file.ts";
+import { readSessionFile } from "../sessions/read.ts";
+import { type FileSession, sessionsOf } from "../sessions/split.ts";
+import type { Mismatch, Results, SessionResult } from "./results.ts";
+import { type Revision, revised, updateFile } from "./update.ts";
+
+export interface Subject {
+  readonly file: string;
+  readonly program: Program;
+  readonly policy: Policy<unknown>;
+  readonly functors: Functors;
+  readonly coverage: Coverage | undefined;
+}
+
+export interface Run {
+  readonly filter: string | undefined;
+  readonly update: boolean;
+  readonly results: Results;
+  readonly progress: Progress;
+  readonly onMismatch: (mismatch: Mismatch) => void;
+}
+
+/** Explaining a check evaluates it from scratch, which a run with thousands of failures cannot wait for. */
+const explainedFailures = 20;
+
+export async function runFile(file: string, subject: Subject, run: Run): Promise<void> {
+  const filter = run.filter?.toLowerCase() ?? "";
+  const revisions: Revision[] | undefined = run.update && !isYaml(file) ? [] : undefined;
+  for (const session of sessionsOf(await readSessionFile(file))) {
+    if (![file, session.name].some((name) => name?.toLowerCase().includes(filter))) continue;
+    runSession(session, subject, run, revisions);
+    subject.coverage?.add(session.events);
+  }
+  if (revisions?.length) updateFile(file, revisions, subject.program.hash);
+}
+
+function runSession(
+  session: FileSession,
+  subject: Subject,
+  run: Run,
+  revisions: Revision[] | undefined,
+): void {
+  const { file, name, events, lines } = session;
+  const { results } = run;
+  const result: SessionResult = {
+    policy: subject.file,
+    file,
+    line: lines[0] ?? 1,
+    name,
+    passed: 0,
+    failures: [],
+  };
+
+  for (const { event, index: at, decisions } of replay(subject.policy, events, {
+    functors: subject.functors,
+  })) {
+    const line = lines[at] ?? 0;
+    const expectations = revisions
+      ? revise(event, decisions, line, revisions, results)
+      : expectationsOf(event);
+    for (const [index, action] of actionsOf(event).entries()) {
+      const [expected, decided] = [expectations[index], decisions[index]];
+      if (expected === undefined || decided === undefined) continue;
+      if (meets(decided, expected)) {
+        result.passed += 1;
+        results.passed += 1;
+        continue;
+      }
+      results.failed += 1;
+      const explanation =
+        results.failed > explainedFailures ? [] : explain(subject, session, at, index, expected);
+      const place = { policy: subject.file, file, line, session: name, index: event.actions && index };
+      const mismatch = { ...place, action, expected, decided, explanation };
+      result.failures.push(mismatch);
+      run.onMismatch(mismatch);
+    }
+    run.progress.update(() => `${results.passed + results.failed} checked, now at ${file}:${line}`);
+  }
+  if (result.passed + result.failures.length > 0) results.sessions.push(result);
+}
+
+function expectationsOf({ expect }: CheckEvent): readonly Expectation[] {
+  return expect === undefined ? [] : [expect].flat();
+}
+
+/** The check's expectations after `--update`. Those that hold stay as they are. */
+function revise(
+  event: CheckEvent,
+  decisions: readonly Decision[],
+  line: number,
+  revisions: Revision[],
+  results: Results,
+): Expectation[] {
+  const written = expectationsOf(event);
+  const expectations = decisions.map((decision, index) => {
+    const earlier = written[index];
+    return earlier !== undefined && meets(decision, earlier) ? earlier : revised(earlier, decision);
+  });
+  const changed = expectations.filter((expectation, index) => expectation !== written[index]);
+  if (changed[0] !== undefined) revisions.push({ line, expect: event.actions ? expectations : changed[0] });
+  results.updated += changed.length;
+  return expectations;
+}
+
+function explain(
+  subject: Subject,
+  session: FileSession,
+  at: number,
+  index: number,
+  expected: Expectation,
+): string[] {
+  const explanation = explainCheck(subject.program, session.events, { at, functors: subject.functors });
+  return shortExplanation(
+    explanation,
+    index,
+    typeof expected === "string" ? { verdict: expected } : expected,
+  );
+}

@@ -1,0 +1,64 @@
+import { existsSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { InputError } from "../errors.ts";
+import { warn } from "../output.ts";
+import {
+  filesIn,
+  isFolder,
+  resemblesSession,
+  sessionFilesAt,
+  sessionPattern,
+  withoutForeign,
+} from "../sessions/discover.ts";
+
+/** A policy and the session files to run it on. */
+export interface Suite {
+  readonly policy: string;
+  readonly files: readonly string[];
+}
+
+const policyName = "policy.dl";
+
+export function findSuites(args: readonly string[]): Suite[] {
+  const policies = args.filter((path) => !isFolder(path) && /\.dl$/i.test(path));
+  const paths = args.filter((path) => !policies.includes(path));
+  if (policies.length === 0) return merge((paths.length > 0 ? paths : ["."]).flatMap(suitesAt));
+  if (paths.length === 0) return merge(policies.map(withFilesBeside));
+  const files = sessionFilesAt(paths);
+  return merge(policies.map((policy) => ({ policy, files })));
+}
+
+function withFilesBeside(policy: string): Suite {
+  const files = withoutForeign(filesIn(dirname(policy), sessionPattern));
+  if (files.length === 0) warn(`${policy}: note: no session file is beside this policy`);
+  return { policy, files };
+}
+
+function suitesAt(path: string): Suite[] {
+  if (!isFolder(path)) {
+    const policy = join(dirname(path), policyName);
+    if (existsSync(policy)) return [{ policy, files: [path] }];
+    throw new InputError(`no ${policyName} is beside this file; name the policy before it`, { file: path });
+  }
+  const found = filesIn(path, `**/{${policyName},${sessionPattern}}`);
+  const policies = found.filter((file) => basename(file).toLowerCase() === policyName);
+  const folders = new Set(policies.map(dirname));
+  for (const file of found.filter((other) => !folders.has(dirname(other))).filter(resemblesSession)) {
+    warn(`${file}: note: skipped, since no ${policyName} is beside it`);
+  }
+  if (policies.length === 0) warn(`${path}: note: no ${policyName} is in or under this folder`);
+  return policies.map(withFilesBeside);
+}
+
+/** Paths may overlap, and each pair of a policy and a file runs once. */
+function merge(suites: readonly Suite[]): Suite[] {
+  const merged = new Map<string, Suite>();
+  for (const { policy, files } of suites) {
+    const all = [...(merged.get(resolve(policy))?.files ?? []), ...files];
+    merged.set(resolve(policy), {
+      policy,
+      files: [...new Map(all.map((file) => [resolve(file), file])).values()],
+    });
+  }
+  return [...merged.values()];
+}

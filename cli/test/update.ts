@@ -1,0 +1,43 @@
+import { findNodeAtLocation, parseTree } from "jsonc-parser";
+import type { Decision, Expectation } from "../../runtime/index.ts";
+import { expectationOf } from "../../runtime/log/expectation.ts";
+import { readText, writeAtomically } from "../files.ts";
+import { splitLines } from "../sessions/json-lines.ts";
+
+export interface Revision {
+  readonly line: number;
+  /** The line's new `expect`. */
+  readonly expect: Expectation | readonly Expectation[];
+}
+
+/** The decision as an expectation that is as detailed as the one it replaces. */
+export function revised(earlier: Expectation | undefined, decision: Decision): Expectation {
+  const full = expectationOf(decision);
+  if (earlier === undefined) return full;
+  if (typeof earlier === "string") return decision.verdict;
+  return {
+    verdict: decision.verdict,
+    reasons: earlier.reasons && full.reasons,
+    transforms: earlier.transforms && full.transforms,
+  };
+}
+
+/** Replaces the text of one member's value, and no other character. */
+function replaceMember(line: string, key: string, value: unknown): string | undefined {
+  const root = parseTree(line.replace(/^\uFEFF/, " "));
+  const node = root && findNodeAtLocation(root, [key]);
+  return node && line.slice(0, node.offset) + JSON.stringify(value) + line.slice(node.offset + node.length);
+}
+
+/** A line that names the policy which decided it now names `hash`. */
+export function updateFile(file: string, revisions: readonly Revision[], hash: string): void {
+  const lines = splitLines(readText(file));
+  for (const { line, expect } of revisions) {
+    const earlier = lines[line - 1] ?? "";
+    const text =
+      replaceMember(earlier, "expect", expect) ??
+      earlier.replace(/\}\s*$/, (end) => `,"expect":${JSON.stringify(expect)}${end}`);
+    lines[line - 1] = replaceMember(text, "policy", hash) ?? text;
+  }
+  writeAtomically(file, lines.join(""));
+}
