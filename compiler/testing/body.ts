@@ -51,16 +51,11 @@ export class Body {
   }
 
   /** Adds a test, a definition or an aggregate. */
-  extend(depth = 1): void {
+  extend(depth = 1, { alternatives = true } = {}): void {
     const { dice } = this.scope;
+    const test = (): string => this.test(alternatives ? 1 : 0);
     this.conditions.push(
-      dice.oneOf(
-        () => this.test(),
-        () => this.test(),
-        () => this.test(),
-        () => this.#definition(),
-        depth > 0 && (() => this.#aggregate(depth - 1)),
-      ),
+      dice.oneOf(test, test, test, () => this.#definition(), depth > 0 && (() => this.#aggregate(depth - 1))),
     );
   }
 
@@ -129,7 +124,9 @@ export class Body {
     const inner = new Body(new Scope(dice, dialect, scope), this.#readable);
     const atoms = dice.between(1, 2);
     for (let count = 0; count < atoms; count++) inner.join(undefined, atoms === 1 || !dialect.portable);
-    if (!dialect.portable && dice.chance(0.5)) inner.extend(dice.chance(0.3) ? depth + 1 : depth);
+    if (!dialect.portable && dice.chance(0.5)) {
+      inner.extend(dice.chance(0.3) ? depth + 1 : depth, { alternatives: false });
+    }
     const body = `{ ${inner.conditions.join(", ")} }`;
 
     const locals = new Scope(dice, dialect);

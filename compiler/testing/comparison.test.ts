@@ -1,0 +1,73 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import type { Decision } from "../../runtime/decision.ts";
+import { analyse } from "../check/index.ts";
+import type { Program } from "../core/program.ts";
+import { compareDecisions, compareRows } from "./compare.ts";
+import { type Case, minimise } from "./minimise.ts";
+import { datalogPrograms, policies } from "./programs.ts";
+import { runs, timeout } from "./runs.ts";
+import { sessions } from "./sessions.ts";
+
+/** The outcome, or nothing for a program with errors. A disagreement is thrown at its smallest. */
+async function agreed<Outcome>(
+  start: Case,
+  prelude: boolean,
+  compare: (program: Program, events: Case["events"]) => Promise<Outcome>,
+) {
+  const run = async ({ source, events }: Case) => {
+    const { program } = analyse(source, { file: "policy.dl", prelude });
+    return program && compare(program, events);
+  };
+  const faultIn = (candidate: Case) =>
+    run(candidate).then(
+      () => undefined,
+      (error: Error) => error,
+    );
+  try {
+    return await run(start);
+  } catch {
+    const smallest = await minimise(start, async (candidate) => (await faultIn(candidate)) !== undefined);
+    const lines = smallest.events.map((event) => JSON.stringify(event));
+    throw new Error([smallest.source, ...lines].join("\n"), { cause: await faultIn(smallest) });
+  }
+}
+
+function share<Item>(items: readonly Item[], holds: (item: Item) => unknown) {
+  return items.filter(holds).length / items.length;
+}
+
+test("generated code decides as the interpreter does", { timeout }, async () => {
+  const outcomes: (Decision[] | undefined)[] = [];
+  const property = fc.asyncProperty(policies(), sessions(), sessions(), async (source, first, second) => {
+    outcomes.push(await agreed({ source, events: [...first, ...second] }, true, compareDecisions));
+  });
+  await fc.assert(property, runs(200));
+
+  const compiled = outcomes.filter((outcome) => outcome !== undefined);
+  expect(compiled.length / outcomes.length).toBeGreaterThan(0.9);
+  const varied = (decisions: Decision[]) =>
+    new Set(decisions.map(({ reasons }) => JSON.stringify(reasons.filter(({ rule }) => rule)))).size > 2;
+  expect(share(compiled, varied)).toBeGreaterThan(0.6);
+  const decisions = compiled.flat();
+  for (const verdict of ["allow", "ask", "deny"]) {
+    expect(share(decisions, (decision) => decision.verdict === verdict)).toBeGreaterThan(0.1);
+  }
+  const failed = ({ reasons }: Decision) =>
+    reasons.some(({ kind, message }) => kind === "error" && !message.includes("JSON object"));
+  expect(share(decisions, failed)).toBeGreaterThan(0.02);
+});
+
+test("generated code gives the interpreter's rows for plain Datalog", { timeout }, async () => {
+  const outcomes: Awaited<ReturnType<typeof compareRows>>[] = [];
+  const parameters = runs(150);
+  const property = fc.asyncProperty(datalogPrograms(), async (source) => {
+    const outcome = await agreed({ source, events: [] }, false, compareRows);
+    if (outcome) outcomes.push(outcome);
+  });
+  await fc.assert(property, parameters);
+
+  expect(outcomes.length / parameters.numRuns).toBeGreaterThan(0.9);
+  expect(share(outcomes.flat(), ({ rows }) => rows > 0)).toBeGreaterThan(0.3);
+  expect(share(outcomes.flat(), ({ doubtful }) => doubtful)).toBeGreaterThan(0.02);
+});
