@@ -16,6 +16,6 @@ export function registrableDomain(text: string): string {
   const authority = authorityOf(text);
   if (/[\\$]/.test(authority)) return "";
   const host = urlHost(authority);
-  if (!/^[a-z\d._-]+$/.test(host)) return "";
+  if (!/^[a-z\d._-]+$/.test(host) || `.${host}.`.includes("..")) return "";
   return getDomain(host, { allowPrivateDomains: true, extractHostname: false }) ?? "";
 }

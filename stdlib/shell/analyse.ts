@@ -24,7 +24,7 @@ class Reader implements ScriptReading {
   }
 
   readText(written: string, around: Surroundings): void {
-    this.budget.spend(written.length + 1);
+    this.budget.spendOnParsing(written);
     let text = written;
     let script = parse(text);
     if (script.errors?.some(({ message }) => message.startsWith("unterminated arithmetic"))) {

@@ -65,6 +65,6 @@ export interface ShellAnalysis {
   expandsNames: boolean;
   /** Some shell reads its script from a pipe. */
   pipesScript: boolean;
-  /** The text nests too deeply to read in linear time. The rest is then incomplete: anything may run. */
+  /** The text is past a limit in budget.ts. The rest is then incomplete: anything may run. */
   unreadable: boolean;
 }

@@ -125,6 +125,7 @@ export function readExpansions(node: SyntaxNode, text: string, value: string, pl
     lastSegmentExpands: false,
     substitutions: noSubstitutions,
   };
+  place.reading.budget.countWord();
   place.source.live.fill(1, node.pos, node.end);
   scan(node, word, "none", place);
   return word;
