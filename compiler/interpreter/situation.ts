@@ -59,7 +59,7 @@ export function triplesOf(facts: readonly MetadataFact[]): Value[][] {
 export function messageRecord(message: MessageContent, principal = ""): MessageRecord {
   const { text = "", toolCalls = [], agent = "", role, entity = "" } = message;
   const calls = toolCalls.map(({ tool, args }) => ({ name: tool, arguments: toolArgs(args) }));
-  return [text, calls.length > 0 ? JSON.stringify(calls) : "", agent, agentRoles[role], entity, principal];
+  return [text, JSON.stringify(calls), agent, agentRoles[role], entity, principal];
 }
 
 function isObjectText(text: string): boolean {

@@ -3,6 +3,7 @@ import { Scope } from "./expressions.ts";
 import type { Signature, Sort } from "./vocabulary.ts";
 
 const comparisons = ["=", "=", "!=", "<", "<=", ">", ">="];
+const agentRoles = ["UserRole", "Assistant", "SystemRole", "AgentType"];
 
 /** One condition a line, so that the minimiser can drop them one by one. */
 export const conditionSeparator = ",\n    ";
@@ -80,7 +81,7 @@ export class Body {
           `${dice.pick(["", "!"])}${dice.pick([`contains("1", ${word()})`, `match("[01]", ${word()})`])}`),
       !dialect.portable &&
         scope.has("message") &&
-        (() => `${scope.variable("message")}.agent_role = $UserRole()`),
+        (() => `${scope.variable("message")}.agent_role = $${dice.pick(agentRoles)}()`),
       depth > 0 && (() => `(${this.test(depth - 1)}; ${this.test(depth - 1)})`),
       depth > 0 && dice.chance(0.4) && (() => `!(${this.test(0)}${dice.pick([",", ";"])} ${this.test(0)})`),
     );

@@ -73,7 +73,10 @@ export class Scope {
       case "word":
         if (reads("json") && dice.chance(0.6)) return `@json_get_str(${this.variable("json")}, "k")`;
         if (reads("message") && dice.chance(0.7)) {
-          return `${this.variable("message")}.${dice.pick(["contents", "contents", "agent", "entity"])}`;
+          const field = dice.chance(0.5)
+            ? "contents"
+            : dice.pick(["agent", "entity", "principal", "tools_json"]);
+          return `${this.variable("message")}.${field}`;
         }
         return dice.oneOf(
           () => `to_string(${sub("number")})`,
