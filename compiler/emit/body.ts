@@ -13,7 +13,13 @@ export interface Context {
 type Frame =
   | { readonly kind: "constant"; readonly name: Code; readonly value: Code }
   | { readonly kind: "guard"; readonly fails: Code }
-  | { readonly kind: "loop"; readonly name: Code; readonly label: Code; readonly over: Code };
+  | {
+      readonly kind: "loop";
+      readonly name: Code;
+      readonly label: Code;
+      readonly over: Code;
+      readonly place?: Code;
+    };
 
 export class Body {
   readonly context: Context;
@@ -24,6 +30,8 @@ export class Body {
   readonly loops: Code[] = [];
   /** For a record that need not be built to be taken apart. */
   readonly fields = new Map<Slot, readonly Code[]>();
+  /** Set once the result is bound: the loops from here on only look for a witness. */
+  seeksWitness = false;
   private readonly values = new Map<Variable, Code>();
   private readonly messages = new Map<Slot, Code>();
   private readonly frames: Frame[] = [];
@@ -75,11 +83,23 @@ export class Body {
     return name;
   }
 
+  /** A loop from the end of an array. */
+  backwardLoop(hint: string, array: Code): Code {
+    const over = this.constant(`${hint}s`, array);
+    const name = this.names.issue(hint);
+    const label = this.names.issue(`each_${hint}`);
+    this.loops.push(label);
+    this.frames.push({ kind: "loop", name, label, over, place: this.names.issue("at") });
+    return name;
+  }
+
   /** Gives a free variable the value, or tests a bound term against it. */
   unify(slot: Slot, value: Code): void {
     if (!slot) return;
-    if (isVariable(slot) && !this.values.has(slot)) this.values.set(slot, this.constant(slot.name, value));
-    else this.skipIf(differs(slot, value, this.value(slot)));
+    if (isVariable(slot) && !this.values.has(slot)) {
+      const isName = value.uses.has(value.text);
+      this.values.set(slot, isName ? value : this.constant(slot.name, value));
+    } else if (value.text !== this.value(slot).text) this.skipIf(differs(slot, value, this.value(slot)));
   }
 
   unifyMessage(slot: Slot, message: Code): void {
@@ -121,10 +141,13 @@ export class Body {
       const isUsed = inner.uses.has(frame.name.text);
       if (frame.kind === "constant")
         return isUsed ? lines(code`const ${frame.name} = ${frame.value};`, inner) : inner;
-      const header = code`for (const ${isUsed ? frame.name : code`_`} of ${frame.over})`;
+      const { name, label, over, place: at } = frame;
+      const header = at
+        ? code`for (let ${at} = ${over}.length - 1; ${at} >= 0; ${at}--)`
+        : code`for (const ${isUsed ? name : code`_`} of ${over})`;
       return block(
-        inner.uses.has(frame.label.text) ? code`${frame.label}: ${header}` : header,
-        lines(code`db.step();`, inner),
+        inner.uses.has(label.text) ? code`${label}: ${header}` : header,
+        lines(code`db.step();`, at && isUsed && code`const ${name} = ${over}[${at}]!;`, inner),
       );
     }, innermost);
   }

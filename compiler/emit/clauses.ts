@@ -32,6 +32,7 @@ export function clauseFunction(
   let settled: number | undefined;
   for (const step of plan.steps) {
     if (plan.result.every((term) => body.isBound(term))) settled ??= body.loops.length;
+    body.seeksWitness = settled !== undefined;
     emitStep(step, body);
   }
   const values = plan.result.map((term, place) =>

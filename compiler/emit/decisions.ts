@@ -10,7 +10,7 @@ export function evaluatorObject(context: Context): Code {
   const { decisions, queries } = context.plan;
   const listed = queries.map(({ name, procedure }) => code`[${name}, ${procedureName(procedure, context)}]`);
   const members = [
-    code`decide: ${decideName(context)},`,
+    code`${decideName(context)},`,
     code`unlisted: ${unlistedName(decisions, context)},`,
     listed.length > 0 && code`queries: ${longArray(listed)},`,
   ];

@@ -37,6 +37,8 @@ export type Declaration = Shape & {
   readonly comment?: Code;
   /** The rules that it implements. */
   readonly sources?: readonly SourceRule[];
+  /** The rule beside which it stands, if not the first of `sources`. */
+  readonly beside?: SourceRule | undefined;
 };
 
 export type Definition = Shape & Omit<Declaration, "name" | "kind">;

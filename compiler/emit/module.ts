@@ -25,9 +25,10 @@ export function emitModule(plan: Plan): GeneratedModule {
   const policyType = needsFunctors ? code`${helper("Policy")}<Functors>` : helper("Policy");
   const result = code`return ${evaluatorObject({ plan, module })};`;
   const publicPart = lines(functorsInterface, policyType);
-  const { declarations, imports } = module.reachedFrom(
+  const { declarations: reachedInAll, imports } = module.reachedFrom(
     lines(result, publicPart, helper("Database"), helper("Evaluator")),
   );
+  const declarations = inReadingOrder(reachedInAll, plan);
   const inScope = (scope: Declaration["scope"], kind: Declaration["kind"]): Statement[] =>
     declarations
       .filter((declaration) => declaration.scope === scope && declaration.kind === kind)
@@ -76,6 +77,22 @@ export function emitModule(plan: Plan): GeneratedModule {
       return printFile(header, reached.imports, [...reached.declarations.map(structureOf), ...exported]);
     },
   };
+}
+
+/** Functions follow the order of the policy's own rules, then the library's. Constants keep theirs. */
+function inReadingOrder(declarations: readonly Declaration[], { program }: Plan): Declaration[] {
+  const sources = [...new Set(program.rules.map(({ source }) => source))];
+  const ranks = new Map(
+    sources.map((source, place) => [
+      source,
+      source.file.startsWith("sasy/") ? sources.length + place : place,
+    ]),
+  );
+  const rankOf = ({ kind, beside, sources: implemented }: Declaration): number => {
+    const source = kind === "function" && (beside ?? implemented?.[0]);
+    return source ? (ranks.get(source) ?? -1) : -1;
+  };
+  return declarations.toSorted((a, b) => rankOf(a) - rankOf(b));
 }
 
 /** So that a reader who looks for a rule learns where it went. */

@@ -1,4 +1,5 @@
 // A predicate, called in one way: its rules' functions, and the memo in front of them.
+import type { SourceRule } from "../core/program.ts";
 import type { ClausePlan, Procedure } from "../plan/plan.ts";
 import type { Column, Predicate } from "../rewrite/clause.ts";
 import type { Context } from "./body.ts";
@@ -36,13 +37,18 @@ export function procedureName(procedure: Procedure, context: Context, hint?: str
       args.length > 0 && !isOwnKey && code`const memoKey = ${helper("keyOf")}([${args}]);`,
       code`return ${memo}.get(${key}) ?? ${memo}.set(${key}, ${derive}(${args}));`,
     );
-    return { kind: "function", scope: "session", parameters, returns, body };
+    return { kind: "function", scope: "session", parameters, returns, body, beside: firstRuleOf(procedure) };
   });
 }
 
 export function ruleName(plan: ClausePlan, predicate: Predicate, delivery: Delivery, context: Context): Code {
-  const hint = `${predicate.name}_line${plan.clause.sources[0].span.line}`;
+  const suffix = `_line${plan.clause.sources[0].span.line}`;
+  const hint = predicate.name + (predicate.name.endsWith(suffix) ? "_case" : suffix);
   return context.module.hoisted(plan, "rule", hint, () => clauseFunction(plan, predicate, delivery, context));
+}
+
+function firstRuleOf({ clauses }: Procedure): SourceRule | undefined {
+  return clauses[0]?.clause.sources[0];
 }
 
 function signatureOf(
@@ -87,5 +93,5 @@ function allRules(procedure: Procedure, context: Context): Definition {
           )
         : code`false`
     };`;
-  return { kind: "function", scope: "session", parameters, returns, body };
+  return { kind: "function", scope: "session", parameters, returns, body, beside: firstRuleOf(procedure) };
 }

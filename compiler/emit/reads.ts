@@ -1,6 +1,7 @@
 // Reading an atom: a look-up, a call or a loop.
+import { givesOneRow } from "../plan/parts.ts";
 import type { Key, Read } from "../plan/plan.ts";
-import { type AtomGoal, isUncertain, type Slot, suppliedName } from "../rewrite/clause.ts";
+import { type AtomGoal, isUncertain, Level, type Slot, suppliedName } from "../rewrite/clause.ts";
 import type { Body } from "./body.ts";
 import { type Code, code } from "./code.ts";
 import { helper } from "./declarations.ts";
@@ -52,7 +53,7 @@ export function emitRead({ atom, access }: Read, body: Body): void {
         call = code`${body.anyUnknown(keys.map(({ term }) => term))} ? ${procedureName(fallback, context)}(${sure}) : ${call}`;
       }
       if (procedure.form === "truth") emitTruth(atom, call, keys, body);
-      else emitRows(atom, call, args.filter(Boolean), body);
+      else emitRows(atom, call, args.filter(Boolean), body, !fallback && givesOneRow(procedure));
     }
   }
 }
@@ -65,18 +66,33 @@ function emitStored(
   body: Body,
 ): void {
   if (slots.some(Boolean)) emitRows(atom, rows, slots, body);
+  else if (isPlain(atom, keys))
+    body.skipIf(atom.negated ? code`${rows}.length > 0` : code`${rows}.length === 0`);
   else
     emitTruth(
       atom,
-      atom.predicate.fallible ? code`${helper("truthOf")}(${rows})` : code`(${rows}.length > 0)`,
+      atom.predicate.fallible ? code`${helper("truthOf")}(${rows})` : code`${rows}.length > 0`,
       keys,
       body,
     );
 }
 
 /** `slots` has one entry for each column of the rows. */
-function emitRows({ predicate }: AtomGoal, rows: Code, slots: readonly Slot[], body: Body): void {
-  const row = body.loop("row", rows);
+function emitRows(
+  { predicate }: AtomGoal,
+  rows: Code,
+  slots: readonly Slot[],
+  body: Body,
+  isSingle = false,
+): void {
+  // The newest message is the likeliest to be an ancestor, to follow another, and not to be superseded.
+  const newestFirst =
+    body.seeksWitness && predicate.level === Level.check && predicate.strategy.kind !== "table";
+  const row = isSingle
+    ? body.present("row", code`${rows}[0]`)
+    : newestFirst
+      ? body.backwardLoop("row", rows)
+      : body.loop("row", rows);
   for (const [place, slot] of slots.entries()) {
     if (slot && place === 0 && predicate.strategy.kind === "view") body.unifyMessage(slot, code`${row}[0]`);
     else body.unify(slot, code`${row}[${place}]`);
@@ -84,9 +100,15 @@ function emitRows({ predicate }: AtomGoal, rows: Code, slots: readonly Slot[], b
   if (predicate.fallible) body.doubts.push(code`${row}[${slots.length}]`);
 }
 
-function emitTruth({ predicate, negated }: AtomGoal, holds: Code, keys: readonly Key[], body: Body): void {
+/** Whether the atom is true or false, and never unknown. */
+function isPlain({ predicate }: AtomGoal, keys: readonly Key[]): boolean {
+  return !predicate.fallible && !keys.some(({ term }) => isUncertain(term));
+}
+
+function emitTruth(atom: AtomGoal, holds: Code, keys: readonly Key[], body: Body): void {
+  const { negated } = atom;
   const terms = keys.map(({ term }) => term);
-  if (!predicate.fallible && !terms.some(isUncertain)) {
+  if (isPlain(atom, keys)) {
     body.skipIf(negated ? holds : code`!${holds}`);
     return;
   }

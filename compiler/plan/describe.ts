@@ -1,9 +1,10 @@
 // A plan in the author's terms, for `sasy compile --plan`.
 import type { Program, SourceRule } from "../core/program.ts";
-import { type Predicate, suppliedName } from "../rewrite/clause.ts";
+import { suppliedName } from "../rewrite/clause.ts";
 import { type Growth, GrowthFinder, simplified } from "./growth.ts";
 import { planProgram } from "./index.ts";
-import type { ClausePlan, Key, Plan, Read, Step } from "./plan.ts";
+import { byKeys, conditionsOf, functorIn, nameOf } from "./phrases.ts";
+import type { ClausePlan, Plan, Read, Step } from "./plan.ts";
 
 export interface RulePlan {
   readonly file: string;
@@ -82,33 +83,30 @@ function describeGrowth(growth: Growth): string {
 
 function describeStep(step: Step): string[] {
   if (step.kind === "read") return [describeRead(step)];
-  if (step.kind === "fold") return [`takes the ${step.aggregator} of those rows`];
-  if (step.kind !== "apply") return [];
-  const { callee } = step;
-  if (callee.kind === "custom") return [`calls @${callee.functor.name}`];
-  const isFunctor = callee.kind === "builtin" && callee.operation.family !== "operators";
-  return isFunctor ? [`calls @${callee.operation.name}`] : [];
+  if (step.kind === "fold") return [`takes the ${step.aggregator} of the rows that these steps find:`];
+  const functor = functorIn(step);
+  return functor ? [`calls ${functor}`] : [];
 }
 
 function describeRead({ atom, access, given }: Read): string {
   const { predicate, negated } = atom;
-  const name = `\`${negated ? "!" : ""}${predicate.name}\``;
+  const name = nameOf(predicate, negated);
   const { strategy } = predicate;
   switch (access.kind) {
     case "call":
-      return `asks ${name}${by(predicate, access.keys)}`;
+      return `asks ${name}${byKeys(predicate, access.keys)}`;
     case "recent":
       return `takes the last round's rows of ${name}`;
     case "ancestors":
-      return `flow: reads one bit, kept for each message: has some ancestor ${conditionsOf(predicate)}?`;
+      return `flow: reads one bit, kept for each message: whether some ancestor matches ${conditionsOf(predicate)}`;
     case "message":
       return strategy.kind === "flow"
         ? `flow: reads the rows of ${name} that are kept for the message`
-        : `view: reads what is kept for the message (${conditionsOf(predicate)})`;
+        : `view: reads the message's rows for ${conditionsOf(predicate)}`;
     case "index":
       if (strategy.kind === "view")
-        return `view: finds the messages with ${conditionsOf(predicate)}${by(predicate, access.keys)}`;
-      return `looks up ${name}${by(predicate, access.keys)}`;
+        return `view: finds the messages that match ${conditionsOf(predicate)}${byKeys(predicate, access.keys)}`;
+      return `looks up ${name}${byKeys(predicate, access.keys)}`;
     case "supplied": {
       const isAncestry = suppliedName(predicate) === "CurrentAncestor" || predicate.name === "DependsOn";
       if (!isAncestry) return `reads ${name}`;
@@ -116,18 +114,4 @@ function describeRead({ atom, access, given }: Read): string {
       return isProbe ? "probe: asks the ancestry index" : "walks the graph";
     }
   }
-}
-
-function by({ columns }: Predicate, keys: readonly Key[]): string {
-  return keys.length === 0 ? "" : ` by ${keys.map(({ column }) => columns[column]?.name).join(", ")}`;
-}
-
-/** The atoms of a view, with their constants. */
-function conditionsOf({ clauses }: Predicate): string {
-  const atoms = clauses.flatMap(({ goals }) => goals).filter((goal) => goal.kind === "atom");
-  const texts = atoms.map(({ predicate, args, negated }) => {
-    const constants = args.flatMap((slot) => (slot?.kind === "constant" ? [JSON.stringify(slot.value)] : []));
-    return [`\`${negated ? "!" : ""}${predicate.name}\``, ...constants].join(" ");
-  });
-  return texts.join(" and ");
 }

@@ -1,5 +1,6 @@
 // How the cost of a planned rule grows with the session: which counts it multiplies.
 import { Level, type Stratum, suppliedName } from "../rewrite/clause.ts";
+import { byKeys, conditionsOf } from "./phrases.ts";
 import type { ClausePlan, Parts, Procedure, Read, Step } from "./plan.ts";
 
 /** A count that may grow with the session. */
@@ -68,7 +69,7 @@ export class GrowthFinder {
     if (step.kind === "fold") return { work: this.ofProcedure(step.procedure).work, rows: [] };
     if (step.kind !== "read") return constant;
     const { access, atom } = step;
-    const { strategy, name, columns, level } = atom.predicate;
+    const { strategy, name, level } = atom.predicate;
     if (access.kind === "call") return this.ofProcedure(access.procedure);
     if (access.kind === "supplied") return { work: [], rows: suppliedFactors(step, access.lastInput) };
     if (access.kind === "message") {
@@ -82,8 +83,8 @@ export class GrowthFinder {
       return { work, rows: lists ? [{ count: `the rows of \`${name}\`` }] : [] };
     }
     if (strategy.kind !== "view" || !lists) return constant;
-    const keys = access.keys.map(({ column }) => columns[column]?.name).join(", ");
-    return { work: [], rows: [{ count: `the messages that match \`${name}\`${keys && ` on ${keys}`}` }] };
+    const count = `the messages that match ${conditionsOf(atom.predicate)}${byKeys(atom.predicate, access.keys)}`;
+    return { work: [], rows: [{ count }] };
   }
 
   private ofProcedure(procedure: Procedure): Measure {

@@ -17,6 +17,8 @@ import { isCostly, isMereCall, isViewAtom } from "./views.ts";
 
 /** Keeps the estimates of long chains of helpers finite. */
 const HUGE = 1e15;
+/** Of two long loops, the one that gives the head goes outside, so that the other stops at a first witness. */
+const HEAD_FIRST = 0.25;
 
 /** `recent` is the atom that reads a recursion's last round, and so comes first. */
 export function orderGoals(start: Join, recent?: AtomGoal): Estimate & { readonly steps: Step[] } {
@@ -47,7 +49,18 @@ function cheapest(join: Join): Choice {
     .filter((goal) => isReady(goal, join.bound))
     .map((goal) => choiceFor(goal, join));
   if (choices.length === 0) throw new Error("no goal of the rule can run");
-  return choices.reduce((best, choice) => (scoreOf(choice) < scoreOf(best) ? choice : best));
+  const score = (choice: Choice): number => scoreOf(choice) * (settlesResult(choice, join) ? HEAD_FIRST : 1);
+  return choices.reduce((best, choice) => (score(choice) < score(best) ? choice : best));
+}
+
+function settlesResult({ step, rows }: Choice, { result, bound }: Join): boolean {
+  const open = result.filter((term) => isVariable(term) && !bound.has(term));
+  return (
+    step.kind === "read" &&
+    rows > 100 &&
+    open.length > 0 &&
+    open.every((term) => step.atom.args.includes(term))
+  );
 }
 
 function choiceFor(goal: Goal, join: Join): Choice {

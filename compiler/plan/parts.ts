@@ -60,12 +60,25 @@ export function calledBy(step: Step): Procedure[] {
   return fallback ? [procedure, fallback] : [procedure];
 }
 
+const oneRowAnswers = new WeakMap<Procedure, boolean>();
+
+/** Whether it gives at most one row. */
+export function givesOneRow(procedure: Procedure): boolean {
+  const { clauses } = procedure;
+  const answer =
+    oneRowAnswers.get(procedure) ??
+    (clauses.length <= 1 && !clauses.some(({ steps }) => steps.some(mayLoop)));
+  oneRowAnswers.set(procedure, answer);
+  return answer;
+}
+
 function mayLoop(step: Step): boolean {
   if (step.kind === "apply") return step.callee.kind === "range";
-  if (step.kind !== "read") return step.kind === "fold";
+  if (step.kind !== "read") return step.kind === "fold" && step.args.length > step.outer + 1;
   const { atom, given } = step;
   const findsOneRow =
     given.includes(0) && (atom.predicate.anchor || suppliedName(atom.predicate) === "Actions");
   if (step.access.kind === "supplied" && findsOneRow) return false;
+  if (step.access.kind === "call" && calledBy(step).every(givesOneRow)) return false;
   return atom.args.some((slot, column) => slot && !given.includes(column));
 }

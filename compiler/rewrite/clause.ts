@@ -85,6 +85,8 @@ export type Strategy =
 
 export interface Predicate {
   readonly name: string;
+  /** For one that a rewrite made: what the author wrote. */
+  readonly written?: string;
   readonly columns: readonly Column[];
   clauses: readonly Clause[];
   strategy: Strategy;

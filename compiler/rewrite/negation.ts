@@ -28,7 +28,12 @@ export function negationByCall(goal: Goal, { sources: [source] }: Clause): Goal 
     tests.push({ kind: "agree", args: [value, term] });
     return value;
   });
-  const predicate = { ...predicateOf(`${name}_line${source.span.line}`, head), level, fallible };
+  const predicate = {
+    ...predicateOf(`${name}_line${source.span.line}`, head),
+    written: name,
+    level,
+    fallible,
+  };
   predicate.clauses = [{ head, goals: [atomOf(goal.predicate, inner), ...tests], sources: [source] }];
   predicate.strategy = { kind: "demand" };
   predicate.anchor = anchorOf(predicate);

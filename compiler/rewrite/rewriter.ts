@@ -20,6 +20,7 @@ import { type Body, isolate, type Resolver } from "./isolate.ts";
 import { anchorOf, levelOf } from "./locality.ts";
 import { negationByCall } from "./negation.ts";
 import { simplify } from "./simplify.ts";
+import { Specialiser } from "./specialise.ts";
 import { suppliedPredicate } from "./supplied.ts";
 
 /** A chain of helpers is cut by a table at this length, so that neither planner nor evaluator overflows. */
@@ -30,6 +31,7 @@ const FEW_FACTS = 2;
 export class Rewriter implements Resolver {
   private readonly predicates = new Map<core.Relation | core.Supplied | core.Aggregate, Predicate>();
   private readonly records = new SuppliedRecords();
+  private readonly specialiser = new Specialiser();
   private readonly depths = new Map<Predicate, number>();
 
   constructor(program: core.Program) {
@@ -107,7 +109,7 @@ export class Rewriter implements Resolver {
       predicate.clauses = predicate.clauses
         .flatMap((clause) => simplify(clause) ?? [])
         .flatMap(inlineHelpers)
-        .map((clause) => withCurrentAncestors(clause, this.primitive))
+        .map((clause) => this.specialiser.apply(withCurrentAncestors(clause, this.primitive)))
         .map((clause) => ({
           ...clause,
           goals: clause.goals.map((goal) => negationByCall(goal, clause)),

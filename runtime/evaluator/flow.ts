@@ -1,67 +1,9 @@
 import { advance, type Clock, emptyClock, keysOf, merge } from "../graph/clock.ts";
-import { either, type Failure, failed, type Truth } from "./failure.ts";
+import { type Failure, failed, type Truth } from "./failure.ts";
 import { doubtIn, keyOf, noRows, type Row } from "./row.ts";
 import { RowSet } from "./row-set.ts";
 import { type Lifetime, type Scope, versionOf } from "./scope.ts";
 import type { GraphNode, MessageFacts } from "./world.ts";
-
-/** Carries a value forward along every edge, once a message. */
-class Propagation<T> {
-  /** The join over each message's inputs, kept apart from its own value so that `inherit` can reuse it. */
-  readonly received: T[] = [];
-  readonly passed: T[] = [];
-  private readonly scope: Scope;
-  private readonly nothing: T;
-  private readonly join: (first: T, second: T) => T;
-  private readonly transfer: (message: GraphNode, received: T) => T;
-
-  constructor(
-    scope: Scope,
-    nothing: T,
-    join: (a: T, b: T) => T,
-    transfer: (message: GraphNode, received: T) => T,
-  ) {
-    this.scope = scope;
-    this.nothing = nothing;
-    this.join = join;
-    this.transfer = transfer;
-  }
-
-  catchUp(last: number): void {
-    const { received, passed, join } = this;
-    if (last < passed.length) return;
-    const { meter, world } = this.scope;
-    meter.aside(() => {
-      while (passed.length <= last) {
-        const message = world.graph.nodes[passed.length] as GraphNode;
-        const base = message.base?.index;
-        let value = base === undefined ? this.nothing : join(received[base] as T, passed[base] as T);
-        for (const input of message.rest) value = join(value, passed[input.index] as T);
-        meter.restart();
-        passed.push(this.transfer(message, value));
-        received.push(value);
-      }
-    });
-  }
-}
-
-/** Whether some proper ancestor of the given messages passes `test`: a flow of one bit. */
-export function ancestorTest(
-  scope: Scope,
-  test: (message: MessageFacts) => Truth,
-): (messages: readonly GraphNode[]) => Truth {
-  const bits = new Propagation<Truth>(scope, false, either, (message, received) =>
-    received === true ? true : either(received, test(message)),
-  );
-  return (messages) => {
-    let truth: Truth = false;
-    for (const { index } of messages) {
-      bits.catchUp(index);
-      truth = either(truth, bits.received[index] as Truth);
-    }
-    return truth;
-  };
-}
 
 /** Rows that travel along edges. They leave out the message's own column. */
 export interface Flow<R extends Row> {
@@ -83,7 +25,9 @@ export class RowFlow<R extends Row> implements Flow<R> {
   private readonly lifetime: Lifetime;
   private readonly rules: FlowRules<R>;
   private version = -1;
-  private sets: Propagation<Clock> | undefined;
+  /** The union over each message's inputs, kept apart from its own set so that `inherit` can reuse it. */
+  private received: Clock[] = [];
+  private passed: Clock[] = [];
   private readonly rows: R[] = [];
   private readonly numbers = new Map<unknown, number>();
   private anyDoubt = false;
@@ -96,19 +40,34 @@ export class RowFlow<R extends Row> implements Flow<R> {
 
   at(message: MessageFacts): readonly R[] {
     const version = versionOf(this.scope, this.lifetime);
-    if (!this.sets || version !== this.version) {
+    if (version !== this.version) {
       this.version = version;
-      this.sets = new Propagation(this.scope, emptyClock, merge, (node, received) =>
-        this.transfer(node, received),
-      );
+      this.received = [];
+      this.passed = [];
     }
     const { index } = message as GraphNode;
-    this.sets.catchUp(index);
-    const rows = this.rowsIn(this.sets.passed[index] as Clock);
+    if (index >= this.passed.length) this.catchUp(index);
+    const rows = this.rowsIn(this.passed[index] as Clock);
     if (!this.anyDoubt) return rows;
     const distinct = new RowSet<R>(this.scope.meter);
     for (const row of rows) distinct.add([...row] as Row as R);
     return distinct.rows;
+  }
+
+  private catchUp(last: number): void {
+    const { received, passed } = this;
+    const { meter, world } = this.scope;
+    meter.aside(() => {
+      while (passed.length <= last) {
+        const message = world.graph.nodes[passed.length] as GraphNode;
+        const base = message.base?.index;
+        let set = base === undefined ? emptyClock : merge(received[base] as Clock, passed[base] as Clock);
+        for (const input of message.rest) set = merge(set, passed[input.index] as Clock);
+        meter.restart();
+        passed.push(this.transfer(message, set));
+        received.push(set);
+      }
+    });
   }
 
   private transfer(message: MessageFacts, received: Clock): Clock {

@@ -1,6 +1,7 @@
+import { AncestorTest } from "./ancestor-test.ts";
 import type { Database } from "./database.ts";
 import type { Truth } from "./failure.ts";
-import { ancestorTest, type Flow, type FlowRules, RowFlow } from "./flow.ts";
+import { type Flow, type FlowRules, RowFlow } from "./flow.ts";
 import { CheckMemo, type Memo } from "./memo.ts";
 import type { Meter } from "./meter.ts";
 import { noRows, type Row } from "./row.ts";
@@ -144,8 +145,8 @@ export class SessionDatabase implements Database, Scope {
   }
 
   someAncestor<T extends Truth>(test: (message: MessageFacts) => T): () => T | boolean {
-    const reaches = ancestorTest(this, test);
-    return () => reaches(this.current) as T | boolean;
+    const flow = new AncestorTest(this, test);
+    return () => flow.holdsFor(this.current) as T | boolean;
   }
 
   flow<R extends Row>(lifetime: Lifetime, rules: FlowRules<R>): Flow<R> {
