@@ -8,6 +8,7 @@ export const compileCommand = defineCommand({
     parser.positional("policies", { type: "string", array: true, demandOption: true }).options({
       output: { ...textOption("Write here and not to POLICY.ts; .js and .mjs get declarations"), alias: "o" },
       check: flag("Write nothing, and fail if the module on disk is out of date"),
+      plan: flag("Write nothing, and print how each rule is evaluated"),
       ...checkingOptions,
     }),
   run: async (options) => (await import("./compile/run.ts")).runCompile(options),

@@ -1,3 +1,4 @@
+import { basename, dirname, join } from "node:path";
 import { analyse } from "../compiler/check/index.ts";
 import type { Program } from "../compiler/core/program.ts";
 import type { Diagnostic } from "../compiler/diagnostics/diagnostic.ts";
@@ -31,4 +32,10 @@ export function analyseFile(file: string, { inspect, ...options }: AnalyseOption
   for (const diagnostic of diagnostics) warn(`${formatDiagnostic(diagnostic).trimEnd()}\n`);
   const sound = diagnostics.every(({ severity }) => severity !== "error");
   return { program: sound ? analysis.program : undefined, diagnostics, files: analysis.files };
+}
+
+/** A rule names its file from the policy's folder. This names it from here, so that a terminal can link to it. */
+export function locateRule<Rule extends { readonly file: string }>(rule: Rule, policyFile: string): Rule {
+  if (rule.file === basename(policyFile)) return { ...rule, file: policyFile };
+  return rule.file.startsWith("sasy/") ? rule : { ...rule, file: join(dirname(policyFile), rule.file) };
 }

@@ -15,11 +15,13 @@ import {
   targetOf,
   write,
 } from "./outputs.ts";
+import type { PolicyPlan } from "./plan.ts";
 
 export interface CompileOptions extends CommonOptions, CheckingOptions {
   readonly policies: readonly string[];
   readonly output?: string;
   readonly check?: boolean;
+  readonly plan?: boolean;
   readonly watch?: boolean;
 }
 
@@ -39,6 +41,9 @@ const stateWords: Readonly<Record<OutputState, string>> = {
 export function runCompile(options: CompileOptions): Promise<ExitStatus> {
   const { policies, output } = options;
   if (output !== undefined && policies.length > 1) throw new InputError("-o names the output of one policy");
+  if (options.plan && (options.check || output !== undefined)) {
+    throw new InputError("--plan makes no module, so it cannot go with --check or -o");
+  }
   const targets = new Map(policies.map((policy) => [policy, targetOf(output ?? `${policy}.ts`)]));
   return runOrWatch(options.watch, (reads) => compileAll(targets, options, reads));
 }
@@ -49,6 +54,7 @@ async function compileAll(
   reads: Reads,
 ): Promise<ExitStatus> {
   const outputs: Outcome[] = [];
+  const plans: PolicyPlan[] = [];
   const diagnostics: Diagnostic[] = [];
   const errors: Problem[] = [];
   const analyse = await policyChecker(options, reads);
@@ -58,20 +64,29 @@ async function compileAll(
       const analysed = analyse(policy);
       diagnostics.push(...analysed.diagnostics);
       if (analysed.program === undefined) continue;
-      outputs.push(...(await settle(policy, analysed.program, target, options)));
+      if (options.plan) plans.push(await showPlan(policy, analysed.program, options));
+      else outputs.push(...(await settle(policy, analysed.program, target, options)));
     } catch (error) {
-      errors.push(problemOf(error));
-      warn(formatProblem(problemOf(error)));
+      const problem = { file: policy, ...problemOf(error) };
+      errors.push(problem);
+      warn(formatProblem(problem));
     }
   }
 
-  if (options.json) printJson({ outputs, diagnostics, errors });
+  if (options.json) printJson({ outputs, plans, diagnostics, errors });
   else for (const { state, file } of outputs) print(`${stateWords[state]} ${visibleLine(file)}`);
   if (errors.length > 0) return exitStatus.unusable;
   const failed =
     diagnostics.some(({ severity }) => severity === "error") ||
     outputs.some(({ state }) => state === "stale" || state === "missing");
   return failed ? exitStatus.failed : exitStatus.fine;
+}
+
+async function showPlan(policy: string, program: Program, { json }: CompileOptions): Promise<PolicyPlan> {
+  const { formatPlan, planOf } = await import("./plan.ts");
+  const plan = planOf(policy, program);
+  if (!json) print(formatPlan(plan));
+  return plan;
 }
 
 async function settle(

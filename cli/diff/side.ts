@@ -1,8 +1,8 @@
-import { dirname, join } from "node:path";
 import type { Program, Relation, Rule } from "../../compiler/core/program.ts";
 import { instantiate } from "../../compiler/load.ts";
 import { type Decision, type RuleLocation, replay, type SessionEvent } from "../../runtime/index.ts";
 import type { Functors } from "../functors.ts";
+import { locateRule } from "../policy.ts";
 import { type Moment, prepareQuery } from "../query/evaluate.ts";
 
 /** One of the two policies. */
@@ -49,9 +49,6 @@ export async function loadSide(file: string, program: Program, functors: Functor
         .filter((row) => row[0] === index)
         .map((row) => ({ file: String(row[1]), line: Number(row[2]) }))
         .sort((left, right) => left.line - right.line),
-    locate: (rule) => {
-      if (rule.file === program.name) return { ...rule, file };
-      return rule.file.startsWith("sasy/") ? rule : { ...rule, file: join(dirname(file), rule.file) };
-    },
+    locate: (rule) => locateRule(rule, file),
   };
 }

@@ -33,9 +33,12 @@ steps:
     expect: deny
     reasons: Customer data may not leave the company
 ---
-session: other mail may leave
+session: mail that never saw the data may leave
 steps:
-  - user: Send the press our opening hours
+  - user: Look up Ada, and send the press our opening hours
+  - branch: accounts
+    steps:
+      - call: read_customer
   - call: search
   - call: send_email
     args: { to: press@example.org }

@@ -1,5 +1,4 @@
 import type { Program, Relation } from "../../compiler/core/program.ts";
-import { instantiate } from "../../compiler/load.ts";
 import { Engine } from "../../runtime/evaluator/engine.ts";
 import type { Value } from "../../runtime/evaluator/value.ts";
 import type { Request, World } from "../../runtime/evaluator/world.ts";
@@ -35,6 +34,7 @@ export async function prepareQuery(
   relations: readonly Relation[],
   functors: Functors,
 ): Promise<(moment: Moment) => Answer[]> {
+  const { instantiate } = await import("../../compiler/load.ts");
   const policy = await instantiate(program, { queries: [...relations] });
   const engines = new WeakMap<World, Engine>();
   return ({ world, request }) => {

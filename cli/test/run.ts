@@ -1,6 +1,5 @@
 import { Coverage } from "../../compiler/coverage/coverage.ts";
 import { formatCoverage, formatLcov } from "../../compiler/coverage/format.ts";
-import { instantiate } from "../../compiler/load.ts";
 import { type CheckingOptions, policyChecker } from "../checking.ts";
 import { type CommonOptions, type ExitStatus, exitStatus } from "../command.ts";
 import { InputError } from "../errors.ts";
@@ -71,6 +70,8 @@ async function runSuites(options: TestOptions, reads: Reads): Promise<Results> {
       if (program === undefined || files.length === 0) return;
       const functors = await loadFunctors(file, program, options.functors);
       const coverage = measures ? new Coverage(program, functors) : undefined;
+      // The generator is slow to load, and a run with only errors never needs it.
+      const { instantiate } = await import("../../compiler/load.ts");
       const subject = { file, program, policy: await instantiate(program), functors, coverage };
       for (const sessions of files) {
         await attempt(() => runFile(sessions, subject, { filter, update, results, progress, onMismatch }));

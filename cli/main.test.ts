@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import { project } from "./testing/project.ts";
+import { policy, stackTrace } from "./testing/samples.ts";
+
+test.each([
+  [[], "name a command"],
+  [["tset"], "Did you mean test?"],
+  [["compile"], "Not enough non-option arguments"],
+  [["compile", "policy.dl", "--chekc"], "Unknown argument: chekc"],
+  [["compile", "policy.dl", "-o", "a.ts", "-o", "b.ts"], "more than once"],
+  [["compile", "absent.dl"], "absent.dl: error: cannot read this file: no such file or directory"],
+  [["test", "absent"], "absent: error: cannot read this path"],
+  [["test", "--coverage-threshold", "most"], "takes a percentage"],
+])("%j is wrong usage", (args, message) => {
+  const { status, stderr } = project({ "policy.dl": policy }).sasy(...args);
+  expect(stderr).toContain(message);
+  expect(stderr).not.toMatch(stackTrace);
+  expect(status).toBe(2);
+});
+
+test("--json holds for an error too", () => {
+  const { stdout } = project().sasy("query", "absent.dl", "--json");
+  expect(JSON.parse(stdout)).toEqual({
+    errors: [{ file: "absent.dl", message: "cannot read this file: no such file or directory" }],
+  });
+});
+
+test("--help lists the commands", () => {
+  const { status, stdout } = project().sasy("--help");
+  expect(stdout).toMatch(/sasy init.*sasy compile.*sasy test.*sasy query.*sasy diff/s);
+  expect(status).toBe(0);
+});

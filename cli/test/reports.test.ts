@@ -1,0 +1,75 @@
+import { expect, test } from "vitest";
+import { project } from "../testing/project.ts";
+import { policy, session, yamlSession } from "../testing/samples.ts";
+
+test("--coverage names the rule that never fired, writes lcov, and has a threshold", () => {
+  const { sasy, read } = project({
+    "policy.dl": `${policy}Unauthorized(idx) :- Actions(idx, a), IsTool(a, "never").\n`,
+    "a.jsonl": session(),
+  });
+  const { status, stdout } = sasy("test", "--coverage", "--lcov", "out/lcov.info");
+  expect(stdout).toMatch(/never fired.*policy\.dl:7.*\n2 passed, 0 failed\n$/is);
+  expect(status).toBe(0);
+  expect(read("out/lcov.info")).toMatch(/SF:.*policy\.dl\n.*DA:6,1\nDA:7,0\n/s);
+
+  const strict = sasy("test", "--coverage-threshold", "100");
+  expect(strict.stderr).toContain("under the threshold of 100%");
+  expect(strict.status).toBe(1);
+  expect(sasy("test", "--coverage-threshold", "10").status).toBe(0);
+});
+
+test("--junit has a case for each session and for each broken file", () => {
+  const { sasy, read } = project({
+    "policy.dl": policy,
+    "a.jsonl": session("ask"),
+    "b.yaml": yamlSession(),
+    "c.jsonl": "{oops",
+  });
+  sasy("test", "--junit", "junit.xml");
+  const xml = read("junit.xml");
+  expect(xml).toContain('<testsuite name="sasy" tests="3" failures="1" errors="1">');
+  expect(xml).toMatch(
+    /<testcase name="leak" [^>]*file="a.jsonl" line="1"><failure [^>]*>a.jsonl:3: .*expected ask/s,
+  );
+  expect(xml).toMatch(/<testcase name="by hand" [^>]*\/>/);
+  expect(xml).toMatch(/<testcase name="c.jsonl" [^>]*><error message="not valid JSON/);
+});
+
+test("--update rewrites the wrong expectations, and no other byte", () => {
+  const file = (single, batch, added, hash) =>
+    [
+      `\uFEFF${session().trimEnd().replaceAll("\n", "\r\n")}`,
+      "",
+      `\t{ "expect" : ${single}, "type": "check", "action": {"tool": "upload", "args": {"expect": 1.50}}, "inputs": ["m2"] }`,
+      `{"type":"check","actions":[{"tool":"ls"},{"tool":"upload"}],"inputs":["m2"],"expect":${batch},"policy":"${hash}"}`,
+      `{"type":"check","action":{"tool":"ls"},"inputs":[]${added}} `,
+    ].join("\r\n");
+  const { sasy, read } = project({
+    "policy.dl": policy,
+    "a.jsonl": file('"allow"', '["allow",{"verdict":"ask","reasons":[]}]', "", "0"),
+  });
+  expect(sasy("test", "--update")).toMatchObject({
+    status: 0,
+    stdout: "3 expectations updated\n6 passed, 0 failed\n",
+  });
+  const [hash] = /[0-9a-f]{64}/.exec(read("a.jsonl"));
+  const added = ',"expect":{"verdict":"allow","reasons":[],"transforms":[]}';
+  expect(read("a.jsonl")).toBe(
+    file('"deny"', '["allow",{"verdict":"deny","reasons":["Secrets stay here"]}]', added, hash),
+  );
+  expect(sasy("test").stdout).toBe("6 passed, 0 failed\n");
+});
+
+test("--update leaves YAML, a broken file and filtered sessions alone", () => {
+  const files = {
+    "policy.dl": policy,
+    "a.yaml": yamlSession("ask"),
+    "b.jsonl": `${session("ask").replace("leak", "by hand")}{`,
+    "c.jsonl": session("ask"),
+  };
+  const { sasy, read } = project(files);
+  const { stdout, stderr } = sasy("test", "--update", "--filter", "by hand");
+  expect(stdout).toContain("0 expectations updated\n2 passed, 1 failed");
+  expect(stderr).toContain("leaves YAML files alone");
+  for (const [name, text] of Object.entries(files)) expect(read(name)).toBe(text);
+});
