@@ -1,7 +1,9 @@
 // Whole policies, from their text to a checked module and its decisions.
-import { cpSync, readdirSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
+import { compile } from "../compiler/index.ts";
 import { conformanceFolder, hasConformance, projectRoot } from "../testing/paths.ts";
 import { project, runSasy } from "./testing/project.ts";
 import { strictTsc } from "./testing/strict.ts";
@@ -24,24 +26,18 @@ test.skipIf(!hasConformance)("the conformance policies meet every expectation", 
 });
 
 test("each of those policies compiles to a strict module that shows its rules", () => {
-  const { folder, path, sasy, linkPackage, read } = project({ "package.json": '{"type":"module"}' });
+  const { folder, write, linkPackage } = project({ "package.json": '{"type":"module"}' });
   linkPackage();
-  cpSync(join(projectRoot, "fixtures"), path("fixtures"), { recursive: true });
-  if (hasConformance) cpSync(conformancePolicies, path("conformance"), { recursive: true });
-  const policies = ["fixtures", ...(hasConformance ? ["conformance"] : [])].flatMap((source) =>
-    readdirSync(path(source), { recursive: true })
-      .filter((file) => basename(file) === "policy.dl")
-      .map((file) => join(source, file)),
-  );
+  const sources = [join(projectRoot, "fixtures"), ...(hasConformance ? [conformancePolicies] : [])];
+  const policies = sources.flatMap((cwd) => globSync("**/policy.dl", { cwd, absolute: true }));
 
-  expect(sasy("compile", ...policies).status).toBe(0);
-  const modules = policies.map((policy) => `${policy}.ts`);
+  const modules = policies.map((file, index) => {
+    const source = readFileSync(file, "utf8");
+    const { code } = compile(source, { file });
+    for (const head of source.match(/^\w+\(.*?:-/gm) ?? []) expect(code, file).toContain(head);
+    const module = `${index}-${basename(dirname(file))}.ts`;
+    write(module, code);
+    return module;
+  });
   expect(strictTsc(folder, "--noEmit", ...modules)).toEqual({ status: 0, stdout: "" });
-  for (const policy of policies) {
-    const heads = read(policy).match(/^\w+\(.*?:-/gm) ?? [];
-    expect(
-      heads.filter((head) => !read(`${policy}.ts`).includes(head)),
-      policy,
-    ).toEqual([]);
-  }
 });
