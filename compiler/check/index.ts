@@ -19,6 +19,7 @@ import { resolveVariables } from "./rules/scopes.ts";
 import { checkStrata } from "./rules/strata.ts";
 import { Sources } from "./sources.ts";
 import { inferTypes } from "./types/infer.ts";
+import { checkSubtypes } from "./types/subtypes.ts";
 
 export interface AnalyseOptions {
   /** The policy's path: diagnostics show it, and includes are relative to it. Default: `policy.dl`. */
@@ -75,6 +76,7 @@ function check(sources: Sources, findings: Findings, name: string): Program | un
   for (const clause of written) resolveVariables(clause, context);
   const clauses = settleGates(written, relations);
   inferTypes(clauses, context);
+  for (const clause of clauses) checkSubtypes(clause, context);
   checkStrata(clauses, context);
   return findings.hasErrors ? undefined : { name, hash: sources.hash(), ...lower(clauses, context) };
 }

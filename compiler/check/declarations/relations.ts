@@ -21,6 +21,8 @@ export interface RelationSymbol {
   /** A declared column has its type; the others have a cell that all uses share. */
   readonly columns: readonly (Field | { readonly name: string; readonly cell: Cell })[];
   readonly declared: boolean;
+  /** The columns' types as the declaration names them. */
+  readonly typeNames?: readonly string[];
   /** A policy may add rules to it. */
   readonly open: boolean;
   supplied: boolean;
@@ -38,6 +40,7 @@ export class Relations {
     const names = new UniqueNames("relation", findings);
     for (const { item, layer } of sources.itemsOf("relation")) {
       const columns = types.fieldsOf(item.attributes, "column");
+      const typeNames = item.attributes.map(({ type }) => type.text);
       const builtIn = layer === "prelude";
       const open = !builtIn || item.qualifiers.some(({ text }) => text === "overridable");
       for (const name of item.names) {
@@ -47,6 +50,7 @@ export class Relations {
           builtIn,
           columns,
           declared: true,
+          typeNames,
           open,
           supplied: false,
         };

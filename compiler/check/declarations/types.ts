@@ -6,6 +6,7 @@ import { typeCyclic, unionMixed } from "../../diagnostics/catalogue/types.ts";
 import { nearest } from "../../diagnostics/nearest.ts";
 import type { Findings } from "../findings.ts";
 import { faultyType, nameOf, primitiveSorts } from "../types/cell.ts";
+import { Hierarchy } from "./hierarchy.ts";
 import { UniqueNames } from "./unique.ts";
 
 export interface Branch {
@@ -28,6 +29,7 @@ export function sameTypes(left: readonly Field[], right: readonly Field[]): bool
 
 /** The declared types, each reduced to a primitive, a record or an ADT. */
 export class Types {
+  readonly hierarchy = new Hierarchy();
   readonly #types = new Map<string, Type>(primitiveSorts.map((name) => [name, name]));
   readonly #branches = new Map<string, Branch>();
   readonly #findings: Findings;
@@ -46,6 +48,7 @@ export class Types {
     };
     for (const { name, definition } of declarations) {
       if (!names.claim(name)) continue;
+      this.hierarchy.add(name.text, definition);
       if (definition.kind === "record") {
         this.#types.set(name.text, { kind: "record", name: name.text, fields: later(definition.fields) });
       } else if (definition.kind === "adt") {

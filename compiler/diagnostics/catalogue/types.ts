@@ -55,3 +55,17 @@ export const numberOutOfRange = defineError({
     help: float ? undefined : "integers go up to 9007199254740991; keep a long identifier in a string",
   }),
 });
+
+export const subtypeMismatch = defineError({
+  code: "subtype_mismatch",
+  explanation: "A variable stands in columns of two subtypes, neither of which includes the other.",
+  wording: (
+    details: Readonly<Record<"name" | "type" | "relation" | "otherType" | "otherRelation", string>>,
+  ) => {
+    const { name, type, relation, otherType, otherRelation } = details;
+    return {
+      message: `\`${name}\` has the type \`${otherType}\` in \`${otherRelation}\`, but \`${type}\` in \`${relation}\``,
+      help: `check the order of the arguments; if this is meant, write \`as(${name}, ${type})\``,
+    };
+  },
+});
