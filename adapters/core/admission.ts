@@ -1,0 +1,146 @@
+// Decides whether one call may run: the check, the ask and the transforms.
+import { randomUUID } from "node:crypto";
+import type { Answer, BeginDecision, Decision } from "../../runtime/index.ts";
+import { type CallCheck, failedDecision } from "./call-check.ts";
+import type { Conversation } from "./conversation.ts";
+import type { Ledger } from "./ledger.ts";
+import { startKey } from "./note.ts";
+import type { Ask } from "./options.ts";
+import { messageOf } from "./text.ts";
+
+/**
+ * A framework's way to reach a person. `resumed` says that the question was open before this attempt.
+ * It gives their answer, `"pause"` when a later attempt will bring one, or nothing when it cannot ask.
+ */
+export type ApprovalFlow = (ask: Ask, resumed: boolean) => Answer | "pause" | undefined;
+
+export type Admitted =
+  | { readonly status: "admitted"; readonly start: string; readonly args: unknown }
+  | { readonly status: "denied"; readonly decision: Decision }
+  | { readonly status: "paused"; readonly ask: Ask };
+
+function unapproved(reasons: readonly string[], suggestion: string): Decision {
+  return {
+    verdict: "deny",
+    reasons: reasons.map((message) => ({ kind: "ask", message, suggestion })),
+    transforms: [],
+  };
+}
+
+export class Admission {
+  readonly #conversation: Conversation;
+  readonly #ledger: Ledger;
+  readonly #check: CallCheck;
+
+  constructor(check: CallCheck) {
+    this.#conversation = check.conversation;
+    this.#ledger = check.ledger;
+    this.#check = check;
+  }
+
+  /** For frameworks that settle approvals before the tool: opens the question, if there is one to ask. */
+  async preview(): Promise<Ask | undefined> {
+    const decision = await this.#check.beginIfAsking();
+    if (decision?.verdict !== "ask") return undefined;
+    await this.#conversation.monitor.report(decision, this.#check.call);
+    return this.#askOf(decision.id, decision);
+  }
+
+  async admit(flow: ApprovalFlow | undefined): Promise<Admitted> {
+    const { onAsk, observeOnly } = this.#conversation.monitor.settings;
+    if (observeOnly) return this.#observe();
+    // A question left open comes first: its refusal stands even if the policy has stopped asking.
+    const waiting = flow === undefined || onAsk !== undefined ? undefined : await this.#openQuestion();
+    let ask = waiting;
+    if (ask === undefined) {
+      const decision = await this.#decide();
+      if (decision.verdict !== "ask") return this.#conclude(decision);
+      ask = this.#askOf(decision.id, decision);
+    }
+    const answer = onAsk === undefined ? flow?.(ask, waiting !== undefined) : await this.#askCallback(ask);
+    if (answer === "pause") return { status: "paused", ask };
+    if (answer instanceof Error) return this.#refuse(ask, failedDecision(answer.message), undefined);
+    if (answer === undefined) {
+      return this.#refuse(
+        ask,
+        unapproved(ask.reasons, "It needs approval, and nobody can be asked here"),
+        undefined,
+      );
+    }
+    const by = answer.by ?? this.#conversation.caller.principal ?? undefined;
+    if (answer.approved !== true)
+      return this.#refuse(ask, unapproved(ask.reasons, "Approval was refused"), by);
+    await this.#ledger.session.answer(ask.question, { approved: true, by });
+    const decision = await this.#decide();
+    if (decision.verdict !== "ask") return this.#conclude(decision);
+    const anew = this.#askOf(decision.id, decision);
+    return this.#refuse(
+      anew,
+      unapproved(anew.reasons, "The approval does not cover this; call again"),
+      undefined,
+    );
+  }
+
+  async #observe(): Promise<Admitted> {
+    const decision = await this.#decide();
+    if (decision.verdict === "allow") return this.#conclude(decision);
+    const { id } = await this.#ledger.record(
+      { kind: "start", token: this.#check.token, attempt: randomUUID() },
+      { role: "tool", startOf: this.#check.toolCall, inputs: [this.#check.asker.id] },
+    );
+    return { status: "admitted", start: id, args: this.#check.request.args };
+  }
+
+  async #decide(): Promise<BeginDecision> {
+    const decision = await this.#check.begin();
+    await this.#conversation.monitor.report(decision, this.#check.call);
+    return decision;
+  }
+
+  async #conclude(decision: BeginDecision): Promise<Admitted> {
+    if (decision.verdict === "deny") return { status: "denied", decision };
+    const { monitor } = this.#conversation;
+    const { transforms = {}, observeOnly } = monitor.settings;
+    let args = this.#check.request.args;
+    try {
+      if (this.#check.argsChanged) {
+        throw new Error("its arguments changed during the check");
+      }
+      for (const id of decision.transforms) {
+        const transform = Object.hasOwn(transforms, id) ? transforms[id] : undefined;
+        if (transform === undefined) throw new Error(`the transform \`${id}\` is not among \`transforms\``);
+        if (!observeOnly) args = await transform({ ...(args as object) }, this.#check.call);
+      }
+    } catch (error) {
+      const failure = failedDecision(`The call cannot run as the policy allowed it: ${messageOf(error)}`);
+      await monitor.report(failure, this.#check.call);
+      if (!observeOnly) return { status: "denied", decision: failure };
+    }
+    return { status: "admitted", start: decision.id, args };
+  }
+
+  #askOf(question: string, { reasons }: Decision): Ask {
+    return { ...this.#check.call, question, reasons: reasons.map(({ message }) => message) };
+  }
+
+  async #openQuestion(): Promise<Ask | undefined> {
+    const wanted = startKey(this.#check.token);
+    const open = (await this.#ledger.session.openQuestions()).find(({ key }) => key === wanted);
+    return open && { ...this.#check.call, question: open.id, reasons: open.reasons };
+  }
+
+  async #askCallback(ask: Ask): Promise<Answer | Error> {
+    try {
+      const answer = await this.#conversation.monitor.settings.onAsk?.(ask);
+      return typeof answer === "object" && answer !== null ? answer : { approved: answer === true };
+    } catch (error) {
+      return new Error(`The call needs approval, and asking failed: ${messageOf(error)}`);
+    }
+  }
+
+  async #refuse(ask: Ask, decision: Decision, by: string | undefined): Promise<Admitted> {
+    await this.#ledger.session.answer(ask.question, { approved: false, by });
+    await this.#conversation.monitor.report(decision, this.#check.call);
+    return { status: "denied", decision };
+  }
+}

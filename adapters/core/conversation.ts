@@ -1,0 +1,172 @@
+import { randomUUID } from "node:crypto";
+import { Admission } from "./admission.ts";
+import { CallCheck, failedDecision, type ToolRequest } from "./call-check.ts";
+import type { Entry, Mark, ProposedCall, ReplyEntry } from "./entry.ts";
+import type { Ledger, Node } from "./ledger.ts";
+import type { PolicyMonitor } from "./monitor.ts";
+import type { Ask } from "./options.ts";
+import { Placement } from "./placement.ts";
+import type { RunningCall } from "./running-call.ts";
+import type { KnownCaller } from "./session-pool.ts";
+import { messageOf, textOf } from "./text.ts";
+import { denied, type Handler, type Outcome, recordOutcome, runTool } from "./tool-run.ts";
+import { origins, recordMarker } from "./unattributed.ts";
+
+export interface Reply {
+  readonly text: string;
+  readonly calls: readonly ProposedCall[];
+  readonly agent?: string | undefined;
+  readonly run?: string | undefined;
+  /** For a stream, whose first parts carry the mark before the reply is whole. */
+  readonly mark?: Mark | undefined;
+  /** What tools that the provider ran gave the model. */
+  readonly providerResults?: readonly { readonly tool: string; readonly value: unknown }[] | undefined;
+}
+
+/** One request's view of a conversation: all that an adapter needs of the core. */
+export class Conversation {
+  readonly monitor: PolicyMonitor;
+  readonly caller: KnownCaller;
+  /** For a sub-agent, the call that it works for. */
+  readonly parent: RunningCall | undefined;
+  /** It works for a call in another monitor's session. */
+  readonly calledFromElsewhere: boolean;
+
+  constructor(
+    monitor: PolicyMonitor,
+    caller: KnownCaller,
+    parent?: RunningCall,
+    calledFromElsewhere = false,
+  ) {
+    this.monitor = monitor;
+    this.caller = caller;
+    this.parent = parent;
+    this.calledFromElsewhere = calledFromElsewhere;
+  }
+
+  get id(): string {
+    return this.caller.conversation;
+  }
+
+  /** Whether an ask goes to the framework's approval flow. */
+  get pausesToAsk(): boolean {
+    const { onAsk, observeOnly } = this.monitor.settings;
+    return onAsk === undefined && !observeOnly;
+  }
+
+  newMark(): Mark {
+    return { conversation: this.id, token: randomUUID() };
+  }
+
+  use<Result>(work: (ledger: Ledger) => Promise<Result>): Promise<Result> {
+    return this.monitor.pool.use(this.caller, work);
+  }
+
+  /** Throws if the session cannot be opened for this caller, before a model is paid for. */
+  open(): Promise<void> {
+    return this.use(async () => undefined);
+  }
+
+  /** Gives each entry's mark, and a few IDs that have all the entries in their ancestry. */
+  place(entries: readonly Entry[]): Promise<{ marks: Mark[]; cover: string[] }> {
+    return this.use(async (ledger) => {
+      const nodes = await this.#placeAll(ledger, entries);
+      const { inherit, inputs } = ledger.shorten(nodes.map(({ id }) => id));
+      return {
+        marks: nodes.map((node) => this.#markOf(node)),
+        cover: inherit === undefined ? inputs : [inherit, ...inputs],
+      };
+    });
+  }
+
+  recordReply(history: readonly Entry[], reply: Reply): Promise<ReplyEntry & { readonly mark: Mark }> {
+    const { text, calls, agent, run, mark = this.newMark(), providerResults = [] } = reply;
+    return this.use(async (ledger) => {
+      const given = await this.#placeAll(ledger, history);
+      for (const [index, { tool, value }] of providerResults.entries()) {
+        this.monitor.warnOnce(`the provider ran \`${tool}\` unchecked; what it gives is unattributed`);
+        const token = `${mark.token}:${index}`;
+        const marker = await recordMarker(ledger, token, origins.provider);
+        const result = {
+          role: "tool",
+          text: textOf(value),
+          metadata: { tool },
+          inputs: [marker.id],
+        } as const;
+        given.push(await ledger.record({ kind: "placed", token }, result));
+      }
+      // A sub-agent's instructions may be built from its call, with no message to show for it.
+      const handedOver = this.parent === undefined ? [] : [this.parent.start, ...this.parent.reads];
+      const { id } = await ledger.record(
+        { kind: "reply", token: mark.token, run, calls: calls.map((call) => call.id) },
+        {
+          role: "assistant",
+          text,
+          agent,
+          toolCalls: calls.map(({ tool, args }) => ({ tool, args })),
+          ...ledger.shorten([...handedOver, ...given.map((node) => node.id)]),
+        },
+      );
+      this.parent?.subAgentMessages.add(id);
+      return { kind: "reply", text, calls, mark };
+    });
+  }
+
+  /** Checks the call, runs the handler if it may run, and records the outcome. */
+  async runTool<Value>(request: ToolRequest, handler: Handler<Value>): Promise<Outcome<Value>> {
+    try {
+      return await this.#withCheck(request, async (check) => ({
+        ...(await runTool(check, handler)),
+        mark: this.#markOf(check.asker),
+      }));
+    } catch (error) {
+      if (handler.suspends?.(error)) throw error;
+      const decision = failedDecision(`The call could not be checked: ${messageOf(error)}`);
+      const { id, tool, agent, args } = request;
+      this.monitor.warn(`the call to \`${tool}\` could not be checked: ${messageOf(error)}`);
+      await this.monitor.report(decision, { ...this.caller, id, tool, agent, args: { ...(args as object) } });
+      return denied(tool, decision);
+    }
+  }
+
+  /** Opens the call's question, if the policy asks. A failure shows when the call is run. */
+  previewAsk(request: ToolRequest): Promise<Ask | undefined> {
+    return this.#withCheck(request, (check) => new Admission(check).preview()).catch(() => undefined);
+  }
+
+  /** Whether a recorded reply made this call and it has not begun: only then can an approval be for it. */
+  isPending(request: ToolRequest): Promise<boolean> {
+    return this.#withCheck(
+      request,
+      async ({ asker, ledger, token }) =>
+        asker.note?.kind === "reply" &&
+        asker.note.calls?.includes(request.id) === true &&
+        !ledger.hasStarted(token),
+    );
+  }
+
+  /** Records what the model is told of a call whose handler is never reached. */
+  dismiss(request: ToolRequest, text: string): Promise<Mark> {
+    return this.#withCheck(request, async (check) => {
+      await check.ledger.refuseQuestion(check.token, this.caller.principal ?? undefined);
+      await recordOutcome(check, { text });
+      return this.#markOf(check.asker);
+    });
+  }
+
+  #withCheck<Result>(request: ToolRequest, work: (check: CallCheck) => Promise<Result>): Promise<Result> {
+    return this.use(async (ledger) => {
+      const asker = await new Placement(this, ledger).one(request.asker);
+      return work(new CallCheck(this, ledger, request, asker));
+    });
+  }
+
+  async #placeAll(ledger: Ledger, entries: readonly Entry[]): Promise<Node[]> {
+    await this.parent?.settled();
+    return new Placement(this, ledger).all(entries);
+  }
+
+  #markOf(node: Node): Mark {
+    return { conversation: this.id, token: node.note?.token ?? node.id };
+  }
+}

@@ -1,0 +1,63 @@
+// What an adapter turns its framework's messages into.
+import type { Role } from "../../runtime/index.ts";
+
+/** Travels on a framework's message, so that the message is known again in any process. */
+export type Mark = { readonly conversation: string; readonly token: string };
+
+export interface ProposedCall {
+  readonly id: string;
+  readonly tool: string;
+  readonly args: unknown;
+}
+
+interface Marked {
+  readonly text: string;
+  readonly mark?: Mark | undefined;
+}
+
+/** The application's own instructions. */
+export interface SystemEntry extends Marked {
+  readonly kind: "system";
+}
+
+/** What a person wrote. Inside a tool call it is recorded as that call's hand-over. */
+export interface UserEntry extends Marked {
+  readonly kind: "user";
+  /** The framework's lasting name for the message. Without one, its place in the history names it. */
+  readonly handle?: string | undefined;
+}
+
+export interface ReplyEntry extends Marked {
+  readonly kind: "reply";
+  readonly calls: readonly ProposedCall[];
+}
+
+/** Its mark is that of the reply that asked for it. */
+export interface ResultEntry extends Marked {
+  readonly kind: "result";
+  readonly callId: string;
+  readonly failed: boolean;
+}
+
+/** What code made from other messages: a summary, a redaction, a hand-over. */
+export interface DerivedEntry extends Marked {
+  readonly kind: "derived";
+  readonly role: Extract<Role, "agent" | "system">;
+  readonly handle?: string | undefined;
+  /** Read only when the entry is first seen. */
+  readonly sources?: (() => readonly Entry[]) | undefined;
+  /** Further sources, by their IDs in the session. */
+  readonly sourceIds?: readonly string[] | undefined;
+  /** It also depends on all that this run has recorded so far. */
+  readonly run?: string | undefined;
+  /** The sources may be incomplete. */
+  readonly uncertain?: boolean | undefined;
+}
+
+export type Entry = SystemEntry | UserEntry | ReplyEntry | ResultEntry | DerivedEntry;
+
+/** Marks come back from checkpoints and browsers, so their shape is checked. */
+export function markIn(value: unknown): Mark | undefined {
+  const { conversation, token } = (value ?? {}) as Partial<Record<keyof Mark, unknown>>;
+  return typeof conversation === "string" && typeof token === "string" ? { conversation, token } : undefined;
+}

@@ -1,0 +1,135 @@
+import type { Message, RecordedMessage, Session, StoredSession } from "../../runtime/index.ts";
+import { keyOf, type Note, noteIn, startKey } from "./note.ts";
+import { digest } from "./text.ts";
+
+export interface Node {
+  readonly id: string;
+  readonly position: number;
+  readonly text: string;
+  readonly note: Note | undefined;
+  readonly inherit: Node | undefined;
+  readonly inputs: readonly string[];
+  /** The latest horizon in its ancestry, which covers the earlier ones. */
+  readonly horizon: Node | undefined;
+  /** Part of its ancestry was in a record that is gone. */
+  readonly lost: boolean;
+}
+
+function append<Value>(lists: Map<string, Value[]>, key: string, value: Value): void {
+  const list = lists.get(key);
+  if (list === undefined) lists.set(key, [value]);
+  else list.push(value);
+}
+
+/** An index of one session, built from its messages alone, so every process builds the same one. */
+export class Ledger {
+  readonly session: Session | StoredSession;
+  readonly #nodes = new Map<string, Node>();
+  readonly #byToken = new Map<string, Node>();
+  readonly #outcomes = new Map<string, Node[]>();
+  readonly #started = new Set<string>();
+  readonly #repliesByCall = new Map<string, Node[]>();
+  readonly #repliesByContent = new Map<string, Node[]>();
+  readonly #runs = new Map<string, string[]>();
+  readonly #unread = new Set<string>();
+
+  constructor(session: Session | StoredSession) {
+    this.session = session;
+  }
+
+  async catchUp(): Promise<void> {
+    for (const message of await this.session.messages(this.#nodes.size)) {
+      if (!this.#nodes.has(message.id)) this.#add(message);
+    }
+  }
+
+  async record(note: Note, message: Message): Promise<Node> {
+    const id = await this.session.record({ ...message, key: keyOf(note) });
+    await this.catchUp();
+    return this.#nodes.get(id) as Node;
+  }
+
+  /** Settles the open question of a call, if there is one, as refused. */
+  async refuseQuestion(call: string, by: string | undefined): Promise<void> {
+    const key = startKey(call);
+    for (const question of await this.session.openQuestions()) {
+      if (question.key === key) await this.session.answer(question.id, { approved: false, by });
+    }
+  }
+
+  has(id: string): boolean {
+    return this.#nodes.has(id);
+  }
+
+  named(token: string): Node | undefined {
+    return this.#byToken.get(token);
+  }
+
+  outcomesOf(call: string): readonly Node[] {
+    return this.#outcomes.get(call) ?? [];
+  }
+
+  hasStarted(call: string): boolean {
+    return this.#started.has(call);
+  }
+
+  repliesCalling(callId: string): readonly Node[] {
+    return this.#repliesByCall.get(callId) ?? [];
+  }
+
+  repliesSaying(text: string, callIds: readonly string[]): readonly Node[] {
+    return this.#repliesByContent.get(digest(text, callIds)) ?? [];
+  }
+
+  recordedIn(run: string): readonly string[] {
+    return this.#runs.get(run) ?? [];
+  }
+
+  /** Every message is one of these or an ancestor of one. */
+  unread(): string[] {
+    return [...this.#unread];
+  }
+
+  /** The same inputs, with `inherit` where they begin with an earlier reply's inputs and that reply. */
+  shorten(ids: readonly string[]): { inherit?: string; inputs: string[] } {
+    const inputs = [...new Set(ids)];
+    const place = inputs.findLastIndex((id) => this.#nodes.get(id)?.note?.kind === "reply");
+    const last = this.#nodes.get(inputs[place] ?? "");
+    let remaining = place + 1;
+    for (let node = last; node !== undefined; node = node.inherit) {
+      remaining -= node.inputs.length + 1;
+      if (![...node.inputs, node.id].every((id, offset) => inputs[remaining + offset] === id))
+        return { inputs };
+    }
+    return last !== undefined && remaining === 0
+      ? { inherit: last.id, inputs: inputs.slice(place + 1) }
+      : { inputs };
+  }
+
+  #add({ id, key, text = "", inherit, inputs = [] }: RecordedMessage): void {
+    const note = noteIn(key);
+    let horizon = this.#nodes.get(note?.horizon ?? "");
+    let lost = note?.lost === true;
+    for (const input of inherit === undefined ? inputs : [inherit, ...inputs]) {
+      const source = this.#nodes.get(input) as Node;
+      if ((source.horizon?.position ?? -1) > (horizon?.position ?? -1)) horizon = source.horizon;
+      lost ||= source.lost;
+      this.#unread.delete(input);
+    }
+    const position = this.#nodes.size;
+    const node = { id, position, text, note, inherit: this.#nodes.get(inherit ?? ""), inputs, horizon, lost };
+    this.#nodes.set(id, node);
+    this.#unread.add(id);
+    if (note !== undefined) this.#file(node, note);
+  }
+
+  #file(node: Node, { kind, token, run, calls = [] }: Note): void {
+    if (run !== undefined) append(this.#runs, run, node.id);
+    if (kind === "start") this.#started.add(token);
+    else if (kind === "outcome") append(this.#outcomes, token, node);
+    else if (!this.#byToken.has(token)) this.#byToken.set(token, node);
+    if (kind !== "reply") return;
+    append(this.#repliesByContent, digest(node.text, calls), node);
+    for (const call of calls) append(this.#repliesByCall, call, node);
+  }
+}

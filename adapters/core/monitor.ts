@@ -1,0 +1,137 @@
+import { randomUUID } from "node:crypto";
+import {
+  createSession,
+  type Decision,
+  openSession,
+  type Policy,
+  type Session,
+  type SessionOptions,
+  type StoredSession,
+} from "../../runtime/index.ts";
+import { Conversation } from "./conversation.ts";
+import type { Entry } from "./entry.ts";
+import type { Call, Caller, MonitorOptions } from "./options.ts";
+import { RunningCall } from "./running-call.ts";
+import { type KnownCaller, SessionPool } from "./session-pool.ts";
+import { messageOf } from "./text.ts";
+import { origins } from "./unattributed.ts";
+
+/** A policy and its sessions, one for each conversation. Agents that work together share one monitor. */
+export interface Monitor {
+  /** Lends a conversation's session, to add metadata or answer a question. */
+  withSession<Result>(
+    caller: Caller & { readonly conversation: string },
+    work: (session: Session | StoredSession) => Result | Promise<Result>,
+  ): Promise<Result>;
+  /** Closes one conversation's session, or all. One in memory is forgotten, and a stored one reopens on use. */
+  close(conversation?: string): Promise<void>;
+}
+
+const unnamedPrefix = "unnamed-";
+const rememberedWarnings = 1000;
+
+function known(caller: Caller, conversation: string): KnownCaller {
+  const { roles, entity, tenant } = caller;
+  // A principal that was looked up and not found must not become the default one.
+  const principal = "principal" in caller ? (caller.principal ?? null) : "local";
+  return { conversation, principal, roles, entity, tenant };
+}
+
+export class PolicyMonitor implements Monitor {
+  readonly settings: MonitorOptions;
+  readonly pool: SessionPool;
+  readonly #warned = new Set<string>();
+
+  constructor(policy: Policy<unknown>, settings: MonitorOptions) {
+    const { store, functors, limits, metadata, maxSessions = 1000 } = settings;
+    if (!(maxSessions >= 1)) throw new RangeError("`maxSessions` must be at least 1");
+    const common: SessionOptions = { functors, limits, metadata };
+    // A missing functor should fail at start-up, and not at the first request.
+    createSession(policy, common);
+    this.settings = settings;
+    this.pool = new SessionPool({
+      capacity: maxSessions,
+      warn: (message) => this.warn(message),
+      open: ({ conversation, ...identity }) =>
+        store === undefined
+          ? createSession(policy, { ...common, ...identity })
+          : openSession(policy, store, conversation, { ...common, ...identity }),
+    });
+  }
+
+  static of(monitor: Monitor): PolicyMonitor {
+    if (monitor instanceof PolicyMonitor) return monitor;
+    throw new TypeError("expected the result of `createMonitor`");
+  }
+
+  /** Inside one of this monitor's tool calls, it is that call's conversation, whatever `caller` says. */
+  conversation(caller: Caller, history: readonly Entry[] = []): Conversation {
+    if (caller.conversation === "") throw new Error("a conversation's name cannot be empty");
+    const call = RunningCall.current();
+    if (call?.conversation.monitor === this) {
+      const outer = call.conversation;
+      if (call.running || (caller.conversation ?? outer.id) === outer.id) {
+        return new Conversation(this, outer.caller, call);
+      }
+    }
+    const fromElsewhere = call?.running === true;
+    if (fromElsewhere) call.readUnattributed(origins.foreign);
+    const continued = history.findLast(({ mark }) => mark?.conversation.startsWith(unnamedPrefix));
+    const id = caller.conversation ?? continued?.mark?.conversation ?? unnamedPrefix + randomUUID();
+    return new Conversation(this, known(caller, id), undefined, fromElsewhere);
+  }
+
+  withSession<Result>(
+    caller: Caller & { readonly conversation: string },
+    work: (session: Session | StoredSession) => Result | Promise<Result>,
+  ): Promise<Result> {
+    return this.pool.use(known(caller, caller.conversation), async ({ session }) => work(session));
+  }
+
+  close(conversation?: string): Promise<void> {
+    return this.pool.close(conversation);
+  }
+
+  async report(decision: Decision, call: Call): Promise<void> {
+    const { onDecision, observeOnly } = this.settings;
+    if (observeOnly && onDecision === undefined && decision.verdict !== "allow") {
+      const reasons = decision.reasons.map(({ message }) => message).join("; ");
+      this.warn(`the verdict on \`${call.tool}\` is ${decision.verdict}, and is not enforced: ${reasons}`);
+    }
+    try {
+      await onDecision?.(structuredClone(decision), call);
+    } catch (error) {
+      this.warn(`\`onDecision\` failed: ${messageOf(error)}`);
+    }
+  }
+
+  /** Throws unless the application has accepted the path by name, or only observes. */
+  requireAccepted(name: string, why: string): void {
+    const problem = `\`${name}\` cannot be checked: ${why}`;
+    if (!this.settings.observeOnly && !this.settings.unchecked?.includes(name)) {
+      throw new Error(`${problem}; remove it, or name it in the monitor's \`unchecked\``);
+    }
+    this.warnOnce(problem);
+  }
+
+  warn(message: string): void {
+    if (this.settings.onWarning === undefined) process.emitWarning(message, "SasyWarning");
+    else this.settings.onWarning(message);
+  }
+
+  warnOnce(message: string): void {
+    if (this.#warned.has(message)) return;
+    if (this.#warned.size === rememberedWarnings) this.#warned.clear();
+    this.#warned.add(message);
+    this.warn(message);
+  }
+}
+
+export function createMonitor<Functors>(
+  policy: Policy<Functors>,
+  ...[options]: Record<never, never> extends Functors
+    ? [options?: MonitorOptions<Functors>]
+    : [options: MonitorOptions<Functors>]
+): Monitor {
+  return new PolicyMonitor(policy as Policy<unknown>, (options ?? {}) as MonitorOptions);
+}

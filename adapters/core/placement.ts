@@ -1,0 +1,178 @@
+// Finds the recorded message for each entry of a history, and records those that are new.
+import type { Message, Role } from "../../runtime/index.ts";
+import type { Conversation } from "./conversation.ts";
+import type { DerivedEntry, Entry, ReplyEntry, ResultEntry, UserEntry } from "./entry.ts";
+import type { Ledger, Node } from "./ledger.ts";
+import { callToken } from "./note.ts";
+import { digest } from "./text.ts";
+import { origins, recordHorizon, recordMarker } from "./unattributed.ts";
+
+const roles: Readonly<Record<Entry["kind"], Role>> = {
+  system: "system",
+  user: "agent",
+  derived: "agent",
+  reply: "assistant",
+  result: "tool",
+};
+
+function callIds(entry: Entry): string[] {
+  return entry.kind === "reply" ? entry.calls.map(({ id }) => id) : [];
+}
+
+/** An entry as a message that vouches for nothing: never a person's words, never a `ToolResult`. */
+function contentOf(entry: Entry): Message {
+  const toolCalls =
+    entry.kind === "reply" ? entry.calls.map(({ tool, args }) => ({ tool, args })) : undefined;
+  return { role: roles[entry.kind], text: entry.text, toolCalls };
+}
+
+/** One pass over one history. */
+export class Placement {
+  readonly #conversation: Conversation;
+  readonly #ledger: Ledger;
+  readonly #askers = new Map<string, Node>();
+  #previous: Node | undefined;
+
+  constructor(conversation: Conversation, ledger: Ledger) {
+    this.#conversation = conversation;
+    this.#ledger = ledger;
+  }
+
+  async all(entries: readonly Entry[]): Promise<Node[]> {
+    const nodes: Node[] = [];
+    for (const entry of entries) nodes.push(await this.one(entry));
+    return nodes;
+  }
+
+  async one(entry: Entry): Promise<Node> {
+    const node = await this.#place(entry);
+    for (const id of callIds(entry)) this.#askers.set(id, node);
+    if (entry.kind !== "system") this.#previous = node;
+    return node;
+  }
+
+  #place(entry: Entry): Node | Promise<Node> {
+    if (entry.kind === "result") return this.#result(entry);
+    if (entry.mark !== undefined) {
+      const marked = this.#marked(entry);
+      return marked === undefined ? this.#unattributed(entry, []) : this.#version(entry, marked);
+    }
+    switch (entry.kind) {
+      case "system":
+        return this.#once(digest("system", entry.text), contentOf(entry));
+      case "user":
+        return this.#user(entry);
+      case "derived":
+        return this.#derived(entry);
+      case "reply":
+        return this.#unmarkedReply(entry);
+    }
+  }
+
+  #marked({ mark }: Entry): Node | undefined {
+    return mark?.conversation === this.#conversation.id ? this.#ledger.named(mark.token) : undefined;
+  }
+
+  #once(token: string, message: Message): Node | Promise<Node> {
+    return this.#ledger.named(token) ?? this.#ledger.record({ kind: "placed", token }, message);
+  }
+
+  /** The recorded message if the entry still says the same, and otherwise a new one that depends on it. */
+  #version(entry: Entry, original: Node): Node | Promise<Node> {
+    const calls = callIds(entry);
+    const recordedCalls = original.note?.calls ?? [];
+    if (entry.text === original.text && calls.every((id) => recordedCalls.includes(id))) return original;
+    return this.#once(digest("version", original.id, entry.text, calls), {
+      ...contentOf(entry),
+      inputs: [original.id],
+    });
+  }
+
+  #user(entry: UserEntry): Node | Promise<Node> {
+    const { parent, calledFromElsewhere } = this.#conversation;
+    const token = digest("message", entry.handle ?? [this.#previous?.id, parent?.start], entry.text);
+    const known = this.#ledger.named(token);
+    if (known !== undefined) return known;
+    if (calledFromElsewhere) return this.#unattributed(entry, [], origins.foreign);
+    if (parent === undefined) return this.#once(token, { role: "user", text: entry.text });
+    return this.#once(token, { ...contentOf(entry), inputs: [parent.start, ...parent.reads] });
+  }
+
+  async #derived(entry: DerivedEntry): Promise<Node> {
+    // Named like a user's message, so a summary stays a summary when a later run meets it as history.
+    const token = digest("message", entry.handle ?? [this.#previous?.id, entry.run], entry.text);
+    const known = this.#ledger.named(token);
+    if (known !== undefined) return known;
+    const sources = await new Placement(this.#conversation, this.#ledger).all(entry.sources?.() ?? []);
+    const inputs = [...sources.map(({ id }) => id), ...this.#ledger.recordedIn(entry.run ?? "")];
+    for (const id of entry.sourceIds ?? []) {
+      inputs.push(this.#ledger.has(id) ? id : (await recordMarker(this.#ledger, token, origins.lost)).id);
+    }
+    const horizon = entry.uncertain ? await recordHorizon(this.#ledger) : undefined;
+    return this.#ledger.record(
+      { kind: "placed", token, horizon },
+      { role: entry.role, text: entry.text, ...this.#ledger.shorten(inputs) },
+    );
+  }
+
+  /** Applications often keep only a reply's text. */
+  #unmarkedReply(entry: ReplyEntry): Node | Promise<Node> {
+    const equal = this.#ledger.repliesSaying(entry.text, callIds(entry));
+    const [only, second] =
+      equal.length > 1 ? equal.filter(({ inputs }) => inputs.at(-1) === this.#previous?.id) : equal;
+    if (only !== undefined && second === undefined) return only;
+    return this.#unattributed(entry, [], origins.unknown, equal.length);
+  }
+
+  async #result(entry: ResultEntry): Promise<Node> {
+    const marked = this.#marked(entry);
+    const orphanOf = entry.mark === undefined ? this.#ledger.repliesCalling(entry.callId) : [];
+    const nearest = this.#askers.get(entry.callId);
+    // Of an edited reply, either version may have asked.
+    const askers = [marked, nearest, orphanOf.length === 1 ? orphanOf[0] : undefined].filter(
+      (node) => node !== undefined,
+    );
+    const outcomes = askers.flatMap(({ id }) => this.#ledger.outcomesOf(callToken(id, entry.callId)));
+    const same = outcomes.findLast(({ text }) => text === entry.text);
+    if (same !== undefined) return same;
+    const [asker] = askers;
+    if (asker === undefined || (entry.mark !== undefined && marked === undefined)) {
+      return this.#unattributed(entry, asker === undefined ? [] : [asker.id]);
+    }
+    if (outcomes.length === 0 && !entry.failed) return this.#unattributed(entry, [asker.id], origins.unknown);
+    const inputs = outcomes.length === 0 ? [asker.id] : outcomes.map(({ id }) => id);
+    const token = digest("result", inputs, entry.callId, entry.text);
+    if (outcomes.length === 0 && this.#ledger.named(token) === undefined) {
+      // The framework answered the call itself, which is how some report a refused approval.
+      const by = this.#conversation.caller.principal ?? undefined;
+      await this.#ledger.refuseQuestion(callToken(asker.id, entry.callId), by);
+    }
+    return this.#once(token, { ...contentOf(entry), inputs });
+  }
+
+  #originOf({ mark }: Entry): string {
+    if (mark === undefined) return origins.unknown;
+    return mark.conversation === this.#conversation.id ? origins.lost : origins.foreign;
+  }
+
+  async #unattributed(
+    entry: Entry,
+    inputs: string[],
+    origin = this.#originOf(entry),
+    lookalikes = 0,
+  ): Promise<Node> {
+    const calls = callIds(entry);
+    const token = digest("unplaced", entry.kind, entry.text, calls, entry.mark, inputs, lookalikes);
+    const known = this.#ledger.named(token);
+    if (known !== undefined) return known;
+    this.#conversation.monitor.warn(
+      `a message in conversation \`${this.#conversation.id}\` is unattributed: it comes from ${origin}`,
+    );
+    const horizon = origin === origins.unknown ? await recordHorizon(this.#ledger) : undefined;
+    const marker = await recordMarker(this.#ledger, token, origin);
+    return this.#ledger.record(
+      { kind: "unplaced", token, horizon, calls },
+      { ...contentOf(entry), inputs: [marker.id, ...inputs] },
+    );
+  }
+}

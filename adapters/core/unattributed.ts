@@ -1,0 +1,28 @@
+import { randomUUID } from "node:crypto";
+import type { Ledger, Node } from "./ledger.ts";
+
+export const origins = {
+  foreign: "another SASY session",
+  lost: "a lost record of this conversation",
+  unknown: "an unrecorded message",
+  provider: "a provider-run tool",
+  subAgent: "an unprotected sub-agent",
+} as const;
+
+/** The message that the prelude's `UnattributedInput` recognises. */
+export function recordMarker(ledger: Ledger, token: string, origin: string): Promise<Node> {
+  return ledger.record(
+    { kind: "placed", token: `${token}:marker`, lost: origin === origins.lost || undefined },
+    { role: "agent", text: JSON.stringify({ provenance: "unattributed external input", origin }) },
+  );
+}
+
+/**
+ * A message that depends on the whole session so far. No edge leads from it to the message in doubt,
+ * since that would lend it every approval. A check on that message must pass both with and without it.
+ */
+export async function recordHorizon(ledger: Ledger): Promise<string | undefined> {
+  const inputs = ledger.unread();
+  if (inputs.length === 0) return undefined;
+  return (await ledger.record({ kind: "horizon", token: randomUUID() }, { role: "agent", inputs })).id;
+}

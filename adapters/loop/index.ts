@@ -1,0 +1,10 @@
+export * from "../core/public.ts";
+export type {
+  AssistantMessage,
+  LoopCall,
+  LoopMessage,
+  ModelReply,
+  PromptMessage,
+  ToolMessage,
+} from "./messages.ts";
+export { type Loop, type LoopOptions, protectLoop } from "./wrappers.ts";

@@ -1,0 +1,88 @@
+import { randomUUID } from "node:crypto";
+import type { Conversation } from "../core/conversation.ts";
+import type { Entry } from "../core/entry.ts";
+import { type Monitor, PolicyMonitor } from "../core/monitor.ts";
+import type { Caller } from "../core/options.ts";
+import {
+  type AssistantMessage,
+  entryOf,
+  type LoopCall,
+  type LoopMessage,
+  type ModelReply,
+  type PromptMessage,
+  replyEntry,
+  type ToolMessage,
+} from "./messages.ts";
+
+export interface LoopOptions extends Caller {
+  /** The `agent` of the replies and results. */
+  readonly agent?: string | undefined;
+}
+
+export interface Loop {
+  /** Wraps a model call: its reply is recorded as computed from all the messages given. */
+  model<Reply extends ModelReply, Rest extends unknown[]>(
+    generate: (messages: readonly LoopMessage[], ...rest: Rest) => Reply | Promise<Reply>,
+  ): (messages: readonly LoopMessage[], ...rest: Rest) => Promise<Reply & AssistantMessage>;
+  /** Wraps a handler. The wrapper takes a call and the reply that made it, and never throws for a denial. */
+  tool<Args, Value>(
+    name: string,
+    handler: (args: Args) => Value | Promise<Value>,
+  ): (call: LoopCall, reply: AssistantMessage) => Promise<ToolMessage<Value>>;
+  /** Records text that your code made from other messages, such as a summary. */
+  derive(text: string, sources: readonly LoopMessage[]): Promise<PromptMessage>;
+}
+
+/** Text that does not parse stays text, which the check denies. */
+function parsedArguments(args: unknown): unknown {
+  if (typeof args !== "string") return args === undefined ? {} : args;
+  try {
+    return JSON.parse(args);
+  } catch {
+    return args;
+  }
+}
+
+export function protectLoop(monitor: Monitor, options: LoopOptions = {}): Loop {
+  const core = PolicyMonitor.of(monitor);
+  const { agent } = options;
+  const enter = (history: readonly Entry[]): Conversation => core.conversation(options, history);
+  return {
+    model:
+      (generate) =>
+      async (messages, ...rest) => {
+        const history = messages.map(entryOf);
+        const conversation = enter(history);
+        await conversation.open();
+        const reply = await generate(messages, ...rest);
+        const { text, calls } = replyEntry(reply);
+        const { providerResults } = reply;
+        const { mark } = await conversation.recordReply(history, { text, calls, agent, providerResults });
+        return { ...reply, role: "assistant", sasy: mark };
+      },
+
+    tool:
+      <Args, Value>(name: string, handler: (args: Args) => Value | Promise<Value>) =>
+      async (call: LoopCall, reply: AssistantMessage): Promise<ToolMessage<Value>> => {
+        if (call.tool !== name)
+          throw new Error(`a call to \`${call.tool}\` was given to the tool \`${name}\``);
+        const asker = replyEntry(reply);
+        const outcome = await enter([asker]).runTool(
+          { id: call.id, tool: name, args: parsedArguments(call.args), asker, agent },
+          { run: (args) => handler(args as Args) },
+        );
+        const message = { role: "tool", callId: call.id, text: outcome.text, sasy: outcome.mark } as const;
+        if (outcome.status === "denied") return { ...message, status: "denied", decision: outcome.decision };
+        if (outcome.status !== "returned") return { ...message, status: "failed" };
+        return { ...message, status: outcome.failed ? "failed" : "returned", value: outcome.value };
+      },
+
+    async derive(text: string, sources: readonly LoopMessage[]): Promise<PromptMessage> {
+      const entries = sources.map(entryOf);
+      const { marks } = await enter(entries).place([
+        { kind: "derived", role: "agent", text, handle: randomUUID(), sources: () => entries },
+      ]);
+      return { role: "agent", text, sasy: marks[0] };
+    },
+  };
+}
