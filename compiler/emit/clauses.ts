@@ -1,9 +1,8 @@
 // One rule as one function.
-import type { SourceRule } from "../core/program.ts";
 import type { ClausePlan, Step } from "../plan/plan.ts";
 import type { Predicate } from "../rewrite/clause.ts";
 import { Body, type Context } from "./body.ts";
-import { type Code, code, lines, quotation, remark } from "./code.ts";
+import { type Code, code, lines } from "./code.ts";
 import { type Definition, type FunctionShape, helper } from "./declarations.ts";
 import { emitFold } from "./folds.ts";
 import { emitAgree, emitApply, emitCompare, emitConstruct, emitMeet } from "./goals.ts";
@@ -42,26 +41,13 @@ export function clauseFunction(
     delivery.kind === "truth"
       ? truthFunction(body, predicate)
       : rowsFunction(body, values, predicate, delivery, settled ?? body.loops.length);
-  const { sources } = plan.clause;
   return {
     kind: "function",
     scope: "session",
     ...shape,
     parameters: [...shape.parameters, ...parameters],
-    comment: quoteRules(sources),
-    sources,
+    sources: plan.clause.sources,
   };
-}
-
-/** The first rule, and those of the author's that were folded into it. */
-export function quoteRules(sources: readonly SourceRule[]): Code {
-  const shown = [...new Set(sources)].filter(({ authored }, place) => authored || place === 0);
-  return lines(
-    ...shown.flatMap(({ file, span }, place) => [
-      place === 0 ? remark`At ${file}:${span.line}` : remark`with ${file}:${span.line}`,
-      quotation(span.file.text.slice(span.start, span.end)),
-    ]),
-  );
 }
 
 function emitStep(step: Step, body: Body): void {

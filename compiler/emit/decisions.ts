@@ -10,7 +10,7 @@ export function evaluatorObject(context: Context): Code {
   const { decisions, queries } = context.plan;
   const listed = queries.map(({ name, procedure }) => code`[${name}, ${procedureName(procedure, context)}]`);
   const members = [
-    code`${decideName(context)},`,
+    code`decide: ${decideName(context)},`,
     code`unlisted: ${unlistedName(decisions, context)},`,
     listed.length > 0 && code`queries: ${longArray(listed)},`,
   ];
@@ -48,7 +48,7 @@ function unlistedName(decisions: readonly DecisionPlan[], context: Context): Cod
 
 function decideName(context: Context): Code {
   const { module, plan } = context;
-  return module.hoisted(plan, "decide", "decide", () => {
+  return module.hoisted(plan, "decide", "decideAction", () => {
     const names = module.names.forFunction();
     const [ruling, index, tool, row] = ["ruling", "index", "tool", "row"].map((hint) =>
       names.issue(hint),

@@ -1,11 +1,11 @@
 // Assembles the generated module.
 import { interfaceVersion } from "../../runtime/evaluator/policy.ts";
 import type { Plan } from "../plan/plan.ts";
-import { quoteRules } from "./clauses.ts";
-import { type Code, code, indented, lines, remark } from "./code.ts";
+import { code, indented, lines, remark } from "./code.ts";
 import { evaluatorObject } from "./decisions.ts";
 import { type Declaration, Declarations, helper } from "./declarations.ts";
 import { functorsType } from "./functors.ts";
+import { laidOut, rulesWithoutCode } from "./layout.ts";
 import { blankLine, functionOf, printFile, type Statement, structureOf } from "./print.ts";
 
 export interface GeneratedModule {
@@ -28,7 +28,8 @@ export function emitModule(plan: Plan): GeneratedModule {
   const { declarations: reachedInAll, imports } = module.reachedFrom(
     lines(result, publicPart, helper("Database"), helper("Evaluator")),
   );
-  const declarations = inReadingOrder(reachedInAll, plan);
+  const declarations = laidOut(reachedInAll, plan.program);
+  const leftOver = rulesWithoutCode(declarations, plan.program);
   const inScope = (scope: Declaration["scope"], kind: Declaration["kind"]): Statement[] =>
     declarations
       .filter((declaration) => declaration.scope === scope && declaration.kind === kind)
@@ -59,7 +60,7 @@ export function emitModule(plan: Plan): GeneratedModule {
     ...inScope("module", "constant"),
     ...inScope("module", "function"),
     functionOf("evaluator", parameters, "Evaluator", perSession),
-    ...rulesWithoutCode(plan, declarations),
+    ...(leftOver ? [blankLine, leftOver.text] : []),
     blankLine,
     lines(code`const policy: ${policyType} = {`, indented(members), code`};`).text,
     blankLine,
@@ -77,32 +78,4 @@ export function emitModule(plan: Plan): GeneratedModule {
       return printFile(header, reached.imports, [...reached.declarations.map(structureOf), ...exported]);
     },
   };
-}
-
-/** Functions follow the order of the policy's own rules, then the library's. Constants keep theirs. */
-function inReadingOrder(declarations: readonly Declaration[], { program }: Plan): Declaration[] {
-  const sources = [...new Set(program.rules.map(({ source }) => source))];
-  const ranks = new Map(
-    sources.map((source, place) => [
-      source,
-      source.file.startsWith("sasy/") ? sources.length + place : place,
-    ]),
-  );
-  const rankOf = ({ kind, beside, sources: implemented }: Declaration): number => {
-    const source = kind === "function" && (beside ?? implemented?.[0]);
-    return source ? (ranks.get(source) ?? -1) : -1;
-  };
-  return declarations.toSorted((a, b) => rankOf(a) - rankOf(b));
-}
-
-/** So that a reader who looks for a rule learns where it went. */
-function rulesWithoutCode({ program }: Plan, declarations: readonly Declaration[]): Statement[] {
-  const implemented = new Set(declarations.flatMap(({ sources }) => sources ?? []));
-  const others = [...new Set(program.rules.map(({ source }) => source))].filter(
-    (source) => source.authored && !implemented.has(source) && !source.file.startsWith("sasy/"),
-  );
-  const heading: Code = remark`These rules need no code: the compiler settled them, or no decision reads them.`;
-  return others.length > 0
-    ? [blankLine, lines(heading, ...others.map((source) => quoteRules([source]))).text]
-    : [];
 }

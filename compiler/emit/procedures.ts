@@ -4,7 +4,7 @@ import type { ClausePlan, Procedure } from "../plan/plan.ts";
 import type { Column, Predicate } from "../rewrite/clause.ts";
 import type { Context } from "./body.ts";
 import { clauseFunction, type Delivery } from "./clauses.ts";
-import { type Code, code, join, lines } from "./code.ts";
+import { type Code, code, lines } from "./code.ts";
 import { type Definition, type FunctionShape, helper } from "./declarations.ts";
 import { rowTypeOf, truthTypeOf, typeOf } from "./types.ts";
 
@@ -84,14 +84,6 @@ function allRules(procedure: Procedure, context: Context): Definition {
       (rule) => code`if (truth !== true) truth = ${helper("either")}(truth, ${rule}(${args}));`,
     );
     body = lines(code`let truth = false as ${returns};`, ...calls, code`return truth;`);
-  } else
-    body = code`return ${
-      only
-        ? join(
-            rules.map((rule) => code`${rule}(${args})`),
-            " || ",
-          )
-        : code`false`
-    };`;
+  } else body = lines(...rules.map((rule) => code`if (${rule}(${args})) return true;`), code`return false;`);
   return { kind: "function", scope: "session", parameters, returns, body, beside: firstRuleOf(procedure) };
 }

@@ -3,14 +3,11 @@ import type { FlowPlan, Procedure, StratumPlan, TableRule } from "../plan/plan.t
 import { columnsOf } from "../plan/planner.ts";
 import { Level, type Predicate, type Stratum, suppliedName } from "../rewrite/clause.ts";
 import type { Context } from "./body.ts";
-import { clauseFunction, type Delivery, quoteRules } from "./clauses.ts";
+import { clauseFunction, type Delivery } from "./clauses.ts";
 import { type Code, code, indented, lines, longArray, remark } from "./code.ts";
 import { type Definition, helper } from "./declarations.ts";
 import { keyedName, procedureName, ruleName } from "./procedures.ts";
 import { rowTypeOf } from "./types.ts";
-
-/** Past this many, the rows speak for themselves. */
-const MOST_QUOTED_FACTS = 20;
 
 export function storeName(predicate: Predicate, context: Context): Code {
   const { name, strategy } = predicate;
@@ -72,7 +69,6 @@ function facts(predicate: Predicate, context: Context): Definition {
     kind: "constant",
     scope: "module",
     value: code`${helper("facts")}<${wholeRow(predicate, context)}>(${longArray(rows)})`,
-    comment: quoteRules(sources.length > MOST_QUOTED_FACTS ? sources.slice(0, 1) : sources),
     sources,
   };
 }
@@ -87,10 +83,7 @@ function messageRule(
     const definition = clauseFunction(clause, predicate, delivery, context);
     return {
       ...definition,
-      comment: lines(
-        remark`Once a message, the part of this rule that reads only that message.`,
-        definition.comment,
-      ),
+      comment: remark`Once a message, the part of the rule that reads only that message.`,
     };
   });
 }
