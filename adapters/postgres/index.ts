@@ -6,8 +6,10 @@ import {
   findOrAddSession,
   findSession,
   hasTables,
+  landmarkOf,
   lockSession,
   readLines,
+  startOfLog,
 } from "./tables.ts";
 import { ignoreError, type PostgresPool, type Query, transaction } from "./transaction.ts";
 
@@ -34,18 +36,17 @@ export function postgresStore(pool: PostgresPool, options: PostgresStoreOptions 
         await createTables(query);
         return findOrAddSession(query, id);
       });
-      let longest = 0;
+      let known = startOfLog;
       return {
         name: `session ${JSON.stringify(id)}`,
         async update(seen, step) {
-          longest = await transact(async (query) => {
-            const length = await lockSession(query, log);
-            if (length === undefined) throw new Error("the session was deleted while it was open");
-            if (length < longest)
-              throw new Error(`the database has lost lines ${length + 1} to ${longest} of the log`);
-            const lines = step(await readLines(query, { log, length }, seen));
-            await appendLines(query, { log, length }, lines);
-            return length + lines.length;
+          known = await transact(async (query) => {
+            const session = { log, length: await lockSession(query, log, known) };
+            const unseen = await readLines(query, session, seen);
+            const lines = step(unseen);
+            await appendLines(query, session, lines);
+            const last = lines.at(-1) ?? unseen.at(-1);
+            return last === undefined ? known : landmarkOf(session.length + lines.length, last);
           });
         },
         // The pool is the caller's, and no lock outlasts a call.

@@ -36,9 +36,13 @@ export async function createTables(query: Query): Promise<void> {
     )`);
 }
 
+function sha256(text: string): string {
+  return createHash("sha256").update(text).digest("hex");
+}
+
 /** An index entry cannot hold an ID of any length. */
 function digestOf(id: string): string {
-  return createHash("sha256").update(JSON.stringify(id)).digest("hex");
+  return sha256(JSON.stringify(id));
 }
 
 export async function findOrAddSession(query: Query, id: string): Promise<SessionRow> {
@@ -57,10 +61,34 @@ export async function findSession(query: Query, id: string): Promise<SessionRow 
   return row;
 }
 
-/** Shuts out every other writer until the transaction ends, and gives the log's length. */
-export async function lockSession(query: Query, log: string): Promise<number | undefined> {
-  const [row] = await query<SessionRow>("select length from sasy_sessions where log = $1 for update", [log]);
-  return row?.length;
+/** The last line that a replica knows of. */
+export interface Landmark {
+  readonly position: number;
+  readonly digest: string | null;
+}
+
+export const startOfLog: Landmark = { position: 0, digest: null };
+
+export function landmarkOf(position: number, line: string): Landmark {
+  return { position, digest: sha256(line) };
+}
+
+/**
+ * Shuts out every other writer until the transaction ends, and gives the log's length. Throws if the log
+ * no longer holds `known`, as after a restore from a backup or a failover to a replica that lagged.
+ */
+export async function lockSession(query: Query, log: string, known: Landmark): Promise<number> {
+  const [row] = await query<{ length: number; digest: string | null }>(
+    `select length, (
+       select encode(sha256(convert_to(line, 'UTF8')), 'hex') from sasy_events where log = $1 and position = $2
+     ) as digest from sasy_sessions where log = $1 for update`,
+    [log, known.position],
+  );
+  if (row === undefined) throw new Error("the session was deleted while it was open");
+  if (row.digest !== known.digest) {
+    throw new Error(`the database has lost or changed line ${known.position} of the log`);
+  }
+  return row.length;
 }
 
 export async function deleteSession(query: Query, id: string): Promise<void> {

@@ -18,34 +18,48 @@ export type Query = <Row>(text: string, values?: unknown[]) => Promise<Row[]>;
 /** A connection that breaks emits an error, which ends the process unless something listens. */
 export function ignoreError(): void {}
 
+class Timeout extends Error {}
+
 /** Runs `work` in one transaction. No step waits longer than `timeout` milliseconds for the database. */
 export async function transaction<Result>(
   pool: PostgresPool,
   timeout: number,
   work: (query: Query) => Promise<Result>,
 ): Promise<Result> {
-  const client = await connect(pool, timeout);
-  const query = async <Row>(text: string, values?: unknown[]): Promise<Row[]> =>
-    (await within(timeout, client.query(text, values))).rows as Row[];
-  let isCommitted = false;
-  client.on("error", ignoreError);
-  try {
-    // Whatever the server's defaults: see the rows of the writer that held the lock before, commit
-    // durably, and do not let a writer that has stalled keep the others out for ever.
-    await query(`
-      begin isolation level read committed;
-      set local lock_timeout = ${timeout};
-      set local idle_in_transaction_session_timeout = ${3 * timeout};
-      select set_config('synchronous_commit', 'on', true) where current_setting('synchronous_commit') = 'off'`);
-    const result = await work(query);
-    await query("commit");
-    isCommitted = true;
-    return result;
-  } finally {
-    // Destroying the connection rolls back, also where the server no longer answers.
-    client.release(!isCommitted);
-    if (isCommitted) client.off("error", ignoreError);
+  for (let isRetry = false; ; isRetry = true) {
+    const client = await connect(pool, timeout);
+    const query = async <Row>(text: string, values?: unknown[]): Promise<Row[]> =>
+      (await within(timeout, client.query(text, values))).rows as Row[];
+    let stage: "beginning" | "working" | "committed" = "beginning";
+    client.on("error", ignoreError);
+    try {
+      await begin(query, timeout);
+      stage = "working";
+      const result = await work(query);
+      await query("commit");
+      stage = "committed";
+      return result;
+    } catch (error) {
+      // A pool may hand out a connection that a restart has broken. Nothing has been done on it yet.
+      if (stage !== "beginning" || isRetry || error instanceof Timeout) throw error;
+    } finally {
+      // Destroying the connection rolls back, also where the server no longer answers.
+      client.release(stage !== "committed");
+      if (stage === "committed") client.off("error", ignoreError);
+    }
   }
+}
+
+/**
+ * Whatever the server's defaults: see the rows of the writer that held the lock before, commit durably,
+ * and do not let a writer that has stalled keep the others out for ever.
+ */
+async function begin(query: Query, timeout: number): Promise<void> {
+  await query(`
+    begin isolation level read committed;
+    set local lock_timeout = ${timeout};
+    set local idle_in_transaction_session_timeout = ${3 * timeout};
+    select set_config('synchronous_commit', 'on', true) where current_setting('synchronous_commit') = 'off'`);
 }
 
 async function connect(pool: PostgresPool, timeout: number): Promise<PostgresClient> {
@@ -62,7 +76,7 @@ async function connect(pool: PostgresPool, timeout: number): Promise<PostgresCli
 function within<Result>(timeout: number, promise: Promise<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {
     const timer = setTimeout(
-      () => reject(new Error(`the database did not answer within ${timeout} ms`)),
+      () => reject(new Timeout(`the database did not answer within ${timeout} ms`)),
       timeout,
     );
     promise.then(resolve, reject).finally(() => clearTimeout(timer));

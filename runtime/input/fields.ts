@@ -73,6 +73,8 @@ export function stringsOf(value: unknown, what: string): string[] {
 /** A string is taken as the text itself. */
 export function jsonText(value: unknown, what: string): string {
   if (typeof value === "string") return value;
+  // JSON would spell bytes out as numbers, and every test on their text would miss.
+  if (ArrayBuffer.isView(value)) throw new TypeError(`${what} holds bytes: decode them to text first`);
   let text: string | undefined;
   try {
     text = JSON.stringify(value);
