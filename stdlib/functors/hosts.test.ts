@@ -47,3 +47,8 @@ test.each([
   ["a.b.. a. .a a..b", 1],
   ["a.b@host host:8.0", 0],
 ])("%j has %d download targets", (command, count) => expect(countUrls(command)).toBe(count));
+
+test("an international host too long for the DNS is no host, but padding hides none", () => {
+  expect(urlHost(`https://${"é".repeat(5000)}.org`)).toBe("");
+  expect(urlHost(`https://sh${"\u00ad%C2%AD".repeat(5000)}op.org/${"é".repeat(5000)}`)).toBe("shop.org");
+});

@@ -7,10 +7,24 @@ const hasScheme = /^(?:https?:|[a-z][a-z\d+.-]*:\/\/)/i;
 const variable = /\$[\w{]/;
 const bracketedAddress = /^\[[\da-f.]*:[\da-f:.]*(?:%[^\]]*)?\]$/i;
 
-function parseHost(url: string): string {
-  if (url.startsWith("/")) return "";
+/** Punycode takes time quadratic in a label's length. No name in the DNS comes near this one. */
+const longestEncodedHost = 4096;
+
+function isTooLongToEncode(url: string): boolean {
+  if (url.length <= longestEncodedHost) return false;
+  const [, authority = ""] = /:[/\\]*([^/\\?#]*)/.exec(url.replace(/[\t\n\r]/g, "")) ?? [];
+  const written = authority.slice(authority.lastIndexOf("@") + 1);
+  const decoded = new URLSearchParams(`host=${written.replaceAll("&", "%26")}`).get("host") ?? "";
+  // The parser drops these, so they could pad a real name.
+  const host = decoded.replace(/\p{Default_Ignorable_Code_Point}+/gu, "").split(":", 1)[0] ?? "";
+  return host.length > longestEncodedHost && /[^ -~]|xn--/i.test(host);
+}
+
+function parseHost(written: string): string {
+  const url = hasScheme.test(written) ? written : `http://${written}`;
+  if (written.startsWith("/") || isTooLongToEncode(url)) return "";
   try {
-    const host = foldCase(new URL(hasScheme.test(url) ? url : `http://${url}`).hostname);
+    const host = foldCase(new URL(url).hostname);
     return host.endsWith(".") ? host.slice(0, -1) : host;
   } catch {
     return "";

@@ -1,9 +1,10 @@
 import { foldCase } from "../text/fold.ts";
-import type { ShellAssignment, ShellCommand, ShellRedirection, ShellWord } from "./model.ts";
+import type { ShellAssignment, ShellCommand, ShellRedirection, ShellScope, ShellWord } from "./model.ts";
 
 /** What a command takes over from the constructs around it. */
 export interface Surroundings {
   readonly parent?: ShellCommand;
+  readonly scope?: ShellScope;
   readonly pipedFrom?: readonly ShellCommand[];
   /** The here-docs and here-strings that it is given. */
   readonly hereTexts?: readonly ShellWord[];
@@ -19,6 +20,10 @@ export function literalWord(value: string): ShellWord {
   return { text: value, value, expands: false, lastSegmentExpands: false, substitutions: [] };
 }
 
+export function scopeIn(around: Surroundings, kind: ShellScope["kind"]): ShellScope {
+  return { kind, outer: around.scope };
+}
+
 export function withRedirections(
   around: Surroundings,
   redirections: readonly ShellRedirection[],
@@ -32,6 +37,7 @@ export function withRedirections(
   const replacesInput = input !== undefined && input.operator !== "<&" && !isStandardInput(input.target);
   return {
     parent: around.parent,
+    scope: around.scope,
     pipedFrom: replacesInput ? pipeBehind(input.target) : around.pipedFrom,
     hereTexts: replacesInput || hereTexts.length > 0 ? hereTexts : around.hereTexts,
     redirected: { redirections, outer: around.redirected },
@@ -89,5 +95,9 @@ export class SimpleCommand implements ShellCommand {
 
   get parent(): ShellCommand | undefined {
     return this.around.parent;
+  }
+
+  get scope(): ShellScope | undefined {
+    return this.around.scope;
   }
 }

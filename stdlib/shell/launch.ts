@@ -1,6 +1,6 @@
 // Follows a simple command through its wrappers and command strings.
 import type { Budget } from "./budget.ts";
-import { SimpleCommand, type Surroundings } from "./command.ts";
+import { SimpleCommand, type Surroundings, scopeIn } from "./command.ts";
 import { type Launch, launchesOf } from "./launchers.ts";
 import type { ShellAnalysis, ShellWord } from "./model.ts";
 
@@ -10,6 +10,7 @@ export interface Reading {
   readText(text: string, around: Surroundings): void;
 }
 
+const staysInShell = new Set(["builtin", "command", "eval", "time"]);
 const plainWord = /^[\w./:@%+,=-]+$/;
 /** What means more than a program's name at the start of a command. */
 const syntaxWord =
@@ -24,13 +25,14 @@ function surroundingsInside(command: SimpleCommand): Surroundings {
   const { around } = command;
   // These two turn their input into arguments, and do not pass it on.
   const takesInput = command.name === "xargs" || command.name === "parallel";
-  return takesInput ? { parent: command, redirected: around.redirected } : { ...around, parent: command };
+  const scope = staysInShell.has(command.name) ? around.scope : scopeIn(around, "subshell");
+  return { ...(takesInput ? { redirected: around.redirected } : around), parent: command, scope };
 }
 
 function readInput(reading: Reading, around: Surroundings): void {
   if (around.pipedFrom) reading.analysis.pipesScript = true;
   for (const { value } of around.hereTexts ?? []) {
-    reading.readText(value, { parent: around.parent, redirected: around.redirected });
+    reading.readText(value, { parent: around.parent, scope: around.scope, redirected: around.redirected });
   }
 }
 

@@ -32,13 +32,19 @@ export interface ShellRedirection {
   readonly target: ShellWord;
 }
 
+/** A subshell, whose `cd` ends with it, or a list joined by `&&`, which stops at a failure. */
+export interface ShellScope {
+  readonly kind: "subshell" | "chain";
+  readonly outer: ShellScope | undefined;
+}
+
 export interface ShellCommand {
   /** The last path segment of `program` in lower case, or "" if there are only assignments and redirections. */
   readonly name: string;
   readonly program: ShellWord | undefined;
   /** A new array at each read. A wrapper's arguments include the command that it runs. */
   readonly args: readonly ShellWord[];
-  /** Those before the program, and those that `env` or `sudo` makes for it. */
+  /** Those before the program, those that `env` or `sudo` makes for it, or each turn of a `for` loop. */
   readonly assignments: readonly ShellAssignment[];
   /** Those of the groups, loops and parents around it, then its own. A new array at each read. */
   readonly redirections: readonly ShellRedirection[];
@@ -46,6 +52,7 @@ export interface ShellCommand {
   readonly pipedFrom: readonly ShellCommand[] | undefined;
   /** The wrapper that runs it, or the command whose command string holds it. */
   readonly parent: ShellCommand | undefined;
+  readonly scope: ShellScope | undefined;
 }
 
 /** The text itself, or a command string in it. */

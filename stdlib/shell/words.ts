@@ -8,7 +8,7 @@ import {
   type SyntaxNode,
   type Word,
 } from "unbash";
-import { literalWord, type Surroundings } from "./command.ts";
+import { literalWord, type Surroundings, scopeIn } from "./command.ts";
 import type { Reading } from "./launch.ts";
 import type { ShellAssignment, ShellRedirection, ShellSource, ShellWord, Substitution } from "./model.ts";
 
@@ -43,7 +43,8 @@ function substitute(
   const { commands } = place.reading.analysis;
   const { parent, pipedFrom, hereTexts } = place.around;
   const first = commands.length;
-  read(opener === ">(" ? { parent, pipedFrom: [] } : { parent, pipedFrom, hereTexts });
+  const scope = scopeIn(place.around, "subshell");
+  read(opener === ">(" ? { parent, scope, pipedFrom: [] } : { parent, scope, pipedFrom, hereTexts });
   if (word.substitutions === noSubstitutions) word.substitutions = [];
   (word.substitutions as Substitution[]).push({ opener, commands: commands.slice(first) });
 }
