@@ -20,9 +20,10 @@ export const exportCommand = defineCommand({
   async run({ session, from = process.env.DATABASE_URL, output, json }) {
     if (!from)
       throw new InputError("name the store: give --from a folder or a postgres:// URL, or set DATABASE_URL");
-    const lines = (await readStored(from, session))?.filter((line) => line.trim() !== "");
-    if (!lines?.length) throw new InputError(`the store holds no session \`${session}\``);
-    const events = await validated(lines, session);
+    const stored = (await readStored(from, session)) ?? [];
+    const lines = stored.filter((line) => line !== "");
+    if (lines.length === 0) throw new InputError(`the store holds no session \`${session}\``);
+    const events = await validated(stored, session);
 
     if (output === undefined) {
       if (json) printJson({ session, events });
@@ -55,18 +56,20 @@ async function readStored(from: string, session: string): Promise<readonly strin
 
 async function validated(lines: readonly string[], session: string): Promise<unknown[]> {
   const { checksIn, SessionFileError } = await import("../runtime/log/checks.ts");
+  const damaged = (index: number, problem: string): InputError =>
+    new InputError(`session \`${session}\` is damaged at line ${index + 1}: ${problem}`);
+  const written = [...lines.entries()].filter(([, line]) => line !== "");
+  const events = written.map(([index, line]): unknown => {
+    try {
+      return JSON.parse(line);
+    } catch {
+      throw damaged(index, "it is not JSON");
+    }
+  });
   try {
-    const events = lines.map((line, index): unknown => {
-      try {
-        return JSON.parse(line);
-      } catch {
-        throw new SessionFileError(index, "it is not JSON");
-      }
-    });
-    Array.from(checksIn(events), () => undefined);
-    return events;
+    for (const _ of checksIn(events));
   } catch (error) {
-    if (!(error instanceof SessionFileError)) throw error;
-    throw new InputError(`session \`${session}\` is damaged at ${error.message}`);
+    throw error instanceof SessionFileError ? damaged(written[error.index]?.[0] ?? 0, error.problem) : error;
   }
+  return events;
 }

@@ -15,6 +15,10 @@ export class StoreError extends Error {
   }
 }
 
+export function asStoreError(cause: unknown, place: string): StoreError {
+  return cause instanceof StoreError ? cause : new StoreError(`${place}: ${messageOf(cause)}`, { cause });
+}
+
 export interface Opening {
   readonly id: string;
   readonly evaluation: Evaluation;
@@ -100,10 +104,7 @@ export class Journal {
     } catch (cause) {
       // Memory may now hold what the log does not, so the next call reads the log from its start.
       if (hasStepped) this.#forget();
-      const error =
-        cause instanceof StoreError
-          ? cause
-          : new StoreError(`${this.#log.name}: ${messageOf(cause)}`, { cause });
+      const error = asStoreError(cause, this.#log.name);
       for (const job of jobs) job.fail(error);
       return;
     }

@@ -16,8 +16,8 @@ import type { SessionCore } from "../session/core.ts";
 import { engineFor, evaluationOf, type Roles } from "../session/engines.ts";
 import { History } from "../session/history.ts";
 import type { EvaluationOptions, Identity, OptionsParameter, StoredSession } from "../session/types.ts";
-import { Journal, StoreError } from "./journal.ts";
-import type { Store } from "./store.ts";
+import { asStoreError, Journal, StoreError } from "./journal.ts";
+import type { Store, StoredLog } from "./store.ts";
 
 export type StoredSessionOptions<Functors = unknown> = Identity & EvaluationOptions<Functors>;
 
@@ -50,7 +50,7 @@ export async function openSession(
   engineFor(evaluation, create().world);
 
   const admit = ({ world }: History): void => checkOwner(id, world, identity);
-  const journal = new Journal(await store.open(id), { id, evaluation, create, admit });
+  const journal = new Journal(await openLog(store, id), { id, evaluation, create, admit });
   try {
     const roles = await journal.run((core, { world }): Roles => {
       const roles = {
@@ -65,6 +65,14 @@ export async function openSession(
   } catch (error) {
     await journal.close();
     throw error;
+  }
+}
+
+async function openLog(store: Store, id: string): Promise<StoredLog> {
+  try {
+    return await store.open(id);
+  } catch (cause) {
+    throw asStoreError(cause, `session ${quote(id)}`);
   }
 }
 
