@@ -1,0 +1,17 @@
+// Times whole recorded conversations: opening the session, every record and every check.
+import { recordedConversations } from "../workloads/conversations.ts";
+import { median } from "./statistics.ts";
+import { load, play, stepsOf } from "./subject.ts";
+
+/** The microseconds of one pass over all the conversations, once as many passes have warmed the code. */
+export async function timeConversations(passes: number): Promise<number> {
+  const open = await load("sasy", "airline");
+  const times = Array.from({ length: 2 * passes }, () => {
+    // Read anew, so that no string comes with its hash already known.
+    const conversations = recordedConversations().map(stepsOf);
+    const start = performance.now();
+    for (const steps of conversations) play(open(), steps);
+    return (performance.now() - start) * 1000;
+  });
+  return median(times.slice(passes));
+}

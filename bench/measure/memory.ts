@@ -1,0 +1,87 @@
+// Weighs a session: the heap and typed arrays that stay reachable after garbage collection.
+import { setImmediate } from "node:timers/promises";
+import type { Message } from "../../runtime/index.ts";
+import { type Setting, Workload } from "../workloads/workload.ts";
+import { requireDecided } from "./checks.ts";
+import { sum } from "./statistics.ts";
+import { load, type Subject } from "./subject.ts";
+
+/** All in bytes. */
+export interface Weight {
+  /** Beyond the message's own text, arguments and explicit inputs. */
+  readonly perMessage: number;
+  readonly perCheck: number;
+  /** What one more finished session leaves behind, for each of its messages. */
+  readonly leftPerMessage: number;
+}
+
+const bytesInReference = 8;
+const checksWeighed = 20_000;
+const millisecondsOfChecks = 2000;
+
+async function bytesInUse(): Promise<number> {
+  if (!globalThis.gc) throw new Error("weighing needs `node --expose-gc`");
+  // Typed arrays are released a turn after the collection that finds them dead.
+  for (let pass = 0; pass < 2; pass++) {
+    globalThis.gc();
+    await setImmediate();
+  }
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return heapUsed + arrayBuffers;
+}
+
+/** The workloads' text is ASCII, which takes a byte a character. */
+function ownBytes({ text = "", toolCalls = [], resultOf, inputs = [] }: Message): number {
+  const calls = resultOf ? [resultOf] : toolCalls;
+  return (
+    text.length + sum(calls.map(({ args }) => JSON.stringify(args).length)) + inputs.length * bytesInReference
+  );
+}
+
+/** Fills a session, and brings every view up to date. */
+function fill(subject: Subject, setting: Setting, size: number, seed: number) {
+  const totals = { messages: 0, ownBytes: 0 };
+  const workload = new Workload(setting, size, seed, (message) => {
+    totals.messages++;
+    totals.ownBytes += ownBytes(message);
+    return subject.record(message);
+  });
+  workload.recordHistory();
+  const proposals = Array.from({ length: 4 * workload.kinds }, () => workload.next());
+  for (const { action, inputs } of proposals) requireDecided(subject.check(action, inputs));
+  return { ...totals, proposals };
+}
+
+async function weighLive(open: () => Subject, setting: Setting, size: number, seed: number) {
+  const empty = await bytesInUse();
+  const subject = open();
+  const { messages, ownBytes, proposals } = fill(subject, setting, size, seed);
+  const perMessage = ((await bytesInUse()) - empty - ownBytes) / messages;
+
+  let made = 0;
+  const checkMany = (): number => {
+    const [before, deadline] = [made, performance.now() + millisecondsOfChecks];
+    while (made - before < checksWeighed && performance.now() < deadline) {
+      for (const { action, inputs } of proposals) {
+        subject.check({ tool: action.tool, args: { ...(action.args as object), call: made++ } }, inputs);
+      }
+    }
+    return made - before;
+  };
+  // The first batch fills the bounded caches and lets the engine compile the hot code.
+  checkMany();
+  const settled = await bytesInUse();
+  const checks = checkMany();
+  const growth = (await bytesInUse()) - settled;
+  // Keeps the session reachable until it has been weighed.
+  subject.record({ role: "user" });
+  return { perMessage, perCheck: growth / checks };
+}
+
+export async function weigh(setting: Setting, size: number): Promise<Weight> {
+  const open = await load("sasy", setting.policy);
+  const live = await weighLive(open, setting, size, 1);
+  const afterOne = await bytesInUse();
+  const { messages } = fill(open(), setting, size, 2);
+  return { ...live, leftPerMessage: ((await bytesInUse()) - afterOne) / messages };
+}

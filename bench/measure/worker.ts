@@ -1,0 +1,11 @@
+// The process in which one measurement runs. It prints the result as JSON.
+import { timeChecks } from "./checks.ts";
+import { timeConversations } from "./conversations.ts";
+import { weigh } from "./memory.ts";
+
+const jobs = { timeChecks, timeConversations, weigh };
+
+export type Jobs = typeof jobs;
+
+const [name, parameters = "[]"] = process.argv.slice(2);
+console.log(JSON.stringify(await Reflect.apply(jobs[name as keyof Jobs], undefined, JSON.parse(parameters))));

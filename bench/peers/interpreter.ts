@@ -1,0 +1,19 @@
+import type { Program } from "../../compiler/core/program.ts";
+import { Interpreter } from "../../compiler/interpreter/interpreter.ts";
+import { situationsIn } from "../../compiler/interpreter/situation.ts";
+import type { Decision, SessionEvent } from "../../runtime/index.ts";
+
+export interface Interpreted {
+  readonly decision: Decision;
+  readonly microseconds: number;
+}
+
+/** Each check of `events`, as the plain interpreter decides it from scratch. */
+export function* interpret(program: Program, events: readonly SessionEvent[]): Generator<Interpreted> {
+  const interpreter = new Interpreter(program);
+  for (const { situation } of situationsIn(events)) {
+    const start = performance.now();
+    const [decision] = interpreter.decide(interpreter.modelOf(situation));
+    yield { decision: decision as Decision, microseconds: (performance.now() - start) * 1000 };
+  }
+}
