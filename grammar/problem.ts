@@ -7,6 +7,7 @@ export interface SyntaxDetails {
   bracket_unclosed: { readonly open: string; readonly close: string };
   character_invisible: { readonly codePoint: string; readonly space: boolean };
   character_unexpected: { readonly character: string; readonly codePoint: string };
+  code_fence: None;
   comma_missing: None;
   comment_foreign: { readonly marker: string };
   comment_unterminated: None;
@@ -29,7 +30,7 @@ export interface SyntaxDetails {
   string_unterminated: None;
   syntax_errors_too_many: { readonly limit: number };
   /** `found` is absent at the end of the file. */
-  token_unexpected: { readonly expected: string; readonly found?: string };
+  token_unexpected: { readonly expected: string; readonly found?: string; readonly habit?: Habit };
   word_reserved: { readonly word: string };
 }
 
@@ -37,6 +38,13 @@ export interface SyntaxDetails {
 export type Construct =
   | ("component" | "choice-domain" | "eqrel" | "subsumption" | "lattice")
   | ("autoinc" | "ord" | "limitsize" | "preprocessor");
+
+/** What the author seems to have had in mind at an unexpected token. */
+export type Habit =
+  | ("bare annotation" | "bare directive" | "bare functor" | "bare relation" | "untyped column")
+  | ("constant" | "implication" | "joined facts" | "negated head" | "stop after declaration")
+  | ("aggregate" | "chained comparison" | "compared test" | "membership" | "surplus bracket")
+  | ("method" | "named fields" | "number" | "regex literal" | "subscript" | "truth value");
 
 export type SyntaxCode = keyof SyntaxDetails;
 

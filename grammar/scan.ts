@@ -23,7 +23,7 @@ const replacements: readonly (readonly [foreign: string[], ours: string, type: T
   [["||"], ";", t.Semicolon],
   [["<>", "!==", "\\=", "≠"], "!=", t.Comparison],
   [["=<", "≤"], "<=", t.Comparison],
-  [["≥"], ">=", t.Comparison],
+  [["=>", "≥"], ">=", t.Comparison],
   [["==="], "=", t.Equals],
   [["\\+", "~", "¬"], "!", t.Bang],
   [["−", "–"], "-", t.Minus],
@@ -73,6 +73,9 @@ function accept(token: IToken, locator: Locator, { tokens, comments, problems }:
       if (!numberKind(text))
         problems.push({ code: "number_malformed", span: locator.of(token), details: { text } });
       break;
+    case t.Fence:
+      problems.push({ code: "code_fence", span: locator.of(token), details: {} });
+      return;
     case t.HashLine:
       problems.push(hashLineProblem(token, locator));
       return;

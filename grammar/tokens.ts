@@ -86,9 +86,10 @@ export const LineComment = matching("LineComment", /\/\/[^\r\n]*/);
 export const BlockComment = matching("BlockComment", /\/\*[\s\S]*?\*\//);
 export const OpenComment = matching("OpenComment", /\/\*[\s\S]*/);
 export const CurlyText = matching("CurlyText", /[“”„«][^“”»"\r\n]*[“”»"]?|[‘’][^‘’'\r\n]*[‘’']?/);
+export const Fence = matching("Fence", /```+\w*/);
 export const SingleText = matching("SingleText", /'[^'\r\n]*'|`[^`\r\n]*`/);
 export const HashLine = matching("HashLine", /#(?:\\\r?\n|[^\r\n])*/);
-export const Foreign = matching("Foreign", /&&?|\|\||<>|=<|===|!==|\\\+|\\=|:=|[~¬≠≤≥−–]/);
+export const Foreign = matching("Foreign", /&&?|\|\||<>|=<|=>|===|!==|\\\+|\\=|:=|[~¬≠≤≥−–]/);
 export const Stray = matching("Stray", /[\uD800-\uDBFF][\uDC00-\uDFFF]|[\0-\uFFFF]/);
 /** Stands where a fault has been reported already. No rule accepts it. */
 export const Broken = derived("Broken", "an error");
@@ -126,7 +127,8 @@ const Space = createToken({ name: "Space", pattern: /[ \t\r\n\f\v]+/, group: Lex
 /** The first pattern that matches wins. */
 export const vocabulary: TokenType[] = [
   [Space, Identifier, Text, Numeral, LineComment, BlockComment, OpenComment, Field, Include, Directive],
-  [CurlyText, SingleText, HashLine, Foreign, If, Subtype, Comparison, Equals, Minus, Arithmetic, Caret, Bang],
+  [CurlyText, Fence, SingleText, HashLine, Foreign],
+  [If, Subtype, Comparison, Equals, Minus, Arithmetic, Caret, Bang],
   [Stop, Comma, Semicolon, Colon, Pipe, At, Dollar],
   [OpenParen, CloseParen, OpenBracket, CloseBracket, OpenBrace, CloseBrace, Stray],
   [Word, Keyword, Infix, Prefix, Comparator, DirectiveWord, Broken, OpenGroup],

@@ -106,7 +106,8 @@ export class Sources {
     const known = libraryPaths();
     if (known.includes(path)) return this.#isNew(path) ? { path, text: readLibrary(path) } : undefined;
     if (isPreludeAlias(path)) return undefined;
-    this.#findings.report(faults.libraryUnknown.at(span, { path, nearest: nearest(path, known), known }));
+    const meant = known.find((other) => other === `sasy/${path}`) ?? nearest(path, known);
+    this.#findings.report(faults.libraryUnknown.at(span, { path, nearest: meant, known }));
     this.#findings.excuseAll();
     return undefined;
   }

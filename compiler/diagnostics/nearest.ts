@@ -15,3 +15,13 @@ export function nearest(name: string, known: Iterable<string>): string | undefin
   }
   return best;
 }
+
+function wordsOf(name: string): string[] {
+  return name.split(/_|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
+}
+
+/** The nearest name or else the first that has all the words of `name`, as `UserRole` has those of `User`. */
+export function likeliest(name: string, known: readonly string[]): string | undefined {
+  const words = wordsOf(name);
+  return nearest(name, known) ?? known.find((other) => words.every((word) => wordsOf(other).includes(word)));
+}

@@ -2,9 +2,12 @@ import type { Span } from "../../grammar/tree.ts";
 import type { Rule } from "../core/program.ts";
 import { ruleNeverHolds } from "../diagnostics/catalogue/warnings.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
-import { isSwitchedOff } from "./analysis/constants.ts";
+import { constantIn, isSwitchedOff } from "./analysis/constants.ts";
 import { contradictionIn } from "./analysis/contradiction.ts";
 import { groupBy, isOwn, placeOf, rulesIn, type Subject } from "./subject.ts";
+
+/** A capital, a path, a scheme or a port: `@url_host` gives none of them. */
+const noHostName = /[A-Z/]|^[^[]*:/;
 
 function textOf({ file, start, end }: Span): string {
   const text = file.text.slice(start, end).replace(/\s*[\r\n]\s*/g, " ");
@@ -23,6 +26,8 @@ export function impossibleRules(subject: Subject): Diagnostic[] {
     for (const literal of body) {
       if (literal.kind !== "atom" || literal.negated) continue;
       const { name, origin, span } = literal.relation;
+      const host = origin === "prelude" && name === "QueriesHost" && constantIn(body, literal.args[1]);
+      if (typeof host === "string" && noHostName.test(host)) return ruleNeverHolds.at(literal.span, { host });
       if (origin === "policy" && !defined.has(name) && span && isOwn(subject, span))
         return ruleNeverHolds.at(literal.span, { empty: name });
     }

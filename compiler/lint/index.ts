@@ -9,6 +9,7 @@ import { slippingLimits } from "./limits.ts";
 import { silence } from "./silence.ts";
 import { singleUseVariables } from "./single-use.ts";
 import { groupBy, type Lint } from "./subject.ts";
+import { invalidPatterns, swappedArguments } from "./text-tests.ts";
 import { untiedDecisions } from "./untied-decisions.ts";
 import { unusedRelations } from "./unused-relations.ts";
 
@@ -21,6 +22,8 @@ const lints: readonly Lint[] = [
   impossibleRules,
   slippingLimits,
   hidingGates,
+  swappedArguments,
+  invalidPatterns,
 ];
 
 export interface LintInput {

@@ -3,12 +3,13 @@ import { descendants, partsOf } from "../../grammar/walk.ts";
 import { variableUsedOnce } from "../diagnostics/catalogue/warnings.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import { nearest } from "../diagnostics/nearest.ts";
+import { literalsIn, patternsOf } from "./analysis/flow.ts";
 import { groupBy, rulesIn, type Subject } from "./subject.ts";
 
 /** Any two shorter names are alike. */
 const shortestMisspelling = 4;
 
-function singleUses(rule: Rule): Diagnostic[] {
+function singleUses(rule: Rule, isText: (name: string) => boolean): Diagnostic[] {
   const nodes = descendants(partsOf(rule));
   const variables = nodes.filter((node) => node.kind === "variable");
   const aggregated = new Set(descendants(nodes.filter((node) => node.kind === "aggregate")));
@@ -17,10 +18,18 @@ function singleUses(rule: Rule): Diagnostic[] {
     if (!use || another || name.startsWith("_")) return [];
     const meant = name.length < shortestMisspelling ? undefined : nearest(name, outerNames);
     // In an aggregate a name tells rows apart, so one use is enough unless it looks like a slip.
-    return aggregated.has(use) && meant === undefined ? [] : variableUsedOnce.at(use.span, { name, meant });
+    if (aggregated.has(use) && meant === undefined) return [];
+    return variableUsedOnce.at(use.span, { name, meant, isText: isText(name) });
   });
 }
 
-export function singleUseVariables({ ownTrees }: Subject): Diagnostic[] {
-  return rulesIn(ownTrees).flatMap(singleUses);
+export function singleUseVariables({ program, ownTrees }: Subject): Diagnostic[] {
+  const lowered = groupBy(program.rules, ({ source }) => source.span);
+  return rulesIn(ownTrees).flatMap((rule) =>
+    singleUses(rule, (name) =>
+      literalsIn(lowered.get(rule.span)?.at(-1)?.body ?? [])
+        .flatMap(patternsOf)
+        .some((term) => term?.kind === "variable" && term.name === name && term.type === "symbol"),
+    ),
+  );
 }

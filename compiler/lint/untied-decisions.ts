@@ -1,25 +1,10 @@
-import type { Atom, Literal, Pattern, Rule } from "../core/program.ts";
+import type { Atom, Pattern, Rule } from "../core/program.ts";
 import { decisionUntied } from "../diagnostics/catalogue/warnings.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
-import { literalsIn, operationOf, traceFlow } from "./analysis/flow.ts";
+import { literalsIn, operationOf, patternsOf, traceFlow } from "./analysis/flow.ts";
 import { decisionNames, decisionRules, placeOf, rulesIn, type Subject } from "./subject.ts";
 
 const actionTests = ["IsTool", "IsToolCall", "QueriesHost"];
-
-function patternsOf(literal: Literal): readonly (Pattern | undefined)[] {
-  switch (literal.kind) {
-    case "atom":
-      return literal.args;
-    case "compare":
-      return [literal.left, literal.right];
-    case "apply":
-      return [literal.result, ...literal.args];
-    case "construct":
-      return [literal.value, ...literal.fields];
-    case "aggregate":
-      return [literal.result, literal.target];
-  }
-}
 
 /** A test of some action, in a rule that asks nothing of the action that it decides. */
 function strayTest({ head, body }: Rule): Atom | undefined {

@@ -69,7 +69,7 @@ export function unsupportedDirective(scene: Scene): Diagnosis | undefined {
 export function unsupportedInRule({ at, token, previous, expected, span }: Scene): Diagnosis | undefined {
   if (token?.image === "<=" && expected.startsWith("`:-`"))
     return { problem: unsupported("subsumption", span(at)) };
-  if (t.is(previous, t.Dollar) && !t.is(token, t.Word))
+  if (t.is(previous, t.Dollar) && !t.is(token, t.Word, t.Numeral))
     return { problem: unsupported("autoinc", span(at - 1)) };
   return undefined;
 }

@@ -1,8 +1,9 @@
 import * as t from "../tokens.ts";
 import type { Span } from "../tree.ts";
 import { unsupportedDirective, unsupportedInRule, unsupportedQualifier } from "./constructs.ts";
+import { habitBehind } from "./habits.ts";
 import { earlyStop, punctuation, unclosedBracket } from "./punctuation.ts";
-import type { Fault } from "./recovery.ts";
+import { type Fault, nextLine } from "./recovery.ts";
 import type { Diagnosis, Scene } from "./scene.ts";
 import { bareCall, foreignWord, reservedWord } from "./words.ts";
 
@@ -37,11 +38,9 @@ export function diagnose(fault: Fault, expected: string): Diagnosis {
     const diagnosis = cause(scene);
     if (diagnosis) return diagnosis;
   }
-  return {
-    problem: {
-      code: "token_unexpected",
-      span: span(at),
-      details: { expected, ...(token && { found: token.image }) },
-    },
-  };
+  const habit = habitBehind(scene);
+  const details = { expected, ...(token && { found: token.image }), ...(habit && { habit }) };
+  const problem = { code: "token_unexpected", span: span(at), details } as const;
+  // The text of an annotation is not to be read as a rule.
+  return habit === "bare annotation" ? { problem, resume: nextLine(scene, at) } : { problem };
 }

@@ -2,10 +2,11 @@ import type { FunctorDeclaration, Name } from "../../../grammar/tree.ts";
 import { builtinFunctors } from "../../../stdlib/catalogue.ts";
 import type { Callee, CustomFunctor } from "../../core/program.ts";
 import { declarationConflict, functorUnknown } from "../../diagnostics/catalogue/names.ts";
-import { nearest } from "../../diagnostics/nearest.ts";
+import { likeliest } from "../../diagnostics/nearest.ts";
 import type { Findings } from "../findings.ts";
 import type { Layer, Placed } from "../sources.ts";
 import { nameOf } from "../types/cell.ts";
+import { overloadsOf } from "../types/operators.ts";
 import { sameTypes, signatureOf, type Types } from "./types.ts";
 import { UniqueNames } from "./unique.ts";
 
@@ -42,7 +43,8 @@ export class Functors {
     const functor = layer === "policy" ? (declared ?? builtIn) : (builtIn ?? declared);
     if (!functor && !this.#findings.isExcused(name)) {
       const known = [...this.#declared.keys(), ...this.#builtIn.keys()];
-      this.#findings.report(functorUnknown.at(span, { name, nearest: nearest(name, known) }));
+      const isOperator = [1, 2, 3].some((count) => overloadsOf(name, count).length > 0);
+      this.#findings.report(functorUnknown.at(span, { name, nearest: likeliest(name, known), isOperator }));
     }
     return functor;
   }

@@ -1,4 +1,5 @@
 import type { Atom, Name, Span } from "../../../grammar/tree.ts";
+import { builtinFunctors } from "../../../stdlib/catalogue.ts";
 import type { Field } from "../../core/program.ts";
 import * as faults from "../../diagnostics/catalogue/names.ts";
 import { nearest } from "../../diagnostics/nearest.ts";
@@ -83,7 +84,8 @@ export class Relations {
     if (symbol) this.#read.add(symbol);
     else if (!this.#findings.isExcused(name)) {
       const meant = nearest(name, this.#visibleNames());
-      this.#findings.report(faults.relationUnknown.at(span, { name, nearest: meant }));
+      const isFunctor = builtinFunctors.has(name);
+      this.#findings.report(faults.relationUnknown.at(span, { name, nearest: meant, isFunctor }));
       if (meant) this.#findings.excuse(meant);
     }
     return symbol;

@@ -3,7 +3,7 @@ import { stronglyConnected } from "../../core/components.ts";
 import type { AdtType, Field, Type } from "../../core/program.ts";
 import { branchUnknown, typeUnknown } from "../../diagnostics/catalogue/names.ts";
 import { typeCyclic, unionMixed } from "../../diagnostics/catalogue/types.ts";
-import { nearest } from "../../diagnostics/nearest.ts";
+import { likeliest, nearest } from "../../diagnostics/nearest.ts";
 import type { Findings } from "../findings.ts";
 import { faultyType, nameOf, primitiveSorts } from "../types/cell.ts";
 import { Hierarchy } from "./hierarchy.ts";
@@ -83,7 +83,9 @@ export class Types {
   branch({ text: name, span }: Name): Branch | undefined {
     const branch = this.#branches.get(name);
     if (!branch && !this.#findings.isExcused(name)) {
-      this.#findings.report(branchUnknown.at(span, { name, nearest: nearest(name, this.#branches.keys()) }));
+      this.#findings.report(
+        branchUnknown.at(span, { name, nearest: likeliest(name, [...this.#branches.keys()]) }),
+      );
     }
     return branch;
   }

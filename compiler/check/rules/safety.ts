@@ -68,7 +68,7 @@ export function checkBound(body: Body, clause: Clause, findings: Findings): void
     const { name, span } = use;
     if (hoped.has(name)) continue;
     const place = placeOf(use, body, clause);
-    const meant = place === "other" || place === "negation" ? nearest(name, bound) : undefined;
+    const meant = place === "alternative" || place === "aggregate" ? undefined : nearest(name, bound);
     findings.report(faults.variableUnbound.at(span, { name, place, nearest: meant }));
     known = closure(allSteps, [...known, name]);
     hoped = butForAggregates();
@@ -93,6 +93,11 @@ function placeOf(
   if (conjuncts === clause.conjuncts && clause.siblings.slice(0, 16).some(bindsIt)) {
     return "alternative";
   }
+  const isUse = (argument: Expression): boolean => argument.kind === "variable" && argument.name === use.name;
+  const inHead = conjuncts === clause.conjuncts ? clause.head.args.findIndex(isUse) : -1;
+  if (inHead === 0 && clause.relation.builtIn && clause.relation.columns[0]?.name === "idx")
+    return "decision";
   const negated = conjuncts.filter((conjunct) => conjunct.kind === "atom" && conjunct.negated);
-  return patternParts(negated.flatMap(operandsOf)).includes(use) ? "negation" : "other";
+  if (patternParts(negated.flatMap(operandsOf)).includes(use)) return "negation";
+  return inHead < 0 ? "other" : "head";
 }

@@ -3,7 +3,7 @@ import type { Atom, Expression, Span } from "../../../grammar/tree.ts";
 import type { Field } from "../../core/program.ts";
 import { arityMismatch, fieldUnknown } from "../../diagnostics/catalogue/names.ts";
 import { castImpossible, numberOutOfRange } from "../../diagnostics/catalogue/types.ts";
-import { nearest } from "../../diagnostics/nearest.ts";
+import { likeliest } from "../../diagnostics/nearest.ts";
 import { placeOf, quoted } from "../../diagnostics/phrases.ts";
 import type { Context } from "../context.ts";
 import type { RelationSymbol } from "../declarations/relations.ts";
@@ -188,7 +188,8 @@ class ClauseTyper {
   #field(node: ExpressionOf<"field">): Cell {
     const [record, result] = [Cell.open(["record"]), Cell.open()];
     const { text: name, span } = node.field;
-    if (!this.#expect(node.record, record, (type) => `\`.${name}\` needs ${type}`)) return result;
+    const needs: Demand = (type) => `\`.${name}\` needs ${type}`;
+    if (!this.#solver.unify(node.record, this.#infer(node.record), record, needs, name)) return result;
     this.#solver.needType(node.record, record, (type) => {
       if (typeof type === "string" || type.kind !== "record") return;
       const field = type.fields.find((candidate) => candidate.name === name);
@@ -196,7 +197,7 @@ class ClauseTyper {
       else {
         const known = type.fields.map((candidate) => candidate.name);
         this.#context.findings.report(
-          fieldUnknown.at(span, { name, nearest: nearest(name, known), type: type.name, known }),
+          fieldUnknown.at(span, { name, nearest: likeliest(name, known), type: type.name, known }),
         );
       }
     });

@@ -3,8 +3,8 @@ import type { Field, RecordType, Type } from "../../core/program.ts";
 import { typeAmbiguous, typeMismatch } from "../../diagnostics/catalogue/types.ts";
 import { listed, quoted } from "../../diagnostics/phrases.ts";
 import type { Findings } from "../findings.ts";
-import { Cell, nameOf, type Shape, type Sort } from "./cell.ts";
-import { converterTo, numericLiteral } from "./operators.ts";
+import { adviceOn } from "./advice.ts";
+import { Cell, type Shape, type Sort } from "./cell.ts";
 
 /** Ends the sentence "`x` is a `symbol`, but …", given the type that is needed. */
 export type Demand = (wanted: string) => string;
@@ -19,32 +19,12 @@ const sortNames: Readonly<Record<Sort, string>> = {
 };
 
 function describe({ type, sorts }: Cell): string {
-  if (typeof type === "object") return `${/^[aeiou]/i.test(type.name) ? "an" : "a"} \`${type.name}\``;
+  if (typeof type === "object") return `${/^(?:[aeio]|un)/i.test(type.name) ? "an" : "a"} \`${type.name}\``;
   if (sorts.length === 3 && !sorts.includes("symbol")) return "a number";
   return listed(
     sorts.map((sort) => sortNames[sort]),
     "or",
   );
-}
-
-function advice(node: Expression, found: Cell, wanted: Cell): string | undefined {
-  const [from, to] = [found.settled, wanted.settled];
-  const literal = numericLiteral(node);
-  if (literal && to === "symbol")
-    return `write \`"${literal.value}"\` for text, or convert the text with \`to_number(…)\``;
-  if (literal && literal.value < 0 && to === "unsigned") return "an `unsigned` is never negative";
-  if (literal?.kind === "float" && typeof to === "string")
-    return "write a whole number, or convert the other value with `to_float(…)`";
-  if (typeof from === "string" && typeof to === "string") return `convert it with \`${converterTo(to)}(…)\``;
-  const shaped = typeof from === "object" && found.type ? from : to;
-  if (typeof shaped === "string" || (shaped === to && !wanted.type)) return undefined;
-  if (shaped.kind === "adt") {
-    const branches = shaped.branches.map(
-      ({ name, fields }) => `\`$${name}(${fields.map((field) => field.name).join(", ")})\``,
-    );
-    return `a value of \`${shaped.name}\` is matched or built as ${listed(branches, "or")}`;
-  }
-  return `\`${nameOf(shaped)}\` is the record \`[${shaped.fields.map(({ name }) => name).join(", ")}]\``;
 }
 
 /** Solves the types of all rules together, since a relation with no `.decl` joins their variables. */
@@ -60,10 +40,12 @@ export class Solver {
     this.#findings = findings;
   }
 
-  unify(node: Expression, found: Cell, wanted: Cell, demand: Demand): boolean {
+  /** `field` is the name after the dot, where that is why a record is wanted. */
+  unify(node: Expression, found: Cell, wanted: Cell, demand: Demand, field?: string): boolean {
     if (wanted.merge(found, this.#ready)) return true;
     const details = { text: quoted(node.span), found: describe(found), demand: demand(describe(wanted)) };
-    this.#findings.report(typeMismatch.at(node.span, { ...details, help: advice(node, found, wanted) }));
+    const help = adviceOn({ node, found, wanted, field });
+    this.#findings.report(typeMismatch.at(node.span, { ...details, help }));
     return false;
   }
 

@@ -6,7 +6,9 @@ export const includeUnreadable = defineError({
   explanation: "An included file is missing or cannot be read. Its path is relative to the including file.",
   wording: ({ path, cause }: { path: string; cause: string }) => ({
     message: `cannot include \`${path}\`: ${cause}`,
-    help: "the path is relative to the file that includes it",
+    help: path.startsWith("sasy/")
+      ? `the standard library goes in angle brackets: \`#include <${path}>\``
+      : "the path is relative to the file that includes it",
   }),
 });
 

@@ -10,11 +10,23 @@ export const relationUnknown = defineError({
   code: "relation_unknown",
   explanation:
     "A relation is read, and has no declaration, rule or fact. Taken as empty, a misspelt name under `!` would hold for everything.",
-  wording: ({ name, nearest }: Unknown) => ({
+  wording: ({ name, nearest, isFunctor }: Unknown & { isFunctor: boolean }) => ({
     message: `unknown relation \`${name}\``,
-    help: didYouMean(nearest) ?? "give it a rule or a fact, or a `.decl` if it is meant to be empty",
+    help: isFunctor
+      ? `it is a functor: call it with \`@\` and compare the result, as in \`@${name}(…) = 1\``
+      : (didYouMean(nearest) ?? "give it a rule or a fact, or a `.decl` if it is meant to be empty"),
   }),
 });
+
+const familiarDecisions: readonly (readonly [RegExp, string])[] = [
+  [/^(is)?(allow|permit|grant)/i, "to allow an action, write a rule for `IsAuthorized`"],
+  [/^(is)?(deny|denied|block|forbid|reject)/i, "to block an action, write a rule for `Unauthorized`"],
+  [/^(ask|confirm)/i, "to ask about an action, write a rule for `Unauthorized` under `// @ask`"],
+];
+
+function decisionAdvice(name: string): string[] {
+  return familiarDecisions.flatMap(([like, advice]) => (like.test(name) ? advice : []));
+}
 
 export const relationUndeclaredUnread = defineError({
   code: "relation_undeclared_unread",
@@ -22,7 +34,9 @@ export const relationUndeclaredUnread = defineError({
     "A relation has rules, no `.decl` and no reader. This is how a misspelt head looks, and a misspelt `Unauthorized` would stop no action.",
   wording: ({ name, nearest }: Unknown) => ({
     message: `\`${name}\` is not declared and nothing reads it, so this has no effect`,
-    help: didYouMean(nearest) ?? "read it in a rule, or declare it with `.decl`",
+    help:
+      didYouMean(nearest) ??
+      ["read it in a rule, or declare it with `.decl`", ...decisionAdvice(name)].join("; "),
   }),
 });
 
@@ -96,9 +110,11 @@ export const branchUnknown = defineError({
 export const functorUnknown = defineError({
   code: "functor_unknown",
   explanation: "`@name` is neither a built-in functor nor declared with `.functor`.",
-  wording: ({ name, nearest }: Unknown) => ({
+  wording: ({ name, nearest, isOperator }: Unknown & { isOperator: boolean }) => ({
     message: `unknown functor \`@${name}\``,
-    help: didYouMean(nearest, "@") ?? `declare your own as in \`.functor ${name}(text: symbol): unsigned\``,
+    help: isOperator
+      ? `\`${name}\` is a part of the language, and is written without \`@\``
+      : (didYouMean(nearest, "@") ?? `declare your own as in \`.functor ${name}(text: symbol): unsigned\``),
   }),
 });
 

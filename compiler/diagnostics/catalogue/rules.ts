@@ -2,17 +2,20 @@ import { defineError, defineWarning } from "../entry.ts";
 import { counted, didYouMean } from "../phrases.ts";
 
 /** Where an unbound variable stands, which decides the advice. */
-export type UnboundPlace = "fact" | "negation" | "alternative" | "aggregate" | "other";
+export type UnboundPlace = "fact" | "negation" | "alternative" | "aggregate" | "decision" | "head" | "other";
 
 const bindingAdvice: Readonly<Record<UnboundPlace, (name: string) => string>> = {
   fact: (name) => `a fact holds only constants; for text, write \`"${name}"\``,
   negation: (name) =>
-    `\`!\` only tests values: bind \`${name}\` in a positive atom, or write \`_\` for any value`,
+    `\`!\` only tests values: bind \`${name}\` in a positive atom, or write \`_\` for any value or \`"${name}"\` for text`,
   alternative: (name) =>
     `every alternative of \`;\` must bind \`${name}\`; note that \`,\` binds tighter than \`;\``,
   aggregate: (name) =>
     `\`count\`, \`sum\` and \`mean\` bind nothing outside their braces; to group by \`${name}\`, bind it in an atom outside`,
-  other: (name) => `bind it in a positive atom, or with \`${name} = …\``,
+  decision: (name) => `say which action is decided, with \`Actions(${name}, a)\``,
+  head: (name) =>
+    `a rule lists rows and takes no parameters, even if \`inline\`: bind \`${name}\` in a positive atom of its body`,
+  other: (name) => `bind it in a positive atom or with \`${name} = …\`; for text, write \`"${name}"\``,
 };
 
 export const variableUnbound = defineError({
@@ -29,7 +32,7 @@ export const variableUnbound = defineError({
     nearest: string | undefined;
   }) => ({
     message: `nothing gives \`${name}\` a value`,
-    help: didYouMean(nearest) ?? bindingAdvice[place](name),
+    help: [didYouMean(nearest) ?? [], bindingAdvice[place](name)].flat().join(" if not, "),
   }),
 });
 
@@ -39,7 +42,7 @@ export const wildcardMisplaced = defineError({
     "`_` stands where a value is needed: in a head, in arithmetic, as a functor's argument, or on both sides of a comparison.",
   wording: ({ inHead }: { inHead: boolean }) => ({
     message: `\`_\` cannot stand ${inHead ? "in the head of a rule" : "where a value is needed"}`,
-    help: "write a constant, or a variable that the body binds",
+    help: `write a constant, or a variable that the body binds${inHead ? ", as `Actions(idx, a)` binds `idx`" : ""}`,
   }),
 });
 

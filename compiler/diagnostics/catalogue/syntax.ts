@@ -1,6 +1,7 @@
 import type { Construct, SyntaxCode, SyntaxDetails } from "../../../grammar/problem.ts";
 import { defineError, type Entry, type Wording } from "../entry.ts";
 import { nearest } from "../nearest.ts";
+import { habitAdvice } from "./habits.ts";
 
 function define<Code extends SyntaxCode>(
   code: Code,
@@ -42,6 +43,12 @@ export const characterUnexpected = define(
     message: `unexpected character \`${character}\` (${codePoint})`,
     help: "names are made of A-Z, a-z, digits, `_` and `?`; other text goes in double quotes",
   }),
+);
+
+export const codeFence = define(
+  "code_fence",
+  "A line of three backticks was copied from Markdown together with the policy.",
+  () => ({ message: "this is a Markdown code fence", help: "delete the line" }),
 );
 
 export const commaMissing = define(
@@ -145,7 +152,9 @@ export const functorUnmarked = define(
     message: `${quoted(`${name}(…)`)} is used as a value`,
     help: /^[A-Z]/.test(name)
       ? `write ${quoted(`$${name}`)} for a branch of a type; a relation is a condition of its own, with a variable for the column that you want`
-      : `a functor is called with \`@\`: ${quoted(`@${name}(…)`)}`,
+      : /^(len|length|size)$/.test(name)
+        ? "the length of text is `strlen(…)`, and that of a JSON array `@json_array_len(…)`"
+        : `a functor is called with \`@\`: ${quoted(`@${name}(…)`)}`,
   }),
 );
 
@@ -156,7 +165,7 @@ export const negationWord = define("negation_word", "Negation is written as a wo
 
 export const nestingTooDeep = define(
   "nesting_too_deep",
-  "Brackets, negations or operators are nested past the limit.",
+  "Brackets, negations or operators are nested past the [limit](#limits).",
   ({ limit }) => ({
     message: `this is nested deeper than the limit of ${limit} levels`,
     help: "name the inner parts with variables or with relations of their own",
@@ -194,17 +203,21 @@ export const quoteSingle = define("quote_single", "A string is in single quotes 
 
 export const ruleTooLong = define(
   "rule_too_long",
-  "One rule chains more conditions, or more operators, than the limit.",
+  "One rule chains more conditions, or more operators, than the [limit](#limits).",
   ({ limit, unit }) => ({
     message: `this rule chains more ${unit} than the limit of ${limit}`,
     help: "split it into several relations, or state a long list as facts",
   }),
 );
 
-export const sourceTooLarge = define("source_too_large", "A file is longer than the limit.", ({ limit }) => ({
-  message: `this file is larger than the limit of ${limit.toLocaleString("en")} characters`,
-  help: "give large tables to the session as metadata",
-}));
+export const sourceTooLarge = define(
+  "source_too_large",
+  "A file is longer than the [limit](#limits).",
+  ({ limit }) => ({
+    message: `this file is larger than the limit of ${limit.toLocaleString("en")} characters`,
+    help: "give large tables to the session as metadata",
+  }),
+);
 
 export const stringUnterminated = define(
   "string_unterminated",
@@ -226,9 +239,10 @@ export const syntaxErrorsTooMany = define(
 
 export const tokenUnexpected = define(
   "token_unexpected",
-  "The text breaks the grammar, and no more particular cause shows.",
-  ({ expected, found }) => ({
+  "The text breaks the grammar, and no other code names the cause. Where it looks like a habit from another language, the help gives the form to use.",
+  ({ expected, found, habit }) => ({
     message: `expected ${expected}, found ${found === undefined ? "the end of the file" : quoted(found)}`,
+    help: habit && habitAdvice[habit],
   }),
 );
 

@@ -49,6 +49,16 @@ export const annotationMisspelt = defineWarning({
   }),
 });
 
+export const argumentsSwapped = defineWarning({
+  code: "arguments_swapped",
+  explanation:
+    "A message or a call's arguments are looked for inside a constant, which is all but never true. `contains` and `match` take the text last; `@str_contains` and `@str_starts_with` take it first.",
+  wording: ({ name }: { name: string }) => ({
+    message: `this \`${name}\` searches the constant, and not the input`,
+    help: `swap the arguments: the text to search comes ${name.startsWith("@") ? "first" : "last"}`,
+  }),
+});
+
 export const decisionUntied = defineWarning({
   code: "decision_untied",
   explanation:
@@ -115,6 +125,16 @@ export const limitMissUntested = defineWarning({
   },
 });
 
+export const patternInvalid = defineWarning({
+  code: "pattern_invalid",
+  explanation:
+    "The constant pattern of a `match` is not in RE2's syntax. It fails on every text, and each action whose decision rests on it is denied.",
+  wording: ({ failure }: { failure: string }) => ({
+    message: failure,
+    help: "patterns are RE2, with no look-around or back-references; `.*` is any text, and `\\\\.` a dot",
+  }),
+});
+
 export const relationUnused = defineWarning({
   code: "relation_unused",
   explanation: "No other rule reads a declared relation and it is no `.output`, so its rules decide nothing.",
@@ -127,9 +147,15 @@ export const relationUnused = defineWarning({
 export const ruleNeverHolds = defineWarning({
   code: "rule_never_holds",
   explanation:
-    "A rule's conditions contradict one another, or it needs a row of a relation that has no rule and no fact.",
-  wording: (cause: { conditions: readonly string[] } | { empty: string }) =>
-    "empty" in cause
+    "A rule's conditions contradict one another, it needs a row of a relation that has no rule and no fact, or it gives `QueriesHost` something that is no host name.",
+  wording: (cause: { conditions: readonly string[] } | { empty: string } | { host: string }) => {
+    if ("host" in cause) {
+      return {
+        message: `this rule can never hold: no request has the host \`${cause.host}\``,
+        help: "write the host alone and in lower case, as in `api.example.com`",
+      };
+    }
+    return "empty" in cause
       ? {
           message: `this rule can never hold: \`${cause.empty}\` has no rule and no fact`,
           help: `give \`${cause.empty}\` a rule or a fact`,
@@ -137,15 +163,23 @@ export const ruleNeverHolds = defineWarning({
       : {
           message: `this rule can never hold: ${cause.conditions.map((text) => `\`${text}\``).join(" contradicts ")}${cause.conditions.length > 1 ? "" : " cannot be true here"}`,
           help: "`,` means and; for either of two conditions, write `(A; B)`",
-        },
+        };
+  },
 });
 
 export const variableUsedOnce = defineWarning({
   code: "variable_used_once",
   explanation:
     "A variable that appears once in its rule matches anything. It is often a misspelling, which loses a join.",
-  wording: ({ name, meant }: { name: string; meant: string | undefined }) => ({
-    message: `the variable \`${name}\` is used only once, so it matches anything`,
-    help: `${meant ? `did you mean \`${meant}\`? ` : ""}for any value, write \`_\` or \`_${name}\``,
-  }),
+  wording: ({ name, meant, isText }: { name: string; meant: string | undefined; isText: boolean }) => {
+    const guess = meant
+      ? `did you mean \`${meant}\`? `
+      : isText
+        ? `for this text, write \`"${name}"\`; `
+        : "";
+    return {
+      message: `the variable \`${name}\` is used only once, so it matches anything`,
+      help: `${guess}for any value, write \`_\` or \`_${name}\``,
+    };
+  },
 });

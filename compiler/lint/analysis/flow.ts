@@ -101,3 +101,18 @@ export function operationOf(literal: Literal): string | undefined {
     ? literal.callee.operation.name
     : undefined;
 }
+
+export function patternsOf(literal: Literal): readonly (Pattern | undefined)[] {
+  switch (literal.kind) {
+    case "atom":
+      return literal.args;
+    case "compare":
+      return [literal.left, literal.right];
+    case "apply":
+      return [literal.result, ...literal.args];
+    case "construct":
+      return [literal.value, ...literal.fields];
+    case "aggregate":
+      return [literal.result, literal.target];
+  }
+}
