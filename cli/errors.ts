@@ -23,6 +23,7 @@ export function formatPlace({ file, line, column = 1 }: Place): string {
 /** What went wrong, without the error code and system call that Node puts around a file error. */
 export function causeOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
-  const { errno } = error as NodeJS.ErrnoException;
+  const { code, errno } = error as NodeJS.ErrnoException;
+  if (code === "EISDIR") return "it is a folder";
   return (errno !== undefined && getSystemErrorMap().get(errno)?.[1]) || error.message;
 }

@@ -10,7 +10,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { causeOf, InputError } from "./errors.ts";
 
 function readBytes(file: string): Buffer {
@@ -44,7 +44,7 @@ export function readUtf8(file: string): string {
 export function writeAtomically(file: string, text: string): void {
   const exists = existsSync(file);
   const target = exists ? realpathSync(file) : file;
-  const draft = `${target}.${randomUUID()}.tmp`;
+  const draft = join(dirname(target), `.${randomUUID()}.tmp`);
   try {
     mkdirSync(dirname(target), { recursive: true });
     // A device or a pipe, such as /dev/stdout, must be written to and not replaced.

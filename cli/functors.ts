@@ -41,13 +41,19 @@ export async function loadFunctors(policyFile: string, program: Program, named?:
 /** Node 20 cannot import TypeScript, and under `--watch` it would keep a module's first version. */
 async function importAfresh(file: string): Promise<Record<string, unknown>> {
   const source = readUtf8(file);
-  const filename = resolve(file);
+  // jiti tells TypeScript by a lower-case extension.
+  const filename = resolve(file).replace(/\.\w+$/, (extension) => extension.toLowerCase());
   const { createJiti } = await import("jiti");
   const jiti = createJiti(filename, { fsCache: false, moduleCache: false, interopDefault: false });
   try {
     return Object(await jiti.evalModule(source, { filename, async: true, forceTranspile: true }));
   } catch (error) {
     const [cause = ""] = causeOf(error).split("\nRequire stack:");
-    throw new InputError(`cannot load this module: ${cause.replace(/\s+/g, " ").trim()}`, { file });
+    const [message = "", place = ""] = cause.split(`${filename}:`);
+    const [, line, column] = /^(\d+):(\d+)/.exec(place) ?? [];
+    throw new InputError(
+      `cannot load this module: ${(line ? message : cause).replace(/\s+/g, " ").trim()}`,
+      line ? { file, line: Number(line), column: Number(column) + 1 } : { file },
+    );
   }
 }

@@ -25,5 +25,10 @@ function describe({ error, offset, length }: ParseError, text: string): string {
   if (found === "" || name === "UnexpectedEndOfString") return "it ends before the value is complete";
   if (/^[“”‘’']/.test(found)) return `found the quote \`${found[0]}\` where JSON needs a straight \`"\``;
   if (/^(#|\/\/|\/\*)/.test(found)) return "JSON has no comments";
+  if (found.startsWith("```")) return "remove the Markdown fence around it";
+  if (/^[\]}]/.test(found) && text.slice(0, offset).trimEnd().endsWith(",")) {
+    return `remove the comma before \`${found[0]}\``;
+  }
+  if (found.startsWith("\u00A0")) return "found a no-break space where JSON needs a plain one";
   return `${name.replace(/\B[A-Z]/g, " $&").toLowerCase()} at \`${found}\``;
 }

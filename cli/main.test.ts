@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { generatedMarker } from "../compiler/emit/marker.ts";
 import { project } from "./testing/project.ts";
 import { policy, stackTrace } from "./testing/samples.ts";
 
@@ -9,10 +10,13 @@ test.each([
   [["compile", "policy.dl", "--chekc"], "Unknown argument: chekc"],
   [["compile", "policy.dl", "-o", "a.ts", "-o", "b.ts"], "more than once"],
   [["compile", "absent.dl"], "absent.dl: error: cannot read this file: no such file or directory"],
+  [["compile", "."], ".: error: cannot read this file: it is a folder"],
+  [["compile", "policy.dl.ts"], "this is a generated module"],
+  [["compile", "--", "-x.dl"], "write a path as ./-x.dl"],
   [["test", "absent"], "absent: error: cannot read this path"],
   [["test", "--coverage-threshold", "most"], "takes a percentage"],
 ])("%j is wrong usage", (args, message) => {
-  const { status, stderr } = project({ "policy.dl": policy }).sasy(...args);
+  const { status, stderr } = project({ "policy.dl": policy, "policy.dl.ts": generatedMarker }).sasy(...args);
   expect(stderr).toContain(message);
   expect(stderr).not.toMatch(stackTrace);
   expect(status).toBe(2);

@@ -16,6 +16,11 @@ export function warn(text: string): void {
   process.stderr.write(`${visible(text)}\n`);
 }
 
+/** A remark on a file, or on `file:line`, that fails nothing. */
+export function note(place: string, text: string): void {
+  warn(visibleLine(`${place}: note: ${text}`));
+}
+
 export interface Problem extends Partial<Place> {
   readonly message: string;
 }

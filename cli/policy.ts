@@ -3,6 +3,8 @@ import { analyse } from "../compiler/check/index.ts";
 import type { Program } from "../compiler/core/program.ts";
 import type { Diagnostic } from "../compiler/diagnostics/diagnostic.ts";
 import { formatDiagnostic } from "../compiler/diagnostics/format.ts";
+import { generatedMarker } from "../compiler/emit/marker.ts";
+import { InputError } from "./errors.ts";
 import { readText } from "./files.ts";
 import { warn } from "./output.ts";
 
@@ -23,7 +25,11 @@ export interface AnalysedFile {
 
 /** Reads and checks a policy, and prints its diagnostics on standard error. */
 export function analyseFile(file: string, { inspect, ...options }: AnalyseOptions = {}): AnalysedFile {
-  const analysis = analyse(readText(file), { file, ...options });
+  const source = readText(file);
+  if (source.startsWith(generatedMarker)) {
+    throw new InputError("this is a generated module; name the policy that it came from", { file });
+  }
+  const analysis = analyse(source, { file, ...options });
   const further = (analysis.program && inspect?.(analysis.program)) ?? [];
   const diagnostics = [
     ...analysis.diagnostics,

@@ -40,6 +40,19 @@ test.each([
   expect(read(`out/${module}`)).toContain("post_it");
 });
 
+test("a policy's file name stays data in its module and on the terminal", () => {
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: the name must survive a template literal
+  const name = "a\n\u2028\u001b[2J\"'`${x}\\*.dl";
+  const { sasy, node, linkPackage } = project({
+    [name]: policy,
+    "main.mjs": 'import policy from "./p.mjs";\nconsole.log(JSON.stringify(policy.name));',
+  });
+  linkPackage();
+  expect(sasy("compile", name).stdout).toMatch(/^wrote a\\n\\u\{2028\}\\u\{1B\}.*\.ts\n$/);
+  expect(sasy("compile", name, "-o", "p.mjs").status).toBe(0);
+  expect(JSON.parse(node("main.mjs").stdout)).toBe(name);
+});
+
 test("a file that sasy did not generate is never overwritten, and neither half of a pair is written", () => {
   const { sasy, read, has } = project({ "policy.dl": policy, "p.d.ts": "// mine\n" });
   const { status, stderr } = sasy("compile", "policy.dl", "-o", "p.js");

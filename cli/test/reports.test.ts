@@ -35,6 +35,12 @@ test("--junit has a case for each session and for each broken file", () => {
   expect(xml).toMatch(/<testcase name="c.jsonl" [^>]*><error message="not valid JSON/);
 });
 
+test.each(["--junit", "--lcov"])("%s replaces an earlier report and nothing else", (option) => {
+  const { sasy, read } = project({ "policy.dl": policy, "a.jsonl": session() });
+  expect([sasy("test", option, "policy.dl").status, read("policy.dl")]).toEqual([2, policy]);
+  expect([sasy("test", option, "report").status, sasy("test", option, "report").status]).toEqual([0, 0]);
+});
+
 test("--update rewrites the wrong expectations, and no other byte", () => {
   const file = (single, batch, added, hash) =>
     [

@@ -1,3 +1,4 @@
+import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { project } from "../testing/project.ts";
 import { header, jsonLines, policy, session, stackTrace, yamlSession } from "../testing/samples.ts";
@@ -39,6 +40,17 @@ describe("finding what to run", () => {
       "logs/deep/policy.dl": policy,
     }).sasy("test", ...args);
     expect(stdout).toBe(`${count} passed, 0 failed\n`);
+  });
+
+  test("folders with awkward names are searched, and a linked folder counts once", () => {
+    const { sasy, write, path } = project();
+    for (const folder of ["[a]", "!b", "{c,d}", "-e", "f.dl", "g.yaml", "h\n\\i"]) {
+      write(`${folder}/policy.dl`, policy);
+      write(`${folder}/*.JSONL`, session());
+    }
+    symlinkSync(path("[a]"), path("link"), "junction");
+    expect(sasy("test")).toEqual({ status: 0, stdout: "14 passed, 0 failed\n", stderr: "" });
+    expect(sasy("test", "--", "[a]", "link", "./-e", "f.dl").stdout).toBe("6 passed, 0 failed\n");
   });
 
   test("--filter picks sessions by name, and finding no expectation is a failure", () => {
@@ -85,6 +97,20 @@ describe("failures", () => {
     });
   });
 
+  test("an empty file, and a denial that only an error caused, get a note", () => {
+    const { status, stderr } = project({
+      "policy.dl": policy,
+      "a.jsonl": "",
+      "b.yaml": `session: s
+steps:
+  - { call: upload, args: oops, expect: deny }
+  - { call: upload, args: meant, expect: deny, reasons: [] }
+`,
+    }).sasy("test");
+    expect(stderr).toMatch(/^a\.jsonl: note: .*no session\nb\.yaml:3: note: denied only by an error: .*\n$/);
+    expect(status).toBe(0);
+  });
+
   test("a policy error is status 1, though the other policies pass", () => {
     const { status, stdout, stderr } = project({
       "a/policy.dl": policy,
@@ -101,6 +127,11 @@ describe("failures", () => {
       "cut.jsonl": [session().slice(0, -9), /^cut\.jsonl:5:\d+: error: not valid JSON: it ends before/m],
       "first.jsonl": ["{oops\n", /^first\.jsonl:1:2: error: not valid JSON/m],
       "curly.jsonl": [session().replace('"leak"', "“leak”"), /^curly\.jsonl:1:38: error: .*straight/m],
+      "comma.jsonl": [
+        session().replace('"leak"', '"leak",'),
+        /^comma\.jsonl:1:45: error: .*remove the comma/m,
+      ],
+      "fence.jsonl": [`\`\`\`\n${session()}`, /^fence\.jsonl:1:1: error: .*Markdown fence/m],
       "field.jsonl": [session().replace("expect", "expcet"), /^field\.jsonl:3:1: error: .*expcet/m],
       "input.jsonl": [session().replace('["m1"]', '["m9"]'), /^input\.jsonl:4:1: error: .*m9/m],
       "pretty.jsonl": [JSON.stringify(header, undefined, 2), /^pretty\.jsonl:1:1: error: not JSON Lines/m],
@@ -214,7 +245,7 @@ describe("custom functors", () => {
   test.each([
     [{}, "policy.dl: error: the policy calls `@risk`"],
     [{ "functors.ts": "export const rsik = 1;" }, "functors.ts: error: the policy calls `@risk`"],
-    [{ "functors.ts": "export const = ;" }, "functors.ts: error: cannot load this module"],
+    [{ "functors.ts": "export const = ;" }, "functors.ts:1:14: error: cannot load this module"],
   ])("%j is reported", (modules, message) => {
     const { status, stderr } = project({ ...files, ...modules }).sasy("test");
     expect(stderr).toContain(message);

@@ -1,28 +1,25 @@
 import { Coverage } from "../../compiler/coverage/coverage.ts";
-import { formatCoverage, formatLcov } from "../../compiler/coverage/format.ts";
+import { formatCoverage } from "../../compiler/coverage/format.ts";
 import { type CheckingOptions, policyChecker } from "../checking.ts";
 import { type CommonOptions, type ExitStatus, exitStatus } from "../command.ts";
 import { InputError } from "../errors.ts";
-import { writeAtomically } from "../files.ts";
 import { functorsFile, loadFunctors } from "../functors.ts";
-import { counted, formatProblem, print, printJson, problemOf, warn } from "../output.ts";
+import { counted, formatProblem, note, print, printJson, problemOf, warn } from "../output.ts";
 import { Progress } from "../progress.ts";
 import { isYaml } from "../sessions/file.ts";
 import { type Reads, runOrWatch } from "../watch.ts";
-import { formatJunit } from "./junit.ts";
+import { type ReportOptions, requireReplaceable, writeReports } from "./reports.ts";
 import { formatMismatch, Results } from "./results.ts";
 import { type Run, runFile } from "./runner.ts";
 import { findSuites } from "./suites.ts";
 
-export interface TestOptions extends CommonOptions, CheckingOptions {
+export interface TestOptions extends CommonOptions, CheckingOptions, ReportOptions {
   readonly paths?: readonly string[];
   readonly functors?: string;
   readonly filter?: string;
   readonly update?: boolean;
   readonly coverage?: boolean;
   readonly coverageThreshold?: string;
-  readonly lcov?: string;
-  readonly junit?: string;
   readonly watch?: boolean;
 }
 
@@ -31,6 +28,7 @@ export function runTests(options: TestOptions): Promise<ExitStatus> {
   if (options.update && options.watch) {
     throw new InputError("--update cannot go with --watch: it would accept every edit unseen");
   }
+  requireReplaceable(options);
   return runOrWatch(options.watch, async (reads) =>
     conclude(await runSuites(options, reads), options, threshold),
   );
@@ -50,6 +48,10 @@ async function runSuites(options: TestOptions, reads: Reads): Promise<Results> {
   const onMismatch: Run["onMismatch"] = (mismatch) => {
     progress.clear();
     if (!options.json) print(`${formatMismatch(mismatch)}\n`);
+  };
+  const onNote: Run["onNote"] = (place, text) => {
+    progress.clear();
+    note(place, text);
   };
   /** One unreadable file does not hide the results of the others. */
   const attempt = async (work: () => Promise<void>): Promise<void> => {
@@ -74,7 +76,9 @@ async function runSuites(options: TestOptions, reads: Reads): Promise<Results> {
       const { instantiate } = await import("../../compiler/load.ts");
       const subject = { file, program, policy: await instantiate(program), functors, coverage };
       for (const sessions of files) {
-        await attempt(() => runFile(sessions, subject, { filter, update, results, progress, onMismatch }));
+        await attempt(() =>
+          runFile(sessions, subject, { filter, update, results, progress, onMismatch, onNote }),
+        );
       }
       if (coverage) results.coverage.push({ ...coverage.report(), policy: file });
     });
@@ -84,8 +88,7 @@ async function runSuites(options: TestOptions, reads: Reads): Promise<Results> {
 
 function conclude(results: Results, options: TestOptions, threshold: number): ExitStatus {
   const { passed, failed, updated, diagnostics, errors, coverage } = results;
-  if (options.junit !== undefined) writeAtomically(options.junit, formatJunit(results));
-  if (options.lcov !== undefined) writeAtomically(options.lcov, formatLcov(coverage));
+  writeReports(results, options);
 
   const failures = results.sessions.flatMap((session) => session.failures);
   const policyErrors = diagnostics.filter(({ severity }) => severity === "error").length;

@@ -3,7 +3,13 @@ import type { Coverage } from "../../compiler/coverage/coverage.ts";
 import { explainCheck } from "../../compiler/explain/check.ts";
 import { shortExplanation } from "../../compiler/explain/short.ts";
 import type { Policy } from "../../runtime/evaluator/policy.ts";
-import { type CheckEvent, type Decision, type Expectation, replay } from "../../runtime/index.ts";
+import {
+  type CheckEvent,
+  type Decision,
+  type Expectation,
+  replay,
+  type SessionEvent,
+} from "../../runtime/index.ts";
 import { meets } from "../../runtime/log/expectation.ts";
 import type { Functors } from "../functors.ts";
 import type { Progress } from "../progress.ts";
@@ -28,6 +34,7 @@ export interface Run {
   readonly results: Results;
   readonly progress: Progress;
   readonly onMismatch: (mismatch: Mismatch) => void;
+  readonly onNote: (place: string, text: string) => void;
 }
 
 /** Explaining a check evaluates it from scratch, which a run with thousands of failures cannot wait for. */
@@ -36,12 +43,21 @@ const explainedFailures = 20;
 export async function runFile(file: string, subject: Subject, run: Run): Promise<void> {
   const filter = run.filter?.toLowerCase() ?? "";
   const revisions: Revision[] | undefined = run.update && !isYaml(file) ? [] : undefined;
-  for (const session of sessionsOf(await readSessionFile(file))) {
+  const sessions = sessionsOf(await readSessionFile(file));
+  if (sessions.length === 0) run.onNote(file, "this file holds no session");
+  for (const session of sessions) {
     if (![file, session.name].some((name) => name?.toLowerCase().includes(filter))) continue;
     runSession(session, subject, run, revisions);
-    subject.coverage?.add(session.events);
+    subject.coverage?.add(withProgress(session, run.progress));
   }
   if (revisions?.length) updateFile(file, revisions, subject.program.hash);
+}
+
+function* withProgress({ file, events, lines }: FileSession, progress: Progress): Generator<SessionEvent> {
+  for (const [index, event] of events.entries()) {
+    progress.update(() => `measuring coverage, now at ${file}:${lines[index]}`);
+    yield event;
+  }
 }
 
 function runSession(
@@ -74,6 +90,10 @@ function runSession(
       if (meets(decided, expected)) {
         result.passed += 1;
         results.passed += 1;
+        const accident = isYaml(file) && expected === "deny" ? onlyError(decided) : undefined;
+        if (accident !== undefined) {
+          run.onNote(`${file}:${line}`, `denied only by an error: ${accident}`);
+        }
         continue;
       }
       results.failed += 1;
@@ -87,6 +107,11 @@ function runSession(
     run.progress.update(() => `${results.passed + results.failed} checked, now at ${file}:${line}`);
   }
   if (result.passed + result.failures.length > 0) results.sessions.push(result);
+}
+
+/** Such a denial meets `expect: deny` though no rule blocked, which is seldom what a test is written to show. */
+function onlyError({ reasons }: Decision): string | undefined {
+  return reasons.every(({ kind }) => kind === "error") ? reasons[0]?.message : undefined;
 }
 
 function expectationsOf({ expect }: CheckEvent): readonly Expectation[] {

@@ -1,15 +1,9 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { InputError } from "../errors.ts";
-import { warn } from "../output.ts";
-import {
-  filesIn,
-  isFolder,
-  resemblesSession,
-  sessionFilesAt,
-  sessionPattern,
-  withoutForeign,
-} from "../sessions/discover.ts";
+import { distinct, filesUnder, identityOf, isFolder } from "../folders.ts";
+import { note } from "../output.ts";
+import { resemblesSession, sessionFilesAt, sessionFilesBeside } from "../sessions/discover.ts";
 
 /** A policy and the session files to run it on. */
 export interface Suite {
@@ -29,8 +23,8 @@ export function findSuites(args: readonly string[]): Suite[] {
 }
 
 function withFilesBeside(policy: string): Suite {
-  const files = withoutForeign(filesIn(dirname(policy), sessionPattern));
-  if (files.length === 0) warn(`${policy}: note: no session file is beside this policy`);
+  const files = sessionFilesBeside(policy);
+  if (files.length === 0) note(policy, "no session file is beside this policy");
   return { policy, files };
 }
 
@@ -40,13 +34,13 @@ function suitesAt(path: string): Suite[] {
     if (existsSync(policy)) return [{ policy, files: [path] }];
     throw new InputError(`no ${policyName} is beside this file; name the policy before it`, { file: path });
   }
-  const found = filesIn(path, `**/{${policyName},${sessionPattern}}`);
+  const found = filesUnder(path);
   const policies = found.filter((file) => basename(file).toLowerCase() === policyName);
   const folders = new Set(policies.map(dirname));
   for (const file of found.filter((other) => !folders.has(dirname(other))).filter(resemblesSession)) {
-    warn(`${file}: note: skipped, since no ${policyName} is beside it`);
+    note(file, `skipped, since no ${policyName} is beside it`);
   }
-  if (policies.length === 0) warn(`${path}: note: no ${policyName} is in or under this folder`);
+  if (policies.length === 0) note(path, `no ${policyName} is in or under this folder`);
   return policies.map(withFilesBeside);
 }
 
@@ -54,11 +48,8 @@ function suitesAt(path: string): Suite[] {
 function merge(suites: readonly Suite[]): Suite[] {
   const merged = new Map<string, Suite>();
   for (const { policy, files } of suites) {
-    const all = [...(merged.get(resolve(policy))?.files ?? []), ...files];
-    merged.set(resolve(policy), {
-      policy,
-      files: [...new Map(all.map((file) => [resolve(file), file])).values()],
-    });
+    const all = [...(merged.get(identityOf(policy))?.files ?? []), ...files];
+    merged.set(identityOf(policy), { policy, files: distinct(all) });
   }
   return [...merged.values()];
 }

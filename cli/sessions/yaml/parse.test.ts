@@ -181,6 +181,17 @@ test.each([
   [session("- { call: t, args: { to: “x” } }"), "3:28: error: a curly quote"],
   [session("- { call: t, args: &a { b: *a } }"), "3:30: error: `*a` is inside its own anchor"],
   [session("- { call: t, args: *a }"), "3:22: error: no anchor `&a`"],
+  [
+    session("- { call: t, args: { to:ada } }"),
+    "3:24: error: `to:ada` would be read as a key with no value; put a space",
+  ],
+  [
+    session("- { call: t, args: { text: Hi, Ada } }"),
+    "3:34: error: `Ada` would be read as a key with no value; put text",
+  ],
+  [session("- { call: t, args: { to:\u00A0ada } }"), "3:24: error: this key has a no-break space"],
+  ["session:\u00A0s\nsteps: []", "1:1: error: not valid YAML: this line has a no-break space"],
+  [`\`\`\`yaml\n${session("- user: a")}\`\`\``, "1:1: error: not valid YAML: remove the Markdown fence"],
   [session("- user: Note: this"), "3:11: error: not valid YAML: put text that holds `: ` in quotes"],
   [session("- call: t", "  call: u"), "4:5: error: not valid YAML: Map keys must be unique"],
   [

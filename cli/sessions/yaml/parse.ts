@@ -10,6 +10,7 @@ import {
   parseAllDocuments,
   type Range,
   visit,
+  type YAMLError,
 } from "yaml";
 import type { SessionEvent } from "../../../runtime/index.ts";
 import { causeOf, InputError } from "../../errors.ts";
@@ -34,16 +35,7 @@ export function parseYaml(written: string, file: string): SessionFile {
 
   for (const document of parseAllDocuments(text, { lineCounter, prettyErrors: false, merge: true })) {
     const [error] = [...document.errors, ...document.warnings];
-    if (error?.code === "BLOCK_AS_IMPLICIT_KEY") {
-      fail(
-        "not valid YAML: put text that holds `: ` in quotes, and indent a step's keys alike",
-        error.pos[0],
-      );
-    }
-    if (error?.code === "DUPLICATE_KEY" && text.startsWith("session:", error.pos[0])) {
-      fail(`not valid YAML: ${error.message}; put \`---\` on a line between sessions`, error.pos[0]);
-    }
-    if (error) fail(`not valid YAML: ${error.message}`, error.pos[0]);
+    if (error) fail(`not valid YAML: ${describe(error, text)}`, error.pos[0]);
     settleValues(document, fail);
     try {
       const value: unknown = document.toJS({ maxAliasCount: 10_000 });
@@ -61,6 +53,18 @@ export function parseYaml(written: string, file: string): SessionFile {
   return { file, events, lines, lastLines };
 }
 
+/** The parser's message, unless the cause is a common slip that it does not name. */
+function describe({ code, message, pos: [start] }: YAMLError, text: string): string {
+  const [line = ""] = text.slice(text.lastIndexOf("\n", start) + 1).split("\n", 1);
+  if (line.startsWith("```")) return "remove the Markdown fence around it";
+  if (line.includes("\u00A0")) return "this line has a no-break space where YAML needs a plain one";
+  if (code === "BLOCK_AS_IMPLICIT_KEY")
+    return "put text that holds `: ` in quotes, and indent a step's keys alike";
+  if (code === "DUPLICATE_KEY" && line.startsWith("session:"))
+    return `${message}; put \`---\` on a line between sessions`;
+  return message;
+}
+
 /** Under any other key, a number stands for its text. `metadata` is JSON on a message, and facts elsewhere. */
 function holdsJson(node: unknown, owner: unknown): boolean {
   const key = isPair(node) ? String(node.key) : "";
@@ -70,14 +74,32 @@ function holdsJson(node: unknown, owner: unknown): boolean {
 
 /** Makes sure that no value is read as something other than what was typed. */
 function settleValues(document: Document, fail: Fail): void {
+  // `alias.resolve` would walk the whole document for each alias.
+  const anchored = new Map<string | undefined, Node>();
   visit(document, {
+    Collection(_, collection): void {
+      anchored.set(collection.anchor, collection);
+    },
     Alias(_, alias, ancestors): void {
-      const target = alias.resolve(document);
+      const target = anchored.get(alias.source);
       if (target === undefined)
         fail(`no anchor \`&${alias.source}\` is above in this session`, alias.range?.[0]);
       if (ancestors.includes(target)) fail(`\`*${alias.source}\` is inside its own anchor`, alias.range?.[0]);
     },
+    // `{ text: Hello, world }` and `{ to:ada }` are both valid YAML, with a key that nobody meant.
+    Pair(_, { key, value }): void {
+      if (!isScalar(key) || key.type !== "PLAIN") return;
+      if (/^\s|\s$|[:-]\u00A0/.test(String(key))) {
+        fail("this key has a no-break space where YAML needs a plain one", key.range?.[0]);
+      }
+      if (value !== null) return;
+      const mend = String(key).includes(":")
+        ? "put a space after its `:`"
+        : "put text that holds a comma in quotes";
+      fail(`\`${key}\` would be read as a key with no value; ${mend}`, key.range?.[0]);
+    },
     Scalar(_, scalar, ancestors): void {
+      anchored.set(scalar.anchor, scalar);
       const { value, source = "", range } = scalar;
       if (scalar.type === "PLAIN" && /^[“‘]/.test(source)) {
         fail(`a curly quote does not quote text in YAML; use a straight \`"\``, range?.[0]);

@@ -49,7 +49,7 @@ export const argumentMistyped = defineWarning({
   explanation:
     "With `--tools`: the policy reads an argument as a type that the tool's input schema does not give it. The JSON functors convert nothing, so reading it always misses.",
   wording: ({ name, tool, functor, wanted, types }: Mistyped) => ({
-    message: `\`${name}\` of \`${tool}\` has type ${types.join(" or ")}, but \`@${functor}\` reads it as ${wanted}`,
+    message: `${name === "" ? "the input" : `\`${name}\``} of \`${tool}\` has type ${types.join(" or ")}, but \`@${functor}\` reads it as ${wanted}`,
     help: types.map((type) => readers[type]).find(Boolean),
   }),
 });
