@@ -50,9 +50,14 @@ export interface Wildcard {
 
 export type Pattern = Term | Wildcard;
 
+export interface ConditionSpan extends Span {
+  /** The condition stands in a `!(…)` group, so the literals say the opposite of its text. */
+  readonly inverted?: true;
+}
+
 interface Located {
   /** The author's whole condition (or head) that the literal is a part of. */
-  readonly span: Span;
+  readonly span: ConditionSpan;
 }
 
 export interface Atom extends Located {

@@ -1,9 +1,9 @@
-import type { RuleLocation } from "../../runtime/decision.ts";
+import type { Decision, RuleLocation } from "../../runtime/decision.ts";
 import type { SessionEvent } from "../../runtime/log/events.ts";
 import type { Program } from "../core/program.ts";
 import { Interpreter } from "../interpreter/interpreter.ts";
 import type { Functors } from "../interpreter/operations.ts";
-import { situationsIn } from "../interpreter/situation.ts";
+import { type Check, situationsIn } from "../interpreter/situation.ts";
 import { Explainer } from "./explainer.ts";
 import type { Explanation } from "./explanation.ts";
 import { subjectsOf } from "./subjects.ts";
@@ -14,23 +14,53 @@ export interface CheckOptions {
   /** Explain only the rule that stands on this line, of the policy's own file unless another is named. */
   readonly rule?: number | RuleLocation | undefined;
   readonly functors?: Functors | undefined;
-  /** The steps of work that the decision may take, and again each rule's explanation. */
+  /** The steps of work that the explanation of one rule may take. */
   readonly work?: number | undefined;
 }
 
-/** Explains one check among valid events. */
+export interface Moment {
+  /** All that the check sees, from its session's first line on, and then the check. */
+  readonly events: readonly SessionEvent[];
+  /** Each of those messages' place among all the events. */
+  readonly places: ReadonlyMap<string, number>;
+}
+
+export function sessionStart(events: readonly SessionEvent[], at: number): number {
+  return Math.max(
+    0,
+    events.findLastIndex(({ type }, index) => type === "session" && index <= at),
+  );
+}
+
+export function momentOf(
+  all: readonly SessionEvent[],
+  at = all.findLastIndex(({ type }) => type === "check"),
+): Moment {
+  if (all[at]?.type !== "check") {
+    const hasCheck = all.some(({ type }) => type === "check");
+    throw new RangeError(hasCheck ? `the event at index ${at} is not a check` : "the events hold no check");
+  }
+  const events: SessionEvent[] = [];
+  const places = new Map<string, number>();
+  for (let index = sessionStart(all, at); index <= at; index++) {
+    const event = all[index] as SessionEvent;
+    if (event.type !== "check" || index === at) events.push(event);
+    if (event.type === "message") places.set(event.id, index);
+  }
+  return { events, places };
+}
+
+/** Explains one check among valid events. Without `decisions`, the interpreter makes them. */
 export function explainCheck(
   program: Program,
-  events: readonly SessionEvent[],
-  { at = events.findLastIndex(({ type }) => type === "check"), rule, functors, work }: CheckOptions = {},
+  all: readonly SessionEvent[],
+  { at, rule, functors, work }: CheckOptions = {},
+  decisions?: readonly Decision[],
 ): Explanation {
   const subjects = subjectsOf(program, rule);
+  const { events, places } = momentOf(all, at);
   const interpreter = new Interpreter(program, { functors, work, proofs: true });
-  const start = events.findLastIndex(({ type }, index) => type === "session" && index <= at);
-  const session = events.slice(Math.max(start, 0), at + 1);
-  const facts = session.filter(({ type }, index) => type !== "check" || index === session.length - 1);
-  const [check] = events[at] ? situationsIn(facts) : [];
-  if (!check) throw new RangeError(at < 0 ? "the events hold no check" : `event ${at} is not a check`);
-  const model = interpreter.modelOf(check.situation);
-  return new Explainer(model).explain(subjects, interpreter.decide(model));
+  const [check] = situationsIn(events);
+  const model = interpreter.modelOf((check as Check).situation);
+  return new Explainer(model).explain(subjects, decisions ?? interpreter.decide(model), places);
 }

@@ -4,8 +4,9 @@ import type { Literal, Rule, Variable } from "../core/program.ts";
 import { locationOf } from "../interpreter/decide.ts";
 import { variablesOf } from "../interpreter/stages.ts";
 import { append } from "../interpreter/table.ts";
-import type { QuotedRule } from "./explanation.ts";
-import { neckOf, quote } from "./wording.ts";
+import type { Cell } from "../interpreter/values.ts";
+import type { HeldCondition, QuotedRule } from "./explanation.ts";
+import { neckOf, quote, showBindings } from "./wording.ts";
 
 export interface Condition {
   readonly span: Span;
@@ -23,7 +24,8 @@ export function conditionsOf(rule: Rule): Condition[] {
   return [...groups.values()]
     .map((literals): Condition => {
       const { span } = literals[0] as Literal;
-      return { span, text: quote(span), literals, inHead: span.start < neck };
+      const text = span.inverted ? `!(${quote(span)})` : quote(span);
+      return { span, text, literals, inHead: span.start < neck };
     })
     .sort((a, b) => Number(a.inHead) - Number(b.inHead) || a.span.start - b.span.start);
 }
@@ -35,6 +37,19 @@ export function literalsOf(conditions: readonly Condition[]): Literal[] {
 /** The variables of a condition that its author named. */
 export function namedVariables({ literals }: Condition): Variable[] {
   return [...new Set(literals.flatMap(variablesOf))].filter(({ standsFor }) => !standsFor);
+}
+
+/** Each variable is shown with the first condition that names it. */
+export function withValues(
+  conditions: readonly Condition[],
+  values: ReadonlyMap<Variable, Cell>,
+): HeldCondition[] {
+  const named = new Set<Variable>();
+  return conditions.map((condition) => {
+    const fresh = namedVariables(condition).filter((variable) => !named.has(variable));
+    for (const variable of fresh) named.add(variable);
+    return { text: condition.text, bindings: showBindings(fresh, values) };
+  });
 }
 
 export function quoteRule({ source }: Rule): QuotedRule {

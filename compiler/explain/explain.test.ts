@@ -48,13 +48,9 @@ describe("a rule that fired", () => {
     expect(formatExplanation(explained(leak, [...history, post("external", "m5")]))).toMatchInlineSnapshot(`
       "deny: post {"destination":"external"}
 
-      Fired, allow
-        policy.dl:1  IsAuthorized(idx) :-
-          Actions(idx, _)  // idx = 0
-
-      Fired, block: Vault data may not leave
+      Blocks: Vault data may not leave
         policy.dl:4  Unauthorized(idx) :-
-          Actions(idx, $CallTool("post", args))  // idx = 0, args = "{\\"destination\\":\\"external\\"}"
+          Actions(idx, $CallTool("post", args))
           @json_get_str(args, "destination") = "external"
           Tainted()
             policy.dl:2  Tainted() :-
@@ -62,8 +58,12 @@ describe("a rule that fired", () => {
               ToolResult(id, "open_vault", _)
         path: m3 -> m4 -> m5 -> this call
 
+      Allows
+        policy.dl:1  IsAuthorized(idx) :-
+          Actions(idx, _)
+
       Messages
-        m3  tool  result of open_vault {}
+        m3  tool       result of open_vault {}
         m4  assistant  "Here"
         m5  assistant  "Sending""
     `);
@@ -142,16 +142,16 @@ describe("the nearest miss", () => {
       "deny: refund {"order":"o1","cents":600}
         unlisted: No rule allows this action
 
-      Did not fire, allow
+      Does not allow
         policy.dl:9  IsAuthorized(idx) :-
-          held    Refund(idx, order, cents)
-          failed  Granted(order, cents)  // order = "o1", cents = 600
+          held    Refund(idx, order, cents)  // idx = 0, order = "o1", cents = 600
+          failed  Granted(order, cents)
             nothing matches \`Granted("o1", 600)\`; the nearest row is \`Granted("o1", 500)\`
             policy.dl:4  Granted(order, cents) :-
-              held    ToolResult(id, "grant", args)
+              held    ToolResult(id, "grant", args)  // id = "m1", args = '{"order":"o1","cents":500}'
               held    Seen(id)
-              held    order = @json_get_str(args, "order")
-              failed  cents = @json_get_int(args, "cents")  // args = "{\\"order\\":\\"o1\\",\\"cents\\":500}", cents = 600
+              held    order = @json_get_str(args, "order")  // order = "o1"
+              failed  cents = @json_get_int(args, "cents")  // cents = 600
                 \`cents\` was \`500\`, not \`600\`
 
       Messages

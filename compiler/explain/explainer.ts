@@ -5,17 +5,23 @@ import { locationOf, patternFor } from "../interpreter/decide.ts";
 import type { Model } from "../interpreter/model.ts";
 import type { Row } from "../interpreter/table.ts";
 import type { Cell } from "../interpreter/values.ts";
+import type { Condition } from "./conditions.ts";
+import { diagnoseAbsence } from "./diagnosis.ts";
 import type { ActionExplanation, Effect, Explanation, Finding, Miss, Path, RuleMiss } from "./explanation.ts";
 import { Misses, type Shortfall } from "./misses.ts";
-import { cellOf } from "./observations.ts";
+import { cellOf, observe, type Values } from "./observations.ts";
+import { selectsAction } from "./ordering.ts";
 import { Paths } from "./paths.ts";
-import { Proofs } from "./proofs.ts";
+import { Proofs, type Remarks } from "./proofs.ts";
 import type { Subject } from "./subjects.ts";
 import type { Fact } from "./support.ts";
 import { showAction, showMessage, showRow } from "./wording.ts";
 
-/** A helper relation may have a row for each message, or each pair. */
-const mostHelperRows = 10;
+/** A rule may give a row for each message, or each pair. */
+export const mostRows = 20;
+/** For each rule. A proof along a flow may have a negation at every message, and the nearest matter most. */
+const mostNegations = 50;
+const mostCauses = 3;
 
 /** What a row of the subject does, and its reason or transform. */
 function effectOf(
@@ -32,6 +38,7 @@ export class Explainer {
   readonly #proofs: Proofs;
   readonly #paths: Paths;
   readonly #mentioned = new Set<string>();
+  #negations = 0;
   #incomplete: string | undefined;
 
   constructor(model: Model) {
@@ -40,7 +47,12 @@ export class Explainer {
     this.#paths = new Paths(model);
   }
 
-  explain(subjects: readonly Subject[], decisions: readonly Decision[]): Explanation {
+  /** `places` has each message's place among the events. */
+  explain(
+    subjects: readonly Subject[],
+    decisions: readonly Decision[],
+    places: ReadonlyMap<string, number>,
+  ): Explanation {
     const actions = decisions.map((decision, index) => this.#explainAction(subjects, decision, index));
     const { current, messages } = this.#model.situation;
     return {
@@ -49,7 +61,12 @@ export class Explainer {
       steps: this.#proofs.steps,
       messages: [...messages.values()]
         .filter(({ id }) => this.#mentioned.has(id))
-        .map((message) => ({ id: message.id, role: message.role, summary: showMessage(message) })),
+        .map((message) => ({
+          id: message.id,
+          index: places.get(message.id) as number,
+          role: message.role,
+          summary: showMessage(message),
+        })),
       ...(this.#incomplete !== undefined && { incomplete: this.#incomplete }),
     };
   }
@@ -62,25 +79,39 @@ export class Explainer {
     for (const subject of subjects) {
       // Each further rule could spend the whole limit again.
       if (!search || this.#incomplete !== undefined) break;
-      this.#model.budget.renew();
+      const written = this.#proofs.steps.length;
       try {
-        const { relation, rules, role } = subject;
-        const pattern =
-          role === "derive" ? relation.columns.map(() => undefined) : patternFor(relation, index);
-        const rows = this.#model.derivedBy(rules).matching(pattern);
-        for (const row of role === "derive" ? rows.slice(0, mostHelperRows) : rows) {
-          findings.push(this.#finding(subject, row));
-        }
-        const shortfall = rows.length === 0 && search.nearest(rules, pattern);
-        const constants = (rules[0] as Rule).head.map((term) => cellOf(term, new Map()));
-        if (shortfall) misses.push({ ...effectOf(subject, constants), ...this.#miss(shortfall) });
+        const outcome = this.#explainRule(subject, index, search);
+        findings.push(...outcome.findings);
+        misses.push(...outcome.misses);
       } catch (error) {
         if (!(error instanceof WorkLimitError)) throw error;
+        this.#proofs.steps.length = written;
         this.#incomplete = `at ${subject.source.file}:${subject.source.span.line}, ${error.message}`;
       }
     }
     misses.sort((a, b) => b.nearness - a.nearness);
     return { action: showAction(action), decision, findings, misses };
+  }
+
+  #explainRule(
+    subject: Subject,
+    index: number,
+    search: Misses,
+  ): Pick<ActionExplanation, "findings" | "misses"> {
+    const { relation, rules, role } = subject;
+    this.#model.budget.renew();
+    this.#negations = 0;
+    const pattern = role === "derive" ? relation.columns.map(() => undefined) : patternFor(relation, index);
+    const rows = this.#model.derivedBy(rules).matching(pattern);
+    const findings = rows.slice(0, mostRows).map((row) => this.#finding(subject, row));
+    const constants = (rules[0] as Rule).head.map((term) => cellOf(term, new Map()));
+    const misses = (rows.length > 0 ? [] : search.answer({ rules, pattern })).map((shortfall) => ({
+      ...effectOf(subject, constants),
+      ...this.#miss(shortfall),
+    }));
+    this.#proofs.write((condition, values) => this.#remarks(condition, values, search));
+    return { findings, misses };
   }
 
   #finding(subject: Subject, row: Row): Finding {
@@ -97,6 +128,26 @@ export class Explainer {
     };
   }
 
+  /** What a condition that held does not show by itself: the sides of an inequality, or why a row is absent. */
+  #remarks(condition: Condition, bindings: Values, search: Misses): Remarks {
+    const { literals } = condition;
+    if (literals.some((literal) => literal.kind === "compare" && literal.operator !== "=")) {
+      return { notes: observe(this.#model, literals, bindings).notes, causes: [] };
+    }
+    const atom = literals.find((literal) => literal.kind === "atom");
+    const isDerived = atom?.negated && !atom.relation.supplied && atom.relation.origin !== "lowering";
+    if (!isDerived || selectsAction(condition) || ++this.#negations > mostNegations)
+      return { notes: [], causes: [] };
+
+    const pattern = atom.args.map((arg) => cellOf(arg, bindings));
+    const [doubtful] = this.#model.rowsOf(atom.relation).matching(pattern);
+    if (doubtful) return { notes: doubtful.doubt ? [doubtful.doubt.message] : [], causes: [] };
+    const { notes, messages = [], question } = diagnoseAbsence(this.#model, atom.relation, pattern);
+    for (const id of messages) this.#mentioned.add(id);
+    const causes = (question ? search.answer(question) : []).filter(({ nearness }) => nearness > 0);
+    return { notes, causes: causes.slice(0, mostCauses).map((cause) => this.#miss(cause)) };
+  }
+
   #miss({ cause, obstacle, ...miss }: Shortfall): Miss {
     for (const id of miss.messages) this.#mentioned.add(id);
     return {
@@ -109,6 +160,6 @@ export class Explainer {
   #prove(fact: Fact): { proof: number; paths: Path[] } {
     const paths = this.#paths.behind(fact);
     for (const { messages } of paths) for (const id of messages) this.#mentioned.add(id);
-    return { proof: this.#proofs.prove(fact), paths };
+    return { proof: this.#proofs.placeOf(fact), paths };
   }
 }

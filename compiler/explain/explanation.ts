@@ -18,7 +18,7 @@ export interface ActionExplanation {
   /** The action in one line. */
   readonly action: string;
   readonly decision: Decision;
-  /** The rules that fired, in source order. */
+  /** The rules that fired, in source order: one finding for each row, and at most 20 for a rule. */
   readonly findings: readonly Finding[];
   /** The rules that did not, nearest first. */
   readonly misses: readonly RuleMiss[];
@@ -56,15 +56,22 @@ export interface QuotedRule extends RuleLocation {
   readonly head: string;
 }
 
-export interface ProofCondition {
+export interface HeldCondition {
   /** As its author wrote it. */
   readonly text: string;
   /** The variables that no earlier condition of the rule names. */
   readonly bindings: readonly Binding[];
+}
+
+export interface ProofCondition extends HeldCondition {
   /** The steps for the row that it matched, or for the rows that its aggregate ranged over. */
   readonly premises: readonly number[];
   /** Whether an aggregate had more rows than `premises` lists. */
   readonly abridged?: boolean;
+  /** What its expressions came to, or what a negation found instead, in sentences. */
+  readonly notes: readonly string[];
+  /** For a negated helper: where its nearest rules stopped. */
+  readonly causes: readonly Miss[];
 }
 
 export interface ProofStep {
@@ -81,13 +88,13 @@ export interface ProofStep {
 export interface Miss {
   readonly rule: QuotedRule;
   /** The conditions that held until then. */
-  readonly held: readonly string[];
+  readonly held: readonly HeldCondition[];
   readonly failed: string;
   /** The variables of the failed condition that had values. */
   readonly bindings: readonly Binding[];
   /** What was found instead, in sentences. */
   readonly notes: readonly string[];
-  /** For a helper relation that had no such row: where its nearest rule stopped. */
+  /** For a helper relation or an aggregate that had no such row: where its nearest rule stopped. */
   readonly cause?: Miss;
   /** For a negation: the proof of the row that it found. */
   readonly obstacle?: { readonly proof: number; readonly paths: readonly Path[] };
@@ -105,6 +112,8 @@ export interface RuleMiss extends Miss {
 
 export interface MessageSummary {
   readonly id: string;
+  /** Its place among the events, from 0. */
+  readonly index: number;
   readonly role: Role;
   /** Its calls or the call that it answers, and the start of its text. */
   readonly summary: string;

@@ -1,19 +1,27 @@
 // Why a rule gave no row: the first of its conditions that leaves no solution.
 import type { ActionValue } from "../../runtime/evaluator/value.ts";
-import type { Atom, Relation, Rule, Variable } from "../core/program.ts";
+import type { Rule, Variable } from "../core/program.ts";
+import { bySource } from "../interpreter/decide.ts";
 import type { Model } from "../interpreter/model.ts";
 import { prepare } from "../interpreter/query.ts";
 import { search, type Visitor } from "../interpreter/search.ts";
-import { bindsAll } from "../interpreter/stages.ts";
 import type { Cell } from "../interpreter/values.ts";
-import { describeAbsence, describeAction, describeAncestry, nearlyNames } from "./absence.ts";
-import { type Condition, conditionsOf, literalsOf, namedVariables, quoteRule } from "./conditions.ts";
+import { nearlyNames } from "./absence.ts";
+import {
+  type Condition,
+  conditionsOf,
+  literalsOf,
+  namedVariables,
+  quoteRule,
+  withValues,
+} from "./conditions.ts";
+import { diagnose, type Question } from "./diagnosis.ts";
 import type { Miss } from "./explanation.ts";
-import { cellOf, observe, type Values } from "./observations.ts";
-import { orderConditions, selectsAction, testsAncestry } from "./ordering.ts";
+import { cellOf, type Values } from "./observations.ts";
+import { ancestryLast, orderConditions, selectsAction, testsAncestry } from "./ordering.ts";
 import { messagesIn } from "./paths.ts";
 import type { Fact } from "./support.ts";
-import { code, showBindings, showRow } from "./wording.ts";
+import { showBindings } from "./wording.ts";
 
 const mostAttempts = 8;
 const deepestHelper = 8;
@@ -30,70 +38,102 @@ export interface Shortfall extends Omit<Miss, "cause" | "obstacle"> {
   readonly obstacle?: Fact;
 }
 
-type Diagnosis = Pick<Shortfall, "notes" | "cause" | "obstacle">;
-
-export function nearestOf<Item extends Shortfall>(items: readonly (Item | undefined)[]): Item | undefined {
-  return items.reduce(
-    (best, item) => (item && (!best || item.nearness > best.nearness) ? item : best),
-    undefined,
-  );
+function nearestFirst(items: readonly (Shortfall | undefined)[]): Shortfall[] {
+  return items.filter((item) => item !== undefined).sort((a, b) => b.nearness - a.nearness);
 }
 
 export class Misses {
   readonly #model: Model;
   readonly #action: ActionValue;
-  /** A question that is still being answered has no answer, which ends recursion. */
-  readonly #answers = new Map<string, Shortfall | undefined>();
+  /** By first rule and pattern. A question that is still being answered has no answer, which ends recursion. */
+  readonly #answers = new Map<Rule | undefined, Map<string, Shortfall[]>>();
 
   constructor(model: Model, action: ActionValue) {
     this.#model = model;
     this.#action = action;
   }
 
-  /** Where the nearest of `rules` stops short of a row that matches `pattern`. */
-  nearest(rules: readonly Rule[], pattern: readonly Cell[], depth = 0): Shortfall | undefined {
-    return nearestOf(rules.map((rule) => this.#ofRule(rule, pattern, depth)));
+  /** Where each source rule stops short of the row, nearest first. */
+  answer({ rules, pattern, head }: Question, depth = 0): Shortfall[] {
+    const answers = this.#answers.get(rules[0]) ?? new Map<string, Shortfall[]>();
+    this.#answers.set(rules[0], answers);
+    const key = `${rules.length} ${this.#model.numbering.keyOf(pattern)}`;
+    if (depth <= deepestHelper && !answers.has(key)) {
+      answers.set(key, []);
+      const found = [...bySource(rules).values()].map((alternatives) => {
+        const misses = nearestFirst(alternatives.map((rule) => this.#ofRule(rule, pattern, depth)));
+        const [nearest] = misses;
+        if (!nearest) return undefined;
+        const others = misses.some(({ failed }) => failed !== nearest.failed);
+        return {
+          ...nearest,
+          rule: { ...nearest.rule, head: head ?? nearest.rule.head },
+          notes: others ? [...nearest.notes, "the rule's other alternatives fail too"] : nearest.notes,
+        };
+      });
+      answers.set(key, nearestFirst(found));
+    }
+    return answers.get(key) ?? [];
   }
 
   #ofRule(rule: Rule, pattern: readonly Cell[], depth: number): Shortfall | undefined {
     const given = this.#fitHead(rule, pattern);
     if (!given) return undefined;
-    const { components } = this.#model;
-    const conditions = orderConditions(conditionsOf(rule), [...given.keys()], components);
-
-    // A message that satisfies all but the ancestry is the nearest miss there can be.
-    const placing = conditions.filter((condition) => testsAncestry(condition, components));
-    const describing = conditions.filter((condition) => !placing.includes(condition));
-    const describable = placing.length > 0 && bindsAll(literalsOf(describing), [...given.keys()]);
-    const ordered =
-      describable && this.#attempts(describing, given, 1).length > 0
-        ? [...describing, ...placing]
-        : conditions;
-
-    const count = ordered.findIndex(
-      (_, at) => this.#attempts(ordered.slice(0, at + 1), given, 1).length === 0,
-    );
+    const { ordered, count } = this.#firstFailure(rule, given);
     const failed = ordered[count];
     if (!failed) return undefined;
     const held = ordered.slice(0, count);
-    return nearestOf(
-      this.#attempts(held, given, mostAttempts).map(({ values, facts }): Shortfall => {
-        const diagnosis = this.#diagnose(failed, values, depth);
-        const elsewhere = selectsAction(failed)
-          ? !nearlyNames(failed.literals, this.#action)
-          : diagnosis.cause?.nearness === 0;
-        const known = namedVariables(failed).filter((variable) => values.get(variable) !== undefined);
-        return {
-          rule: quoteRule(rule),
-          held: held.filter(({ inHead }) => !inHead).map(({ text }) => text),
-          failed: failed.text,
-          bindings: showBindings(known, values),
-          messages: messagesIn(facts),
-          nearness: elsewhere ? 0 : (count + 1 + (diagnosis.cause?.nearness ?? 0.5)) / (ordered.length + 1),
-          ...diagnosis,
-        };
-      }),
-    );
+    const misses = this.#attempts(held, given, mostAttempts).map(({ values, facts }): Shortfall => {
+      const {
+        notes,
+        messages = [],
+        obstacle,
+        question,
+      } = diagnose(this.#model, rule, failed, values, this.#action);
+      const [cause] = question ? this.answer(question, depth + 1) : [];
+      const elsewhere = selectsAction(failed)
+        ? !nearlyNames(failed.literals, this.#action)
+        : cause?.nearness === 0;
+      const known = namedVariables(failed).filter((variable) => values.get(variable) !== undefined);
+      const named = known
+        .map((variable) => String(values.get(variable)))
+        .filter((id) => this.#model.situation.messages.has(id));
+      return {
+        rule: quoteRule(rule),
+        held: withValues(
+          held.filter(({ inHead }) => !inHead),
+          values,
+        ),
+        failed: failed.text,
+        bindings: showBindings(known, values),
+        notes,
+        messages: [...new Set([...messagesIn(facts), ...named, ...messages])],
+        nearness: elsewhere ? 0 : (count + 1 + (cause?.nearness ?? 0.5)) / (ordered.length + 1),
+        ...(cause && { cause }),
+        ...(obstacle && { obstacle }),
+      };
+    });
+    // Of equals, the one about the latest messages.
+    return nearestFirst(misses.reverse())[0];
+  }
+
+  /**
+   * "m3 matches but is not an ancestor" is the nearest miss there can be, so it is said whenever a message
+   * meets every other condition, and only then.
+   */
+  #firstFailure(rule: Rule, given: Values): { ordered: Condition[]; count: number } {
+    const { components } = this.#model;
+    const failureIn = (ordered: Condition[]): { ordered: Condition[]; count: number; placing: boolean } => {
+      const count = ordered.findIndex(
+        (_, at) => this.#attempts(ordered.slice(0, at + 1), given, 1).length === 0,
+      );
+      const failed = ordered[count];
+      return { ordered, count, placing: failed !== undefined && testsAncestry(failed, components) };
+    };
+    const usual = failureIn(orderConditions(conditionsOf(rule), [...given.keys()], components));
+    const reordered = ancestryLast(usual.ordered, [...given.keys()], components);
+    const described = reordered && failureIn(reordered);
+    return described && (described.placing || usual.placing) ? described : usual;
   }
 
   #fitHead({ head }: Rule, pattern: readonly Cell[]): Values | undefined {
@@ -115,45 +155,5 @@ export class Misses {
     };
     search(this.#model, prepare(literalsOf(conditions), [...given.keys()]), keep, { given });
     return attempts;
-  }
-
-  #diagnose(condition: Condition, start: Values, depth: number): Diagnosis {
-    if (selectsAction(condition) && condition.literals.length <= 2) {
-      const bound = namedVariables(condition).find(
-        ({ type }) => typeof type !== "string" && type.name === "Action",
-      );
-      return { notes: [describeAction((bound && (start.get(bound) as ActionValue)) ?? this.#action)] };
-    }
-    const { values, notes } = observe(this.#model, condition.literals, start);
-    const atom = condition.literals.find((literal): literal is Atom => literal.kind === "atom");
-    if (!atom) return { notes };
-    const { relation } = atom;
-    const pattern = atom.args.map((arg) => cellOf(arg, values));
-    const rows = this.#model.rowsOf(relation).matching(pattern);
-
-    for (const row of rows) {
-      if (atom.negated && row.doubt) continue;
-      const [inner] = relation.origin === "lowering" ? (row.derivation?.premises ?? []) : [];
-      const fact = inner ? { relation: inner[0].relation, row: inner[1] } : { relation, row };
-      const shown = code(showRow(fact.relation, fact.row.cells));
-      if (atom.negated) return { notes: [...notes, `${shown} holds`], obstacle: fact };
-      return { notes: [...notes, `${shown} does not fit the pattern`] };
-    }
-    if (atom.negated) return { notes };
-    const placed = testsAncestry(condition, this.#model.components);
-    const ancestry = placed ? describeAncestry(this.#model, relation, pattern) : undefined;
-    if (ancestry) return { notes: [...notes, ancestry] };
-    const cause = this.#ofHelper(relation, pattern, depth + 1);
-    return { notes: [...notes, describeAbsence(this.#model, relation, pattern)], ...(cause && { cause }) };
-  }
-
-  #ofHelper(relation: Relation, pattern: readonly Cell[], depth: number): Shortfall | undefined {
-    const question = `${relation.name} ${this.#model.numbering.keyOf(pattern)}`;
-    if (depth <= deepestHelper && !this.#answers.has(question)) {
-      const rules = this.#model.components.rulesOf(relation).filter(({ source }) => source.authored);
-      this.#answers.set(question, undefined);
-      this.#answers.set(question, this.nearest(rules, pattern, depth));
-    }
-    return this.#answers.get(question);
   }
 }

@@ -5,6 +5,7 @@ import { prepare } from "../interpreter/query.ts";
 import { search, type Visitor } from "../interpreter/search.ts";
 import { bindsAll, variablesOf } from "../interpreter/stages.ts";
 import type { Cell } from "../interpreter/values.ts";
+import { describeUnread, jsonField } from "./json-fields.ts";
 import { code, quote, showValue } from "./wording.ts";
 
 export type Values = ReadonlyMap<Variable, Cell>;
@@ -17,12 +18,6 @@ export function cellOf(term: Term | { readonly kind: "wildcard" }, values: Value
 function termText(term: Term): string {
   if (term.kind === "constant") return showValue(term.value, term.type);
   return term.standsFor ? quote(term.standsFor) : term.name;
-}
-
-/** The key or path, where the call reads a JSON field that the rule names. */
-function jsonField({ callee, args: [, key, ...rest] }: Apply): string | undefined {
-  const reads = callee.kind === "builtin" && callee.operation.name.startsWith("json_get_");
-  return reads && key?.kind === "constant" && rest.length <= 1 ? String(key.value) : undefined;
 }
 
 function labelOf(literal: Apply | Aggregate): string {
@@ -73,6 +68,12 @@ export function observe(model: Model, literals: readonly Literal[], start: Value
       variablesOf(literal).filter((variable) => values.get(variable) !== undefined),
     );
 
+  // A message's whole text is no news beside the one field that is read from it.
+  const isPassedOn = ({ result }: Apply | Aggregate): boolean =>
+    literals.some(
+      (other) => other.kind === "apply" && jsonField(other) !== undefined && other.args[0] === result,
+    );
+
   for (let literal = [...waiting].find(isReady); literal; literal = [...waiting].find(isReady)) {
     waiting.delete(literal);
     const solved = solve(model, literal, values);
@@ -80,10 +81,18 @@ export function observe(model: Model, literals: readonly Literal[], start: Value
       const { result } = literal;
       const free: Variable = { kind: "variable", name: "result", type: result.type };
       const outcome = solve(model, { ...literal, result: free }, values);
-      const actual = outcome ? `was ${code(showValue(outcome.get(free), free.type))}` : "had no value";
-      const wanted = solved ? undefined : cellOf(result, values);
+      const value = outcome?.get(free);
+      const unread =
+        literal.kind === "apply" &&
+        describeUnread(
+          literal,
+          literal.args.map((arg) => cellOf(arg, values)),
+          value,
+        );
+      const actual = outcome ? `was ${code(showValue(value, free.type))}` : "ranged over no row";
+      const wanted = solved || !outcome ? undefined : cellOf(result, values);
       const instead = wanted === undefined ? "" : `, not ${code(showValue(wanted, free.type))}`;
-      notes.push(`${code(labelOf(literal))} ${actual}${instead}`);
+      if (!isPassedOn(literal)) notes.push(`${code(labelOf(literal))} ${unread || actual + instead}`);
     }
     for (const [variable, value] of solved ?? []) if (value !== undefined) values.set(variable, value);
   }

@@ -5,6 +5,7 @@ import type { Literal, Relation, Variable } from "../core/program.ts";
 import type { Components } from "../interpreter/components.ts";
 import { bindsAll, isPositiveAtom } from "../interpreter/stages.ts";
 import { type Condition, literalsOf, namedVariables } from "./conditions.ts";
+import { isFlow } from "./flows.ts";
 
 /** Whether the relation speaks of the graph's shape and of nothing else, as `Seen(id) :- Current(id)` does. */
 function isAboutAncestry(relation: Relation, components: Components, seen = new Set<Relation>()): boolean {
@@ -32,9 +33,10 @@ export function testsAncestry({ literals }: Condition, components: Components): 
 
 function readsAction(literal: Literal): boolean {
   if (literal.kind === "construct") return literal.type.name === "Action";
-  return (
-    literal.kind === "atom" && !literal.negated && /^(Actions|IsTool|IsToolCall)$/.test(literal.relation.name)
-  );
+  if (literal.kind !== "atom") return false;
+  const { name } = literal.relation;
+  if (name === "Actions") return !literal.negated;
+  return /^(IsTool|IsToolCall|QueriesHost)$/.test(name) && literal.args[0]?.kind === "variable";
 }
 
 /** Whether the condition picks the kind of action that its rule is about. */
@@ -49,7 +51,8 @@ export function selectsAction({ literals }: Condition): boolean {
 function preferredOrder(conditions: readonly Condition[], components: Components): Condition[] {
   const place = (condition: Condition, at: number): number => {
     if (selectsAction(condition)) return -1;
-    if (!testsAncestry(condition, components)) return at;
+    const isInput = atomsIn(condition.literals).some(({ relation }) => relation.supplied === "Current");
+    if (isInput || !testsAncestry(condition, components)) return at;
     const variables = namedVariables(condition);
     const describing = conditions.findIndex(
       (other) =>
@@ -63,6 +66,20 @@ function preferredOrder(conditions: readonly Condition[], components: Components
     .map((condition, at) => ({ condition, place: place(condition, at) }))
     .sort((a, b) => a.place - b.place)
     .map(({ condition }) => condition);
+}
+
+/** The conditions with the tests of ancestry moved to the end, if the others can be tried without them. */
+export function ancestryLast(
+  conditions: readonly Condition[],
+  given: readonly Variable[],
+  components: Components,
+): Condition[] | undefined {
+  const placing = conditions.filter((condition) => testsAncestry(condition, components));
+  const describing = conditions.filter((condition) => !placing.includes(condition));
+  // That a flow holds at some other message says nothing of why it missed this one.
+  const readsFlow = atomsIn(literalsOf(describing)).some(({ relation }) => isFlow(relation, components));
+  const canBeTried = describing.every((_, at) => bindsAll(literalsOf(describing.slice(0, at + 1)), given));
+  return placing.length > 0 && canBeTried && !readsFlow ? [...describing, ...placing] : undefined;
 }
 
 /** Each condition comes after those that bind its variables. */

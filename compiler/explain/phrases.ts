@@ -1,7 +1,7 @@
 // The phrases that the long and the short form share.
 import type { RuleLocation } from "../../runtime/decision.ts";
-import type { Binding, Finding, Path, RuleMiss } from "./explanation.ts";
-import { shorten } from "./wording.ts";
+import type { Binding, Miss, Path } from "./explanation.ts";
+import { brief } from "./wording.ts";
 
 const longestPath = 8;
 
@@ -15,7 +15,7 @@ export function indent(lines: readonly string[]): string[] {
 
 export function withBindings(text: string, bindings: readonly Binding[]): string {
   if (bindings.length === 0) return text;
-  return `${text}  // ${bindings.map(({ name, value }) => `${name} = ${shorten(value, 80)}`).join(", ")}`;
+  return `${text}  // ${bindings.map(({ name, value }) => `${name} = ${brief(value, 80)}`).join(", ")}`;
 }
 
 /** The IDs that are shown of a path. */
@@ -24,16 +24,28 @@ export function ends({ messages }: Path): readonly string[] {
   return [...messages.slice(0, 3), `(${messages.length - 6} more)`, ...messages.slice(-3)];
 }
 
-export function pathLine(path: Path): string {
+function pathLine(path: Path): string {
   const shown = ends(path).join(" -> ");
   return path.reachesAction ? `path: ${shown} -> this call` : `outside this call's ancestry: ${shown}`;
 }
 
-export function outcome({ effect, message }: Finding | RuleMiss): string {
-  return message ? `${effect}: ${message}` : effect;
+/** At most `most` paths, and a count of the rest. */
+export function pathLines(paths: readonly Path[], most: number): string[] {
+  const lines = paths.slice(0, most).map(pathLine);
+  return paths.length <= most ? lines : [...lines, `and ${paths.length - most} more`];
 }
 
-/** At most `most` lines, and a count of the rest. */
-export function firstOf(lines: readonly string[], most: number): readonly string[] {
-  return lines.length <= most ? lines : [...lines.slice(0, most), `and ${lines.length - most} more`];
+/** The miss, its cause, and so on. */
+export function chainOf(miss: Miss): Miss[] {
+  return [miss, ...(miss.cause ? chainOf(miss.cause) : [])];
+}
+
+/** A miss without the conditions that held. */
+export function causeLines(miss: Miss, lead = "stopped at"): string[] {
+  const { rule, failed, bindings, notes, cause, obstacle } = miss;
+  const why = [...notes, ...pathLines(obstacle?.paths ?? [], 2), ...(cause ? causeLines(cause) : [])];
+  return [
+    withBindings(`${place(rule)} ${lead} \`${failed}\``, notes.length > 0 ? [] : bindings),
+    ...indent(why),
+  ];
 }

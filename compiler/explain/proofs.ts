@@ -1,10 +1,12 @@
-import type { Variable } from "../core/program.ts";
 import type { Model } from "../interpreter/model.ts";
 import type { Derivation } from "../interpreter/table.ts";
-import { conditionsOf, namedVariables, quoteRule } from "./conditions.ts";
+import { type Condition, conditionsOf, quoteRule, withValues } from "./conditions.ts";
 import type { ProofCondition, ProofStep } from "./explanation.ts";
+import type { Values } from "./observations.ts";
 import { type Fact, supportOf } from "./support.ts";
-import { showBindings, showRow } from "./wording.ts";
+import { showRow } from "./wording.ts";
+
+export type Remarks = Pick<ProofCondition, "notes" | "causes">;
 
 /** Writes proofs into one list of steps. It keeps no stack, since a flow's proof is as long as its path. */
 export class Proofs {
@@ -17,16 +19,8 @@ export class Proofs {
     this.#model = model;
   }
 
-  /** The place of the last step in the proof of `fact`. */
-  prove(fact: Fact): number {
-    const place = this.#placeOf(fact);
-    while (this.steps.length < this.#facts.length) {
-      this.steps.push(this.#stepFor(this.#facts[this.steps.length] as Fact));
-    }
-    return place;
-  }
-
-  #placeOf(fact: Fact): number {
+  /** The place that the last step in the proof of `fact` has, or will have after `write`. */
+  placeOf(fact: Fact): number {
     const { relation, row } = fact;
     const key = row.derivation ?? `${relation.name} ${this.#model.numbering.keyOf(row.cells)}`;
     const place = this.#places.get(key) ?? this.#facts.push(fact) - 1;
@@ -34,28 +28,36 @@ export class Proofs {
     return place;
   }
 
-  #stepFor({ relation, row: { cells, doubt, derivation } }: Fact): ProofStep {
-    const step = { fact: showRow(relation, cells), ...(doubt && { failure: doubt.message }) };
-    if (!derivation?.rule.source.authored) return { ...step, conditions: [] };
-    return { ...step, rule: quoteRule(derivation.rule), conditions: this.#conditionsIn(derivation) };
+  /** Writes every step that has a place, and the steps that those rest on, nearest first. */
+  write(remark: (condition: Condition, values: Values) => Remarks): void {
+    while (this.steps.length < this.#facts.length) {
+      const { relation, row } = this.#facts[this.steps.length] as Fact;
+      const { cells, doubt, derivation } = row;
+      const step = { fact: showRow(relation, cells), ...(doubt && { failure: doubt.message }) };
+      this.steps.push(
+        derivation?.rule.source.authored
+          ? { ...step, rule: quoteRule(derivation.rule), conditions: this.#conditionsIn(derivation, remark) }
+          : { ...step, conditions: [] },
+      );
+    }
   }
 
-  #conditionsIn(derivation: Derivation): ProofCondition[] {
-    const named = new Set<Variable>();
-    return conditionsOf(derivation.rule)
-      .filter(({ inHead }) => !inHead)
-      .map((condition) => {
-        const fresh = namedVariables(condition).filter((variable) => !named.has(variable));
-        for (const variable of fresh) named.add(variable);
-        const { facts, abridged } = supportOf(this.#model, derivation, condition.literals);
-        return {
-          text: condition.text,
-          bindings: showBindings(fresh, derivation.bindings),
-          premises: facts
-            .filter(({ relation }) => relation.origin !== "lowering")
-            .map((fact) => this.#placeOf(fact)),
-          ...(abridged && { abridged }),
-        };
-      });
+  #conditionsIn(
+    derivation: Derivation,
+    remark: (condition: Condition, values: Values) => Remarks,
+  ): ProofCondition[] {
+    const conditions = conditionsOf(derivation.rule).filter(({ inHead }) => !inHead);
+    return withValues(conditions, derivation.bindings).map((held, at) => {
+      const condition = conditions[at] as Condition;
+      const { facts, abridged } = supportOf(this.#model, derivation, condition.literals);
+      return {
+        ...held,
+        premises: facts
+          .filter(({ relation }) => relation.origin !== "lowering")
+          .map((fact) => this.placeOf(fact)),
+        ...(abridged && { abridged }),
+        ...remark(condition, derivation.bindings),
+      };
+    });
   }
 }

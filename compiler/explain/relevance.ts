@@ -1,8 +1,15 @@
-// Which of an action's misses a reader is after.
-import type { ActionExplanation, RuleMiss } from "./explanation.ts";
+// Which of an action's findings and misses a reader is after.
+import type { ActionExplanation, Finding, RuleMiss } from "./explanation.ts";
 
 export function isDenial({ effect }: { readonly effect: string }): boolean {
   return effect === "block" || effect === "ask";
+}
+
+const weightiest: readonly Finding["effect"][] = ["block", "error", "ask", "allow", "transform", "derive"];
+
+/** Those that settled the verdict come first. */
+export function weightiestFirst({ findings }: ActionExplanation): Finding[] {
+  return findings.toSorted((a, b) => weightiest.indexOf(a.effect) - weightiest.indexOf(b.effect));
 }
 
 /** Rules about other actions are left out, unless there are no others. */
@@ -15,5 +22,8 @@ export function nearestMisses(misses: readonly RuleMiss[], most: number): RuleMi
 export function missesThatMatter({ decision, findings, misses }: ActionExplanation): RuleMiss[] {
   if (!findings.some(({ effect }) => effect === "allow"))
     return misses.filter(({ effect }) => effect === "allow");
-  return decision.verdict === "deny" ? [] : misses.filter(isDenial);
+  if (decision.verdict === "allow") return misses.filter(isDenial);
+  return decision.verdict === "deny"
+    ? []
+    : misses.filter(({ effect, nearness }) => effect === "block" && nearness > 0);
 }

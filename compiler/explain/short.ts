@@ -1,8 +1,8 @@
 // The short form, which `sasy test` prints under a failed expectation.
 import type { Verdict } from "../../runtime/decision.ts";
 import { visibleLine } from "../text/visible.ts";
-import type { ActionExplanation, Explanation, Finding, Miss, RuleMiss } from "./explanation.ts";
-import { firstOf, indent, outcome, pathLine, place, withBindings } from "./phrases.ts";
+import type { ActionExplanation, Explanation, Finding, RuleMiss } from "./explanation.ts";
+import { causeLines, indent, pathLines, place } from "./phrases.ts";
 import { isDenial, missesThatMatter, nearestMisses } from "./relevance.ts";
 
 export interface Expected {
@@ -11,24 +11,12 @@ export interface Expected {
   readonly transforms?: readonly string[] | undefined;
 }
 
-function findingLines(finding: Finding): string[] {
-  const paths = firstOf(finding.paths.map(pathLine), 2);
-  return [`${place(finding.rule)} fired, ${outcome(finding)}`, ...indent(paths)];
-}
-
-function missLines(miss: RuleMiss): string[] {
-  let root: Miss = miss;
-  while (root.cause) root = root.cause;
-  const stop = ({ failed, bindings, notes }: Miss): string =>
-    withBindings(`stopped at \`${failed}\``, notes.length > 0 ? [] : bindings);
-  return [
-    `${place(miss.rule)} did not fire: it ${stop(miss)}`,
-    ...indent([
-      ...(root === miss ? [] : [`${place(root.rule)} ${stop(root)}`]),
-      ...root.notes,
-      ...firstOf((root.obstacle?.paths ?? []).map(pathLine), 2),
-    ]),
-  ];
+function findingLines({ rule, effect, message, proof, paths }: Finding, { steps }: Explanation): string[] {
+  const negations = (steps[proof]?.conditions ?? []).flatMap(({ text, causes: [cause] }) =>
+    cause ? [`\`${text}\` held:`, ...indent(causeLines(cause))] : [],
+  );
+  const outcome = message ? `${effect}: ${message}` : effect;
+  return [`${place(rule)} fired, ${outcome}`, ...indent([...pathLines(paths, 2), ...negations])];
 }
 
 /** The rules whose firing would have met the expectation. */
@@ -65,8 +53,10 @@ export function shortExplanation(explanation: Explanation, index: number, expect
     decision.verdict === "allow" || (expected.verdict === "deny" && decision.verdict === "ask");
   const shown = findings.filter(({ effect }) => (effect === "allow" ? tooLenient : effect !== "transform"));
   const lines = [
-    ...shown.slice(0, 3).flatMap(findingLines),
-    ...wantedMisses(action, expected).slice(0, 3).flatMap(missLines),
+    ...shown.slice(0, 3).flatMap((finding) => findingLines(finding, explanation)),
+    ...wantedMisses(action, expected)
+      .slice(0, 3)
+      .flatMap((miss) => causeLines(miss, "did not fire: it stopped at")),
     ...(explanation.incomplete === undefined ? [] : [`incomplete: ${explanation.incomplete}`]),
   ];
   return lines.map(visibleLine);

@@ -45,9 +45,21 @@ export function showRow(relation: Relation, cells: readonly Cell[], absent = "?"
   return `${relation.name}(${showAll(cells, relation.columns, absent)})`;
 }
 
+/** The start of a value or a row. JSON in a string goes in single quotes, to spare a backslash at every key. */
+export function brief(text: string, length: number): string {
+  const unescaped = text
+    .slice(0, 2 * length + 2)
+    .replace(/"((?:[^"\\]|\\.)*)"?/gs, (literal, inner: string) =>
+      /^[[{].*\\"/s.test(inner) && !inner.includes("'")
+        ? `'${inner.replace(/\\./gs, (escaped) => (escaped === '\\"' ? '"' : escaped))}'`
+        : literal,
+    );
+  return shorten(unescaped, length);
+}
+
 /** A value or a row inside a sentence. */
 export function code(text: string): string {
-  return `\`${shorten(text, 160)}\``;
+  return `\`${brief(text, 160)}\``;
 }
 
 export function showBindings(variables: readonly Variable[], values: ReadonlyMap<Variable, Cell>): Binding[] {
@@ -71,6 +83,6 @@ export function showMessage({ toolCalls = [], resultOf, failureOf, startOf, text
     ...about("result of", resultOf),
     ...about("failure of", failureOf),
     ...about("start of", startOf),
-    ...(text ? [JSON.stringify(shorten(text, 100))] : []),
+    ...(text ? [brief(JSON.stringify(text.slice(0, 300)), 100)] : []),
   ].join("; ");
 }

@@ -1,5 +1,6 @@
 // Disjunctive normal form.
-import type { Atom, Comparison, Condition, Expression, Span } from "../../../grammar/tree.ts";
+import type { Atom, Comparison, Condition, Expression } from "../../../grammar/tree.ts";
+import type { ConditionSpan } from "../../core/program.ts";
 
 interface Sides {
   readonly left: Expression;
@@ -7,7 +8,7 @@ interface Sides {
 }
 
 /** A condition with no `,` or `;` in it. */
-export type Conjunct = { readonly span: Span } & (
+export type Conjunct = { readonly span: ConditionSpan } & (
   | { readonly kind: "atom"; readonly atom: Atom; readonly negated: boolean }
   | ({ readonly kind: "comparison"; readonly operator: Comparison } & Sides)
   | ({ readonly kind: "contains" | "match"; readonly negated: boolean } & Sides)
@@ -39,13 +40,19 @@ export function countAlternatives(condition: Condition, negated = false): number
 }
 
 /** `span` takes in a `!` that stands directly before the condition. */
-export function alternativesOf(condition: Condition, negated = false, span = condition.span): Conjunct[][] {
+export function alternativesOf(
+  condition: Condition,
+  negated = false,
+  span: ConditionSpan = condition.span,
+): Conjunct[][] {
   switch (condition.kind) {
     case "not":
       return alternativesOf(condition.operand, !negated, span);
     case "and":
     case "or": {
-      const parts = condition.parts.map((part) => alternativesOf(part, negated));
+      const parts = condition.parts.map((part) =>
+        alternativesOf(part, negated, negated ? { ...part.span, inverted: true } : part.span),
+      );
       return (condition.kind === "or") !== negated ? parts.flat() : combinations(parts);
     }
     case "boolean":
