@@ -27,11 +27,12 @@ export interface Entry<Details> extends Documented {
 
 export type Report = (diagnostic: Diagnostic) => void;
 
+/** An excerpt ends this far after the start of the fault, since a whole file may be one line. */
+const longestRest = 1_000;
+
 function locate(span: Span): Pick<Diagnostic, "file" | "line" | "column" | "excerpt" | "length"> {
   const { file, start, end, line, column } = span;
-  const lineEnd = /[\r\n]|$/g;
-  lineEnd.lastIndex = start;
-  const stop = lineEnd.exec(file.text)?.index ?? start;
+  const stop = start + file.text.slice(start, start + longestRest).search(/[\r\n]|$/);
   const excerpt = file.text.slice(start - column + 1, stop);
   return { file: file.path, line, column, excerpt, length: Math.max(1, Math.min(end, stop) - start) };
 }

@@ -1,5 +1,8 @@
 import type { TypeDefinition } from "../../../grammar/tree.ts";
 
+/** A type with more above it is taken to fit any other, so that a long chain of subtypes costs little. */
+const mostSupertypes = 256;
+
 /** Which declared types include which. */
 export class Hierarchy {
   readonly #definitions = new Map<string, TypeDefinition>();
@@ -21,6 +24,7 @@ export class Hierarchy {
   #compare(one: string, other: string): boolean {
     const [left, right] = [this.#above(one, false), this.#above(other, false)];
     const [aboveLeft, aboveRight] = [this.#above(one, true), this.#above(other, true)];
+    if (Math.max(aboveLeft.size, aboveRight.size) > mostSupertypes) return false;
     return meet(aboveLeft, aboveRight) && !meet(left, aboveRight) && !meet(right, aboveLeft);
   }
 
@@ -28,6 +32,7 @@ export class Hierarchy {
   #above(name: string, withBases: boolean): Set<string> {
     const found = new Set([name]);
     for (const next of found) {
+      if (found.size > mostSupertypes) break;
       const definition = this.#definitions.get(next);
       if (definition?.kind === "union") for (const { text } of definition.members) found.add(text);
       else if (definition?.kind === "subtype" && withBases) found.add(definition.base.text);

@@ -29,16 +29,6 @@ export function operandsOf(conjunct: Conjunct): readonly Expression[] {
   return conjunct.kind === "atom" ? conjunct.atom.args : [conjunct.left, conjunct.right];
 }
 
-/** The length of `alternativesOf(condition)`, without building it. */
-export function countAlternatives(condition: Condition, negated = false): number {
-  if (condition.kind === "not") return countAlternatives(condition.operand, !negated);
-  if (condition.kind !== "and" && condition.kind !== "or") return 1;
-  const counts = condition.parts.map((part) => countAlternatives(part, negated));
-  return (condition.kind === "or") !== negated
-    ? counts.reduce((sum, count) => sum + count, 0)
-    : counts.reduce((product, count) => product * count, 1);
-}
-
 /** `span` takes in a `!` that stands directly before the condition. */
 export function alternativesOf(
   condition: Condition,

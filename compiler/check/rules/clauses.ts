@@ -1,4 +1,5 @@
-import { descendants, partsOf } from "../../../grammar/walk.ts";
+import type { Span } from "../../../grammar/tree.ts";
+import { descendants, type Node, partsOf } from "../../../grammar/walk.ts";
 import { relationReserved } from "../../diagnostics/catalogue/names.ts";
 import { alternativesTooMany, ruleTooComplex } from "../../diagnostics/catalogue/rules.ts";
 import type { Diagnostic } from "../../diagnostics/diagnostic.ts";
@@ -6,51 +7,39 @@ import type { Context } from "../context.ts";
 import { Refusal } from "../findings.ts";
 import { policyLimits } from "../limits.ts";
 import type { Placed } from "../sources.ts";
-import { alternativesOf, countAlternatives, operandsOf } from "./alternatives.ts";
+import { alternativesOf } from "./alternatives.ts";
 import type { Clause } from "./clause.ts";
+import { type Extent, extentOfRule } from "./extent.ts";
 import { withImpliedEqualities } from "./unification.ts";
 
 /** Multiplies the rules out, and looks up every relation that they name. */
 export function clausesOf(rules: readonly Placed<"rule">[], context: Context): Clause[] {
   const { relations, findings } = context;
   let repeatedTerms = 0;
-  const clauses = rules.flatMap((rule) => {
-    const { item, layer } = rule;
+  const admitted = rules.filter(({ item, layer }) => {
     const nodes = descendants(partsOf(item));
-    for (const node of item.body
-      ? descendants([item.body])
-      : descendants(item.heads.flatMap(({ args }) => args))) {
-      if (node.kind === "atom") relations.read(node.relation, layer);
-    }
-    const refuse = (diagnostic: Diagnostic): Clause[] => {
-      findings.report(diagnostic);
-      return [];
-    };
-    const { alternatives, aggregates, terms } = policyLimits;
-    if (item.heads.length * (item.body ? countAlternatives(item.body) : 1) > alternatives) {
-      return refuse(alternativesTooMany.at(item.span, { limit: alternatives, unit: "alternative" }));
-    }
-    if (nodes.filter((node) => node.kind === "aggregate").length > aggregates) {
-      return refuse(ruleTooComplex.at(item.span, { limit: aggregates, unit: "aggregate" }));
-    }
-    const made = multiply(rule, context);
-    repeatedTerms -= nodes.length;
-    for (const clause of made) {
-      const size = made.length === 1 ? nodes.length : sizeOf(clause);
-      if (size > terms) return refuse(ruleTooComplex.at(item.span, { limit: terms, unit: "term" }));
-      repeatedTerms += size;
-      const limit = policyLimits.repeatedTerms;
-      if (repeatedTerms > limit)
-        throw new Refusal(alternativesTooMany.at(item.span, { limit, unit: "repeated term" }));
-    }
-    return made;
+    const heads = new Set(item.heads);
+    for (const node of nodes) if (node.kind === "atom" && !heads.has(node)) relations.read(node.relation, layer);
+    const extent = extentOfRule(item);
+    const excess = excessOf(item.span, extent, nodes);
+    if (excess) findings.report(excess);
+    else repeatedTerms += Math.max(0, extent.total - nodes.length);
+    const limit = policyLimits.repeatedTerms;
+    if (repeatedTerms > limit)
+      throw new Refusal(alternativesTooMany.at(item.span, { limit, unit: "repeated term" }));
+    return !excess;
   });
   relations.reportUnread();
-  return clauses;
+  return admitted.flatMap((rule) => multiply(rule, context));
 }
 
-function sizeOf({ head, conjuncts }: Clause): number {
-  return conjuncts.length + descendants([head, ...conjuncts.flatMap(operandsOf)]).length;
+function excessOf(span: Span, extent: Extent, nodes: readonly Node[]): Diagnostic | undefined {
+  const { alternatives, aggregates, terms } = policyLimits;
+  if (extent.alternatives > alternatives)
+    return alternativesTooMany.at(span, { limit: alternatives, unit: "alternative" });
+  if (nodes.filter((node) => node.kind === "aggregate").length > aggregates)
+    return ruleTooComplex.at(span, { limit: aggregates, unit: "aggregate" });
+  return extent.largest > terms ? ruleTooComplex.at(span, { limit: terms, unit: "term" }) : undefined;
 }
 
 function multiply(rule: Placed<"rule">, { relations, findings }: Context): Clause[] {

@@ -1,6 +1,6 @@
 // What a name means when it stands both inside an aggregate and outside it.
 import { descendants } from "../../../grammar/walk.ts";
-import { alternativesOf, type Conjunct, countAlternatives, operandsOf } from "./alternatives.ts";
+import { alternativesOf, type Conjunct, operandsOf } from "./alternatives.ts";
 import {
   type AggregateNode,
   closure,
@@ -11,6 +11,7 @@ import {
   type Step,
   stepsOf,
 } from "./binding.ts";
+import { extentOf } from "./extent.ts";
 
 export interface Sharing {
   readonly node: AggregateNode;
@@ -38,7 +39,7 @@ export function sharingOf(nodes: readonly AggregateNode[], around: Surroundings)
   const { steps, inherited, visible } = around;
   const boundOutside = closure(steps, [...inherited, ...nodes]);
   const drafts = nodes.map((node) => {
-    const conjuncts = countAlternatives(node.body) === 1 ? alternativesOf(node.body)[0] : undefined;
+    const conjuncts = extentOf(node.body).alternatives === 1 ? alternativesOf(node.body)[0] : undefined;
     const shared = [...new Set(namesIn(descendants([node])))].filter((name) => visible.has(name));
     const targeted = new Set(namesIn(ownParts(node.target ? [node.target] : [])));
     const inner = stepsOf(conjuncts ?? []);

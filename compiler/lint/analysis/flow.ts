@@ -1,5 +1,5 @@
 // Follows values from where they arise, through the variables of a rule and the columns of its head.
-import { componentsOf } from "../../core/components.ts";
+import { atomsIn, componentsOf } from "../../core/components.ts";
 import type { Literal, Pattern, Relation, Rule } from "../../core/program.ts";
 import { groupBy } from "../subject.ts";
 
@@ -70,12 +70,17 @@ export function traceFlow(rules: readonly Rule[], step: (literal: Literal, track
   };
   const withBodies = rules.filter((rule) => rule.body.length > 0);
   const rulesOf = groupBy(withBodies, (rule) => rule.relation);
-  for (const { relations, recursive } of componentsOf(withBodies)) {
-    let before: number;
-    do {
-      before = columns.size;
-      for (const relation of relations) rulesOf.get(relation)?.forEach(visit);
-    } while (recursive && before !== columns.size);
+  const reads = withBodies.flatMap((rule) => atomsIn(rule.body).map(({ relation }) => ({ rule, relation })));
+  const readersOf = groupBy(reads, (read) => read.relation);
+  const pending = new Set(
+    componentsOf(withBodies).flatMap(({ relations }) => relations.flatMap((one) => rulesOf.get(one) ?? [])),
+  );
+  // A set's iterator also visits what is added on the way.
+  for (const rule of pending) {
+    pending.delete(rule);
+    const before = columns.size;
+    visit(rule);
+    if (columns.size > before) for (const read of readersOf.get(rule.relation) ?? []) pending.add(read.rule);
   }
   return {
     at: (rule, pattern) => variables.get(rule, pattern),
