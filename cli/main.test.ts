@@ -1,5 +1,7 @@
+import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { generatedMarker } from "../compiler/emit/marker.ts";
+import { projectRoot } from "../testing/paths.ts";
 import { project } from "./testing/project.ts";
 import { policy, stackTrace } from "./testing/samples.ts";
 
@@ -33,4 +35,24 @@ test("--help lists the commands", () => {
   const { status, stdout } = project().sasy("--help");
   expect(stdout).toMatch(/sasy init.*sasy compile.*sasy test.*sasy query.*sasy diff/s);
   expect(status).toBe(0);
+});
+
+test("start-up loads no library but the argument parser", async () => {
+  const { metafile } = await build({
+    absWorkingDir: projectRoot,
+    entryPoints: ["cli/main.ts"],
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    packages: "external",
+    metafile: true,
+    write: false,
+  });
+  const loaded = new Set(["cli/main.ts"]);
+  for (const file of loaded) {
+    for (const { path, kind } of metafile.inputs[file]?.imports ?? []) {
+      if (kind === "import-statement") loaded.add(path);
+    }
+  }
+  expect([...loaded].filter((path) => !/^node:|\.ts$/.test(path))).toEqual(["yargs"]);
 });

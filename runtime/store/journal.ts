@@ -9,7 +9,7 @@ import type { StoredLog } from "./store.ts";
 
 /** The store failed, or its log cannot be read. What the call would have recorded may be stored or not. */
 export class StoreError extends Error {
-  constructor(message: string, options?: ErrorOptions) {
+  constructor(message: string, options?: { readonly cause?: unknown }) {
     super(message, options);
     this.name = "StoreError";
   }
