@@ -8,6 +8,7 @@ cpSync("stdlib", "dist/stdlib", {
   recursive: true,
   filter: (path) => path.endsWith(".dl") || statSync(path).isDirectory(),
 });
+cpSync("cli/explain/assets", "dist/cli/explain/assets", { recursive: true });
 const { editorSchema } = await import("../dist/cli/sessions/yaml/schema.js");
 writeFileSync("dist/session.schema.json", `${JSON.stringify(editorSchema(), undefined, 2)}\n`);
 for (const command of Object.values(JSON.parse(readFileSync("package.json", "utf8")).bin)) {

@@ -6,6 +6,11 @@ export function actionsOf(event: CheckEvent): readonly Action[] {
   return event.actions ?? [event.action];
 }
 
+/** By action. Empty for a check that expects nothing. */
+export function expectationsOf({ expect }: CheckEvent): readonly Expectation[] {
+  return expect === undefined ? [] : [expect].flat();
+}
+
 export function describeAction(action: Action): string {
   const { tool, args = {}, url, send } = Object(action);
   const text =

@@ -13,7 +13,7 @@ import {
 import { meets } from "../../runtime/log/expectation.ts";
 import type { Functors } from "../functors.ts";
 import type { Progress } from "../progress.ts";
-import { actionsOf } from "../sessions/describe.ts";
+import { actionsOf, expectationsOf } from "../sessions/describe.ts";
 import { isYaml } from "../sessions/file.ts";
 import { readSessionFile } from "../sessions/read.ts";
 import { type FileSession, sessionsOf } from "../sessions/split.ts";
@@ -112,10 +112,6 @@ function runSession(
 /** Such a denial meets `expect: deny` though no rule blocked, which is seldom what a test is written to show. */
 function onlyError({ reasons }: Decision): string | undefined {
   return reasons.every(({ kind }) => kind === "error") ? reasons[0]?.message : undefined;
-}
-
-function expectationsOf({ expect }: CheckEvent): readonly Expectation[] {
-  return expect === undefined ? [] : [expect].flat();
 }
 
 /** The check's expectations after `--update`. Those that hold stay as they are. */

@@ -6,7 +6,7 @@ import type { Functors } from "../interpreter/operations.ts";
 import { type Check, situationsIn } from "../interpreter/situation.ts";
 import { Explainer } from "./explainer.ts";
 import type { Explanation } from "./explanation.ts";
-import { subjectsOf } from "./subjects.ts";
+import { type Subject, subjectsOf } from "./subjects.ts";
 
 export interface CheckOptions {
   /** The place of the check among the events, from 0. The last check unless given. */
@@ -50,17 +50,37 @@ export function momentOf(
   return { events, places };
 }
 
-/** Explains one check among valid events. Without `decisions`, the interpreter makes them. */
+/** What reading one event into facts costs, in the interpreter's steps. */
+const eventCost = 20;
+
+/** Explains checks under one policy. */
+export class CheckExplainer {
+  /** The steps of work that its explanations have taken. */
+  spent = 0;
+  readonly #subjects: readonly Subject[];
+  readonly #interpreter: Interpreter;
+
+  constructor(program: Program, { rule, functors, work }: CheckOptions) {
+    this.#subjects = subjectsOf(program, rule);
+    this.#interpreter = new Interpreter(program, { functors, work, proofs: true });
+  }
+
+  /** Without `decisions`, the interpreter makes them. */
+  explain({ events, places }: Moment, decisions?: readonly Decision[]): Explanation {
+    const [check] = situationsIn(events);
+    const model = this.#interpreter.modelOf((check as Check).situation);
+    const decided = decisions ?? this.#interpreter.decide(model);
+    const explanation = new Explainer(model).explain(this.#subjects, decided, places);
+    this.spent += model.budget.total + eventCost * events.length;
+    return explanation;
+  }
+}
+
+/** Explains one check among valid events. */
 export function explainCheck(
   program: Program,
-  all: readonly SessionEvent[],
-  { at, rule, functors, work }: CheckOptions = {},
-  decisions?: readonly Decision[],
+  events: readonly SessionEvent[],
+  options: CheckOptions = {},
 ): Explanation {
-  const subjects = subjectsOf(program, rule);
-  const { events, places } = momentOf(all, at);
-  const interpreter = new Interpreter(program, { functors, work, proofs: true });
-  const [check] = situationsIn(events);
-  const model = interpreter.modelOf((check as Check).situation);
-  return new Explainer(model).explain(subjects, decisions ?? interpreter.decide(model), places);
+  return new CheckExplainer(program, options).explain(momentOf(events, options.at));
 }

@@ -179,9 +179,14 @@ export interface Layout {
   readonly mentioned: ReadonlySet<string>;
 }
 
-export function layOut(explanation: Explanation, options: FormatOptions = {}): Layout {
+/** The explanation of some of a check's actions. */
+export function layOut(
+  explanation: Explanation,
+  actions: readonly ActionExplanation[],
+  options: FormatOptions,
+): Layout {
   const printer = new Printer(explanation);
-  const { actions, incomplete } = explanation;
+  const { incomplete } = explanation;
   const paragraphs = [
     ...actions.flatMap((action) => printer.action(action, options)),
     actions.length === 0 ? ["This check has no actions."] : [],
@@ -196,7 +201,7 @@ export function layOut(explanation: Explanation, options: FormatOptions = {}): L
 
 /** The explanation for a terminal, with hidden characters and escapes as visible codes. */
 export function formatExplanation(explanation: Explanation, options: FormatOptions = {}): string {
-  return layOut(explanation, options)
+  return layOut(explanation, explanation.actions, options)
     .paragraphs.map((lines) => lines.join("\n"))
     .join("\n\n");
 }

@@ -4,7 +4,7 @@ import { replay } from "../../runtime/log/replay.ts";
 import { type AnalyseOptions, analyse } from "../check/index.ts";
 import type { Program } from "../core/program.ts";
 import { instantiate, PolicyError } from "../load.ts";
-import { type CheckOptions, explainCheck, momentOf } from "./check.ts";
+import { CheckExplainer, type CheckOptions, momentOf } from "./check.ts";
 import type { Explanation } from "./explanation.ts";
 
 export interface ExplainOptions
@@ -38,7 +38,8 @@ export async function explainProgram(
   events: readonly SessionEvent[],
   options: CheckOptions,
 ): Promise<Explanation> {
-  const { at, functors } = options;
-  const [check] = replay(await instantiate(program), momentOf(events, at).events, { functors });
-  return explainCheck(program, events, options, check?.decisions);
+  const explainer = new CheckExplainer(program, options);
+  const moment = momentOf(events, options.at);
+  const [check] = replay(await instantiate(program), moment.events, { functors: options.functors });
+  return explainer.explain(moment, check?.decisions);
 }

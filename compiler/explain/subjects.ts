@@ -44,7 +44,14 @@ export function subjectsOf(program: Program, place?: number | RuleLocation): Sub
   if (place === undefined) return subjects.filter(({ role }) => role !== "derive");
   const location = typeof place === "number" ? { file: program.name, line: place } : place;
   const chosen = subjects.filter(({ source }) => covers(source, location));
-  if (chosen.length === 0)
-    throw new NoSuchRuleError(`no rule stands on line ${location.line} of ${location.file}`);
-  return chosen;
+  if (chosen.length > 0) return chosen;
+  const [nearest] = subjects
+    .filter(({ source }) => source.file === location.file)
+    .map(({ source }) => source.span.line)
+    .sort((a, b) => Math.abs(a - location.line) - Math.abs(b - location.line));
+  const files = [...new Set(subjects.map(({ source }) => source.file))].join(", ");
+  const hint = nearest
+    ? `the nearest is on line ${nearest}`
+    : `the policy's rules are in: ${files || "no file"}`;
+  throw new NoSuchRuleError(`no rule stands on line ${location.line} of ${location.file}; ${hint}`);
 }

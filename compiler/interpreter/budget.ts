@@ -9,6 +9,7 @@ export const storedRowCost = 50;
 export class Budget {
   readonly #limit: number;
   #spent = 0;
+  #spentEarlier = 0;
 
   constructor(limit: number) {
     this.#limit = limit;
@@ -21,7 +22,13 @@ export class Budget {
     }
   }
 
+  /** All that was spent, across renewals. */
+  get total(): number {
+    return this.#spentEarlier + this.#spent;
+  }
+
   renew(): void {
+    this.#spentEarlier = this.total;
     this.#spent = 0;
   }
 }
