@@ -5,7 +5,8 @@ import { gateEvents } from "./protocol.ts";
 const optionalText = z
   .string()
   .nullish()
-  .transform((text) => text || undefined);
+  .transform((text) => text || undefined)
+  .optional();
 
 const toolCall = z.object({
   tool_name: z.string().min(1),

@@ -11,8 +11,10 @@ export const program = {
   client: join(packageFolder, "dist", "guard", "sasy-guard.cjs"),
   daemon: join(packageFolder, "dist", "guard", "daemon", "main.js"),
   policy: join(packageFolder, "dist", "guard", "policy.dl.js"),
-  policySource: join(packageFolder, "dist", "stdlib", "guard.dl"),
 } as const;
+
+/** The build compiles this into `program.policy`. */
+export const builtInPolicySource = "#include <sasy/guard.dl>\n";
 
 export const systemManagedFolder =
   process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";

@@ -10,6 +10,8 @@ export const stateFiles = {
   daemonId: "daemon.pid",
   daemonLog: "daemon.log",
   configuration: "config.json",
+  format: "format.json",
+  decisions: "decisions.jsonl",
   sessions: "sessions",
   approvals: "approvals",
   spool: "spool",
@@ -49,8 +51,15 @@ export interface Caller {
 /** A request is one line of JSON. The daemon sends spaces while it works, then a `Reply`, and closes. */
 export type Request =
   | ({ readonly command: "hook"; readonly event: string } & Caller)
-  | ({ readonly command: "settle"; readonly id: string; readonly approved: boolean } & Caller)
+  | ({ readonly command: "settle"; readonly id: string; readonly approved: boolean })
   | { readonly command: "status" | "stop" };
+
+export interface DaemonStatus {
+  readonly pid: number;
+  /** The conversations that it holds in memory. */
+  readonly sessions: number;
+  readonly heapBytes: number;
+}
 
 export interface Reply {
   /** For standard output. */

@@ -1,5 +1,5 @@
 // `sasy-guard hook`. Claude Code runs the tool after any exit status but 2, so every failure here ends in 2.
-import { mkdirSync, readFile, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Caller, deadlines, guardHome, type Reply, spoolFolder } from "../protocol.ts";
 import { ask } from "./connection.ts";
@@ -73,9 +73,11 @@ export function runHook(daemonFile: string, managed: string | undefined): void {
   let event = "";
   process.on("uncaughtException", (error) => fail(event, error));
   setTimeout(() => fail(event, "the check took too long"), deadlines.hookMilliseconds);
-  readFile(0, "utf8", (error, text) => {
-    if (error) fail(event, error);
-    event = text;
+  const chunks: Buffer[] = [];
+  // As a stream: a blocked file read would keep the process from ending at its deadline.
+  process.stdin.on("data", (chunk: Buffer) => chunks.push(chunk));
+  process.stdin.on("end", () => {
+    event = Buffer.concat(chunks).toString();
     send(event, daemonFile, { environment: process.env, managed }).then(
       ({ output = "", refusal, failure }) => {
         if (failure !== undefined) fail(event, failure);

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { HookEvent, ToolEvent } from "../events.ts";
 import { objectOf, stringOf } from "../json.ts";
 import { TranscriptLibrary } from "../transcript/library.ts";
@@ -103,10 +104,12 @@ export class GraphBuilder {
     const call = callOf(event);
     const firstHand = outcome !== "unsure";
     this.#recordCall(thread, call);
-    const origin = this.ledger.find(`start:${call.id}`) ?? (this.ledger.find(`call:${call.id}`) as Entry);
-    // Another hook may have rewritten the input after the check. What counts is what ran.
-    const changed = JSON.stringify(callIn(origin)) !== JSON.stringify({ tool: call.tool, args: call.args });
-    if (firstHand && changed) this.start(call, origin);
+    const start = this.ledger.find(`start:${call.id}`);
+    // The host's prompt may have let it run, or another hook may have rewritten its input. What ran counts.
+    if (firstHand && !isDeepStrictEqual(start && callIn(start), { tool: call.tool, args: call.args })) {
+      const origin = start ?? this.ledger.find(`check:${call.id}`) ?? this.ledger.find(`call:${call.id}`);
+      this.start(call, origin as Entry);
+    }
     const response = objectOf(event.tool_response);
     recordOutput({ callId: call.id, text, outcome, response, firstHand }, thread, thread.context, this);
   }

@@ -1,4 +1,4 @@
-import type { Message, MessageContent, MessageEvent, StoredSession } from "../../runtime/index.ts";
+import type { Message, MessageContent, RecordedMessage, Session, StoredSession } from "../../runtime/index.ts";
 import { type JsonObject, objectOf, parseJson, stringOf } from "../json.ts";
 
 /** A message of the graph. */
@@ -24,8 +24,8 @@ export class Ledger {
   #stored = 0;
 
   /** `messages` are those that the session already holds. */
-  constructor(messages: Iterable<MessageEvent> = []) {
-    for (const { type: _, at: _at, ext: _ext, id, key = id, inputs = [], inherit, ...content } of messages) {
+  constructor(messages: Iterable<RecordedMessage> = []) {
+    for (const { id, key = id, inputs = [], inherit, ...content } of messages) {
       const base = inherit === undefined ? undefined : this.#byId.get(inherit);
       const entry: Entry = {
         id,
@@ -65,7 +65,7 @@ export class Ledger {
     });
   }
 
-  async flush(session: StoredSession): Promise<void> {
+  async flush(session: Session | StoredSession): Promise<void> {
     const batch = this.entries.slice(this.#stored);
     if (batch.length === 0) return;
     const ids = await session.recordEvents(

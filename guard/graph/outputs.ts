@@ -1,9 +1,9 @@
 // A call's output may be reported three times: by its own hook, by its batch's, and by the transcript.
-import { deceptiveUnicodeClass, hasDeceptiveUnicode } from "../../stdlib/functors/unicode.ts";
 import { type JsonObject, stringOf } from "../json.ts";
 import type { Agents } from "./agents.ts";
 import { callIn, detailsIn } from "./calls.ts";
 import type { Content, Entry, Ledger } from "./ledger.ts";
+import { hidesText } from "./text.ts";
 import type { Feed } from "./thread.ts";
 
 export interface Output {
@@ -20,10 +20,6 @@ export interface Output {
 /** How the host words a call that it did not run. A failed command's output starts with its exit code. */
 const refusal =
   /^(Error: )?(<tool_use_error>|The user doesn't want to|Permission (to use|for this)|Claude requested permissions|PreToolUse:)/;
-
-function hidesText(text = ""): boolean {
-  return hasDeceptiveUnicode(text) + deceptiveUnicodeClass(text) > 0;
-}
 
 function launchedAgent({ response, text, outcome }: Output, tool: string | undefined): string | undefined {
   if ((tool !== "Agent" && tool !== "Task") || outcome === "failed") return undefined;

@@ -5,6 +5,7 @@ import type { MetadataFact } from "../../runtime/index.ts";
 import { type PlacedCommand, valuesOf } from "../shell.ts";
 import type { PackageCaches } from "./caches.ts";
 import { concurrency } from "./http.ts";
+import { mayInstall } from "./install.ts";
 import {
   type Ecosystem,
   type Finding,
@@ -141,8 +142,4 @@ export async function packageFacts(
   const survey = new Survey(lookup, caches, npm);
   await survey.take(findings);
   return [...survey.facts.sort(), ...skippedFacts(survey.skipped)];
-}
-
-function mayInstall({ command }: PlacedCommand): boolean {
-  return /^(p?np[mx]|yarn|bun|corepack|pip|uv|py)/.test(command.name);
 }

@@ -48,3 +48,8 @@ export function requireVisibleOperands({ command }: Install): void {
       throw new Error("its packages come from another command");
   }
 }
+
+/** A quick test, which spares most calls the loading of the resolvers. */
+export function mayInstall({ command }: PlacedCommand): boolean {
+  return /^(p?np[mx]|yarn|bun|corepack|pip|uv|py)/.test(command.name);
+}

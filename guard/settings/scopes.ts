@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { readText } from "../../cli/files.ts";
 import type { JsonObject } from "../json.ts";
-import { agentConfigFolder } from "../paths.ts";
 import { parseSettings } from "./parse.ts";
 
 export type Scope = "managed" | "local" | "project" | "user";
@@ -10,17 +9,23 @@ export type Scope = "managed" | "local" | "project" | "user";
 /** Strongest first. */
 export const scopes: readonly Scope[] = ["managed", "local", "project", "user"];
 
-export function settingsFile(scope: Scope, managedFolder: string): string {
-  switch (scope) {
-    case "managed":
-      return resolve(managedFolder, "managed-settings.json");
-    case "local":
-      return resolve(".claude", "settings.local.json");
-    case "project":
-      return resolve(".claude", "settings.json");
-    case "user":
-      return join(agentConfigFolder(process.env), "settings.json");
-  }
+export interface Folders {
+  readonly project: string;
+  readonly agentConfig: string;
+}
+
+function ownSettingsFile(scope: Exclude<Scope, "managed">, { project, agentConfig }: Folders): string {
+  if (scope === "user") return join(agentConfig, "settings.json");
+  return join(project, ".claude", scope === "local" ? "settings.local.json" : "settings.json");
+}
+
+export function settingsFile(scope: Scope, folders: Folders, managedFolder: string): string {
+  return scope === "managed" ? resolve(managedFolder, "managed-settings.json") : ownSettingsFile(scope, folders);
+}
+
+/** The settings files that the user's own processes can write. */
+export function ownSettingsFiles(folders: Folders): string[] {
+  return scopes.flatMap((scope) => (scope === "managed" ? [] : ownSettingsFile(scope, folders)));
 }
 
 export function readSettings(file: string): JsonObject {

@@ -1,0 +1,97 @@
+// What the user is shown. All of it passes through `visible`: it returns to the model as a tool's output,
+// where hidden characters would make a new source.
+import { visible, visibleJson, visibleLine } from "../../compiler/text/visible.ts";
+import { deceptiveUnicodeSummary } from "../../stdlib/functors/unicode.ts";
+import { type Call, callIn } from "../graph/calls.ts";
+import type { Entry } from "../graph/ledger.ts";
+import { hidesText } from "../graph/text.ts";
+import { type JsonObject, stringOf } from "../json.ts";
+import type { Approval } from "./book.ts";
+
+export const labels = { approve: "Approve", reject: "Reject" } as const;
+
+/** Finds the IDs that a question claims to settle. */
+export const idPattern = /sasy-guard ([0-9a-f]{8})\b/;
+
+/** `@decode_unicode_tags` stops at 120 characters, which harmless padding could fill. */
+const longestDecoding = 2_000;
+
+/** The flags of England, Scotland and Wales, which are spelt with tags. */
+const regionFlags = /\u{1F3F4}\u{E0067}\u{E0062}[\u{E0061}-\u{E007A}]{3}\u{E007F}/gu;
+
+export function clipped(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…` : text;
+}
+
+/** A call in one short line. */
+export function summaryOf({ tool, args }: Omit<Call, "id">): string {
+  const subject = [args.command, args.file_path, args.url, args.query, args.pattern, args.skill, args.description]
+    .map(stringOf)
+    .find(Boolean);
+  return visibleLine(clipped(subject === undefined ? tool : `${tool}: ${subject}`, 160));
+}
+
+/** A whole call, and what speaks against it. */
+export function describeCall({ tool, args }: Call, cwd: string, reasons: readonly string[]): string {
+  const input = tool === "Bash" ? String(args.command) : visibleJson(args, 0);
+  return visible(`${reasons.join(" ")}\n\nThe call is to ${tool}, in ${cwd}:\n${input}`);
+}
+
+export function nameOfSource(entry: Entry): string {
+  const call = callIn(entry);
+  const path = stringOf(entry.details.path);
+  if (call) return `the output of ${summaryOf(call)}`;
+  if (path !== undefined) return `the instruction file ${visibleLine(path)}`;
+  const names = {
+    user: "a prompt",
+    assistant: "the model's own reply",
+    agent: "a message between agents",
+    tool: "a tool's output",
+    system: "text that Claude Code added, such as a summary or a skill",
+  };
+  return names[entry.content.role];
+}
+
+/** Decoded tags are ASCII, so they cannot close the guillemets and pass for the guard's words. */
+function revealed(text: string): string {
+  const tags = text.replace(regionFlags, "").match(/[\u{E0000}-\u{E007F}]/gu) ?? [];
+  const decoded = tags
+    .slice(0, longestDecoding)
+    .map((tag) => String.fromCharCode(tag.charCodeAt(1) & 0x7f).replace(/[^ -~]/, "."))
+    .join("");
+  const unread = tags.length - decoded.length;
+  const rest = unread > 0 ? ` It goes on for ${unread} more characters, which are not shown.` : "";
+  if (/[^. ]/.test(decoded)) return `Decoded hidden text: «${decoded}»${rest}`;
+  const line = visibleLine(text.split("\n").find(hidesText) ?? text).replace(/[«»]/g, '"');
+  const excerpt = clipped(line.slice(Math.max(0, line.indexOf("\\u{") - 80)), 400);
+  return `It holds ${deceptiveUnicodeSummary(text)}, first in: «${excerpt}»${rest}`;
+}
+
+export function describeSource(entry: Entry): string {
+  const finding = `There is invisible or display-deceptive Unicode in ${nameOfSource(entry)}`;
+  return `${finding}\nThe agent reads it as text that you may not see.\n\n${revealed(entry.content.text ?? "")}`;
+}
+
+const choices = {
+  source: {
+    ending: "Is it harmless?",
+    reject: "Block everything that depends on it, until the conversation is rewound",
+    approve: "It is harmless: clear this source for the rest of the session",
+  },
+  call: { ending: "May it run?", reject: "Do not run it", approve: "Run this exact call once" },
+} as const;
+
+/** The one question for `AskUserQuestion` that can settle an approval. */
+export function questionOf({ id, kind, description }: Approval): JsonObject & { readonly question: string } {
+  const { ending, reject, approve } = choices[kind];
+  return {
+    question: `sasy-guard ${id}: ${description}\n\n${ending}`,
+    header: "sasy-guard",
+    // The first option is the one that a stray Enter picks.
+    options: [
+      { label: labels.reject, description: reject },
+      { label: labels.approve, description: approve },
+    ],
+    multiSelect: false,
+  };
+}

@@ -1,0 +1,50 @@
+import { statSync } from "node:fs";
+import { defineCommand, exitStatus } from "../../cli/command.ts";
+import { InputError } from "../../cli/errors.ts";
+import { counted, print, printJson, warn } from "../../cli/output.ts";
+import { readConfiguration } from "../configuration.ts";
+import { PolicyLibrary } from "../policy/library.ts";
+import { type Replay, replayTranscript } from "../transcript/replay.ts";
+import { reasonLines } from "./report.ts";
+
+function format(file: string, { calls, stopped }: Replay): string {
+  return [
+    ...stopped.flatMap(({ verdict, call, toolUseId, agent, reasons }) => [
+      `${verdict.padEnd(5)} ${call} (${toolUseId}${agent ? `, sub-agent ${agent}` : ""})`,
+      ...reasonLines(reasons),
+    ]),
+    `${file}: ${stopped.length} of ${counted(calls, "call")} would have been stopped`,
+  ].join("\n");
+}
+
+export const auditCommand = defineCommand({
+  usage: "audit <transcripts..>",
+  summary: "Report what the policy would have stopped in past conversations, changing nothing",
+  options: (parser) =>
+    parser.positional("transcripts", {
+      type: "string",
+      array: true,
+      demandOption: true,
+      describe: "Claude Code's .jsonl files, from ~/.claude/projects",
+    }),
+  async run({ transcripts, json }) {
+    const caller = { environment: process.env };
+    const configuration = readConfiguration(caller);
+    const policy = await new PolicyLibrary().load(configuration.policy);
+    const reports = [];
+    for (const file of transcripts) {
+      if (!statSync(file).isFile()) throw new InputError("name the .jsonl files, and not their folder", { file });
+      const replay = await replayTranscript(file, { caller, configuration, policy });
+      const { isTranscript, calls, stopped, damagedLines } = replay;
+      if (!isTranscript && damagedLines > 0) {
+        throw new InputError("this is not a transcript: expected UTF-8, with one JSON record a line", { file });
+      }
+      if (!isTranscript) warn(`${file}: warning: it holds no conversation`);
+      if (damagedLines > 0) warn(`${file}: warning: left out ${counted(damagedLines, "damaged line")}`);
+      if (!json) print(format(file, replay));
+      reports.push({ file, calls, stopped, damagedLines });
+    }
+    if (json) printJson({ transcripts: reports });
+    return reports.some(({ stopped }) => stopped.length > 0) ? exitStatus.failed : exitStatus.fine;
+  },
+});

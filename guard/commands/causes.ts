@@ -1,0 +1,59 @@
+// Finds the messages behind a logged decision, by proving its rules again on the stored session.
+import { join } from "node:path";
+import { fileStore } from "../../adapters/file/index.ts";
+import { readText } from "../../cli/files.ts";
+import { analyse } from "../../compiler/check/index.ts";
+import type { Program } from "../../compiler/core/program.ts";
+import { explainCheck } from "../../compiler/explain/check.ts";
+import type { SessionEvent } from "../../runtime/index.ts";
+import type { LoggedDecision } from "../decisions.ts";
+import { ExpiringCache } from "../expiring.ts";
+import { builtInPolicySource } from "../paths.ts";
+import { functorsFor } from "../policy/functors.ts";
+import { stateFiles } from "../protocol.ts";
+import type { ExplainedReason } from "./report.ts";
+
+export class Causes {
+  readonly #home: string;
+  readonly #programs = new ExpiringCache<Program>(Number.POSITIVE_INFINITY, 8);
+  readonly #sessions = new ExpiringCache<SessionEvent[]>(Number.POSITIVE_INFINITY, 4);
+
+  constructor(home: string) {
+    this.#home = home;
+  }
+
+  /** Throws if the decision can no longer be retraced. */
+  async of({ session, check, reasons, policy }: LoggedDecision): Promise<ExplainedReason[]> {
+    if (reasons.every(({ rule }) => !rule)) return [...reasons];
+    const program = await this.#programs.remember(policy ?? "", async () => {
+      const analysis = analyse(policy ? readText(policy) : builtInPolicySource, { file: policy });
+      if (!analysis.program) throw new Error("the policy now has errors");
+      return analysis.program;
+    });
+    const events = await this.#eventsOf(session);
+    const at = events.findLastIndex((event) => event.type === "check" && event.inputs.includes(check));
+    const line = events[at];
+    if (line?.type !== "check") throw new Error("the session file no longer holds this check");
+    if (line.policy !== program.hash) throw new Error("the policy has changed since");
+    const functors = await functorsFor(policy ?? "", program.functors.map(({ name }) => name));
+
+    const { actions, messages } = explainCheck(program, events, { at, functors });
+    // A message that only joins others explains nothing.
+    const isEmpty = (id: string): boolean =>
+      events.some((event) => event.type === "message" && event.id === id && event.role === "system" && !event.text);
+    return reasons.map((reason) => {
+      const findings = (actions[0]?.findings ?? []).filter(({ message }) => message === reason.message);
+      const sources = new Set(findings.flatMap(({ paths }) => paths.map((path) => path.messages[0])));
+      const causes = messages.filter(({ id }) => sources.has(id) && !isEmpty(id));
+      return { ...reason, causes: causes.map(({ id, summary }) => ({ id, summary })) };
+    });
+  }
+
+  #eventsOf(session: string): Promise<SessionEvent[]> {
+    return this.#sessions.remember(session, async () => {
+      // The daemon may be in the middle of a line.
+      const store = fileStore(join(this.#home, stateFiles.sessions), { onNotice: () => undefined });
+      return ((await store.read(session)) ?? []).filter(Boolean).map((line) => JSON.parse(line));
+    });
+  }
+}

@@ -1,0 +1,48 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { tryLock } from "../../adapters/file/lock.ts";
+import { defineCommand, exitStatus } from "../../cli/command.ts";
+import { InputError } from "../../cli/errors.ts";
+import { print, printJson } from "../../cli/output.ts";
+import { ask } from "../client/connection.ts";
+import { guardHome, stateFiles } from "../protocol.ts";
+
+const patienceMilliseconds = 2_000;
+
+/** The daemon holds a lock on the file that names it, so the ID is never that of some later process. */
+async function runningDaemon(home: string): Promise<number | undefined> {
+  const file = join(home, stateFiles.daemonId);
+  if (!existsSync(file)) return undefined;
+  const lock = await tryLock(file);
+  lock?.release();
+  return lock ? undefined : Number(readFileSync(file, "utf8")) || undefined;
+}
+
+async function hasEnded(home: string, pid: number): Promise<boolean> {
+  const deadline = Date.now() + patienceMilliseconds;
+  while ((await runningDaemon(home)) === pid) {
+    if (Date.now() > deadline) return false;
+    await sleep(20);
+  }
+  return true;
+}
+
+export const stopCommand = defineCommand({
+  usage: "stop",
+  summary: "End the daemon; the next tool call starts it again",
+  options: (parser) => parser,
+  async run({ json }) {
+    const home = guardHome(process.env);
+    const pid = await runningDaemon(home);
+    const reply = await ask(home, { command: "stop" }, patienceMilliseconds).catch(() => undefined);
+    if (pid !== undefined && !(await hasEnded(home, pid))) {
+      process.kill(pid, "SIGKILL");
+      if (!(await hasEnded(home, pid))) throw new InputError(`the daemon, process ${pid}, does not end`);
+    }
+    const stopped = pid !== undefined || reply !== undefined;
+    if (json) printJson({ stopped });
+    else print(stopped ? "Stopped the daemon." : "No daemon is running.");
+    return exitStatus.fine;
+  },
+});
