@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import type { Program } from "../compiler/core/program.ts";
 import { causeOf, InputError } from "./errors.ts";
 import { readUtf8 } from "./files.ts";
 
@@ -15,7 +14,11 @@ export function functorsFile(policyFile: string, named?: string): string | undef
 }
 
 /** Finds each functor that the program calls among the module's exports, or in an exported object of them. */
-export async function loadFunctors(policyFile: string, program: Program, named?: string): Promise<Functors> {
+export async function loadFunctors(
+  policyFile: string,
+  program: { readonly functors: readonly { readonly name: string }[] },
+  named?: string,
+): Promise<Functors> {
   const [first] = program.functors;
   if (first === undefined && named === undefined) return {};
   const file = functorsFile(policyFile, named);

@@ -34,36 +34,36 @@ export async function runCommandLine(
   summary: string,
   addCommands: (parser: Argv<CommonOptions>) => Argv<CommonOptions>,
 ): Promise<void> {
-// A reader such as `head` may leave before the end.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-});
-process.on("uncaughtException", (error) => {
-  report(error);
-  process.exit();
-});
+  // A reader such as `head` may leave before the end.
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") throw error;
+  });
+  process.on("uncaughtException", (error) => {
+    report(error);
+    process.exit();
+  });
 
-try {
-  const parser = yargs(withoutSeparator(args))
-    .scriptName(name)
-    .usage(`$0 <command>\n\n${summary}`)
-    .option("json", { type: "boolean", default: false, describe: "Print the result as JSON" });
-  await addCommands(parser)
-    .demandCommand(1, "name a command")
-    .recommendCommands()
-    .strict()
-    .parserConfiguration({ "dot-notation": false, "parse-positional-numbers": false })
-    .detectLocale(false)
-    .version(manifest.version)
-    .alias("help", "h")
-    .exitProcess(false)
-    .fail((message, error) => {
-      throw message
-        ? new InputError(`${message}\nRun \`${name} --help\` for the commands and their options.`)
-        : error;
-    })
-    .parseAsync();
-} catch (error) {
-  report(error);
-}
+  try {
+    const parser = yargs(withoutSeparator(args))
+      .scriptName(name)
+      .usage(`$0 <command>\n\n${summary}`)
+      .option("json", { type: "boolean", default: false, describe: "Print the result as JSON" });
+    await addCommands(parser)
+      .demandCommand(1, "name a command")
+      .recommendCommands()
+      .strict()
+      .parserConfiguration({ "dot-notation": false, "parse-positional-numbers": false })
+      .detectLocale(false)
+      .version(manifest.version)
+      .alias("help", "h")
+      .exitProcess(false)
+      .fail((message, error) => {
+        throw message
+          ? new InputError(`${message}\nRun \`${name} --help\` for the commands and their options.`)
+          : error;
+      })
+      .parseAsync();
+  } catch (error) {
+    report(error);
+  }
 }

@@ -51,7 +51,7 @@ export interface Caller {
 /** A request is one line of JSON. The daemon sends spaces while it works, then a `Reply`, and closes. */
 export type Request =
   | ({ readonly command: "hook"; readonly event: string } & Caller)
-  | ({ readonly command: "settle"; readonly id: string; readonly approved: boolean })
+  | { readonly command: "settle"; readonly id: string; readonly approved: boolean }
   | { readonly command: "status" | "stop" };
 
 export interface DaemonStatus {

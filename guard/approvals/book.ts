@@ -71,10 +71,12 @@ export class ApprovalBook {
 
   settle(id: string, approved: boolean): Approval {
     const approval = this.#byId.get(id.trim().toLowerCase());
-    if (!approval) throw new InputError(`nothing has the ID \`${id}\`; \`sasy-guard status\` lists what is pending`);
+    if (!approval)
+      throw new InputError(`nothing has the ID \`${id}\`; \`sasy-guard status\` lists what is pending`);
     const state = approved ? "approved" : "rejected";
     const withdraws = approval.state === "approved" && !approved;
-    if (approval.state === "pending" || withdraws) return this.change(approval, { state, posedAs: undefined });
+    if (approval.state === "pending" || withdraws)
+      return this.change(approval, { state, posedAs: undefined });
     if (approval.state === state) return approval;
     throw new InputError(`${approval.id} has been answered already, and an ID serves once`);
   }

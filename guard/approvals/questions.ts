@@ -14,14 +14,17 @@ function isQuestionOf(approval: Approval, question: unknown): boolean {
 /** Notes which approvals a question puts to the user. Returns why it must not be put, if it is a forgery. */
 export function pose({ id, args }: Call, session: string, book: ApprovalBook): string | undefined {
   const pending = book.all(session).filter(({ state, askable }) => state === "pending" && askable);
-  for (const earlier of pending.filter(({ posedAs }) => posedAs === id)) book.change(earlier, { posedAs: undefined });
+  for (const earlier of pending.filter(({ posedAs }) => posedAs === id))
+    book.change(earlier, { posedAs: undefined });
   if (!idPattern.test(JSON.stringify(args))) return undefined;
 
   const { questions, answers, annotations } = args;
   if ([answers, annotations].some((field) => Object.keys(field ?? {}).length > 0)) {
     return "A question of the guard's came with its answer filled in. Only the user answers.";
   }
-  const posed = listOf(questions).flatMap((question) => pending.filter((each) => isQuestionOf(each, question)));
+  const posed = listOf(questions).flatMap((question) =>
+    pending.filter((each) => isQuestionOf(each, question)),
+  );
   if (posed.length === 0 || posed.length !== listOf(questions).length) {
     return "This is not a pending question of the guard's, word for word and with no other question beside it.";
   }
@@ -36,7 +39,8 @@ export function takeAnswers(callId: string, response: JsonObject, session: strin
     // Another hook can rewrite the options after the check. The response holds what was shown.
     const wasShown = listOf(response.questions).some((question) => isQuestionOf(approval, question));
     const isChoice = answer === labels.approve || answer === labels.reject;
-    if (wasShown && isChoice && response.afkTimeoutMs == null) book.settle(approval.id, answer === labels.approve);
+    if (wasShown && isChoice && response.afkTimeoutMs == null)
+      book.settle(approval.id, answer === labels.approve);
     else book.change(approval, { posedAs: undefined });
   }
 }

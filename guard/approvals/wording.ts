@@ -25,7 +25,15 @@ export function clipped(text: string, length: number): string {
 
 /** A call in one short line. */
 export function summaryOf({ tool, args }: Omit<Call, "id">): string {
-  const subject = [args.command, args.file_path, args.url, args.query, args.pattern, args.skill, args.description]
+  const subject = [
+    args.command,
+    args.file_path,
+    args.url,
+    args.query,
+    args.pattern,
+    args.skill,
+    args.description,
+  ]
     .map(stringOf)
     .find(Boolean);
   return visibleLine(clipped(subject === undefined ? tool : `${tool}: ${subject}`, 160));

@@ -38,7 +38,11 @@ function start(home: string, daemonFile: string): void {
   const log = openSync(join(home, stateFiles.daemonLog), "a", 0o600);
   process
     .getBuiltinModule("node:child_process")
-    .spawn(process.execPath, ["--expose-gc", daemonFile, home], { cwd: home, detached: true, stdio: ["ignore", log, log] })
+    .spawn(process.execPath, ["--expose-gc", daemonFile, home], {
+      cwd: home,
+      detached: true,
+      stdio: ["ignore", log, log],
+    })
     .unref();
   closeSync(log);
 }

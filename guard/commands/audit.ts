@@ -33,11 +33,14 @@ export const auditCommand = defineCommand({
     const policy = await new PolicyLibrary().load(configuration.policy);
     const reports = [];
     for (const file of transcripts) {
-      if (!statSync(file).isFile()) throw new InputError("name the .jsonl files, and not their folder", { file });
+      if (!statSync(file).isFile())
+        throw new InputError("name the .jsonl files, and not their folder", { file });
       const replay = await replayTranscript(file, { caller, configuration, policy });
       const { isTranscript, calls, stopped, damagedLines } = replay;
       if (!isTranscript && damagedLines > 0) {
-        throw new InputError("this is not a transcript: expected UTF-8, with one JSON record a line", { file });
+        throw new InputError("this is not a transcript: expected UTF-8, with one JSON record a line", {
+          file,
+        });
       }
       if (!isTranscript) warn(`${file}: warning: it holds no conversation`);
       if (damagedLines > 0) warn(`${file}: warning: left out ${counted(damagedLines, "damaged line")}`);

@@ -35,12 +35,17 @@ export class Causes {
     const line = events[at];
     if (line?.type !== "check") throw new Error("the session file no longer holds this check");
     if (line.policy !== program.hash) throw new Error("the policy has changed since");
-    const functors = await functorsFor(policy ?? "", program.functors.map(({ name }) => name));
+    const functors = await functorsFor(
+      policy ?? "",
+      program.functors.map(({ name }) => name),
+    );
 
     const { actions, messages } = explainCheck(program, events, { at, functors });
     // A message that only joins others explains nothing.
     const isEmpty = (id: string): boolean =>
-      events.some((event) => event.type === "message" && event.id === id && event.role === "system" && !event.text);
+      events.some(
+        (event) => event.type === "message" && event.id === id && event.role === "system" && !event.text,
+      );
     return reasons.map((reason) => {
       const findings = (actions[0]?.findings ?? []).filter(({ message }) => message === reason.message);
       const sources = new Set(findings.flatMap(({ paths }) => paths.map((path) => path.messages[0])));

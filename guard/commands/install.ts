@@ -51,7 +51,9 @@ export const installCommand = defineCommand({
       unchanged: "The guard's hooks are already in",
     });
     if (program.client.includes("/_npx/")) {
-      warn("warning: the hooks run a copy in npx's cache. If npm clears it, every call is blocked. Install sasy globally.");
+      warn(
+        "warning: the hooks run a copy in npx's cache. If npm clears it, every call is blocked. Install sasy globally.",
+      );
     }
     return exitStatus.fine;
   },

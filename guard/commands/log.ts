@@ -43,8 +43,17 @@ export const logCommand = defineCommand({
   options: (parser) =>
     parser
       .option("all", { type: "boolean", default: false, describe: "Show allowed calls too" })
-      .option("session", { type: "string", requiresArg: true, describe: "Only the conversation whose ID starts so" })
-      .option("last", { type: "number", default: 20, requiresArg: true, describe: "How many decisions to show" }),
+      .option("session", {
+        type: "string",
+        requiresArg: true,
+        describe: "Only the conversation whose ID starts so",
+      })
+      .option("last", {
+        type: "number",
+        default: 20,
+        requiresArg: true,
+        describe: "How many decisions to show",
+      }),
   async run({ all, session = "", last, json }) {
     if (!Number.isInteger(last) || last < 1) throw new InputError("--last takes a whole number above 0");
     const home = guardHome(process.env);

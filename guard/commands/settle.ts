@@ -26,7 +26,11 @@ function settleCommand(
     usage: `${verb} <id>`,
     summary,
     options: (parser) =>
-      parser.positional("id", { type: "string", demandOption: true, describe: "As the denial or `status` shows it" }),
+      parser.positional("id", {
+        type: "string",
+        demandOption: true,
+        describe: "As the denial or `status` shows it",
+      }),
     async run({ id, json }) {
       const request = { command: "settle", id, approved: verb === "approve" } as const;
       const { output, failure } = await askOrStart(guardHome(process.env), program.daemon, request);
@@ -39,5 +43,8 @@ function settleCommand(
   });
 }
 
-export const approveCommand = settleCommand("approve", "Say yes to a pending question, or release a denied call once");
+export const approveCommand = settleCommand(
+  "approve",
+  "Say yes to a pending question, or release a denied call once",
+);
 export const rejectCommand = settleCommand("reject", "Say no to a pending question");

@@ -31,7 +31,9 @@ function notesOn(configuration: Configuration): string[] {
   const off = builtInGroups.filter((group) => !isEnabled(configuration, group));
   return [
     configuration.file,
-    ...(configuration.observeOnly ? ["observeOnly is set: decisions are logged, and nothing is stopped"] : []),
+    ...(configuration.observeOnly
+      ? ["observeOnly is set: decisions are logged, and nothing is stopped"]
+      : []),
     ...(off.length > 0 ? [`switched off: ${off.join(", ")}`] : []),
   ];
 }
@@ -67,7 +69,9 @@ export const statusCommand = defineCommand({
     if (json) printJson({ works, ...parts, switchedOffBy, pending });
     else {
       for (const [name, part] of Object.entries(parts)) {
-        print(`${name.padEnd(14)}${(part.works ? "ok" : "BROKEN").padEnd(8)}${indented(part.notes.join("\n"), 22)}`);
+        print(
+          `${name.padEnd(14)}${(part.works ? "ok" : "BROKEN").padEnd(8)}${indented(part.notes.join("\n"), 22)}`,
+        );
       }
       print(`\nWhat would switch it off:\n${switchedOffBy.map((cause) => `- ${cause}`).join("\n")}`);
       if (pending.length > 0) print("\nFor `sasy-guard approve ID` or `sasy-guard reject ID`, newest last:");

@@ -1,6 +1,12 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { type Decision, type MetadataFact, openSession, type Store, type StoredSession } from "../../runtime/index.ts";
+import {
+  type Decision,
+  type MetadataFact,
+  openSession,
+  type Store,
+  type StoredSession,
+} from "../../runtime/index.ts";
 import type { ApprovalBook } from "../approvals/book.ts";
 import { pose, questionTool, takeAnswers } from "../approvals/questions.ts";
 import { summaryOf } from "../approvals/wording.ts";
@@ -32,7 +38,13 @@ export class Conversation {
   readonly #graph: GraphBuilder;
   readonly #shared: Shared;
 
-  private constructor(id: string, policy: LoadedPolicy, session: StoredSession, ledger: Ledger, shared: Shared) {
+  private constructor(
+    id: string,
+    policy: LoadedPolicy,
+    session: StoredSession,
+    ledger: Ledger,
+    shared: Shared,
+  ) {
     this.policy = policy;
     this.ledger = ledger;
     this.#id = id;
@@ -80,7 +92,10 @@ export class Conversation {
     await this.save();
     const given = { call, occasion, ledger: this.ledger, book };
     const action = { tool: call.tool, args: call.args, metadata };
-    const ruling = withoutForeignTransforms(await this.#session.check(action, [String(check.id)]), this.ledger);
+    const ruling = withoutForeignTransforms(
+      await this.#session.check(action, [String(check.id)]),
+      this.ledger,
+    );
     const forgery = ruling.verdict === "allow" ? this.#screen(call, occasion) : undefined;
     const { verdict, reasons } = forgery ?? ruling;
     const { outcome, reply, approvals } = forgery ? refuseForgery(forgery, given) : deliver(ruling, given);
@@ -125,7 +140,9 @@ export class Conversation {
     for (const approval of book.all(this.#id)) {
       const { kind, state, subject } = approval;
       if (kind !== "source" || state === "pending" || state === "spent") continue;
-      await this.#session.addMetadata([[state === "approved" ? "detaint_approved" : "detaint_denied", subject]]);
+      await this.#session.addMetadata([
+        [state === "approved" ? "detaint_approved" : "detaint_denied", subject],
+      ]);
       book.change(approval, { state: "spent" });
     }
   }

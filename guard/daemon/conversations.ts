@@ -28,7 +28,11 @@ export class Conversations {
   }
 
   /** Does the work, and stores what it added. */
-  use<Result>(id: string, policy: LoadedPolicy, work: (conversation: Conversation) => Promise<Result>): Promise<Result> {
+  use<Result>(
+    id: string,
+    policy: LoadedPolicy,
+    work: (conversation: Conversation) => Promise<Result>,
+  ): Promise<Result> {
     return this.#inTurn(id, async (slot) => {
       try {
         if (slot.open?.policy !== policy) await close(slot);

@@ -12,7 +12,14 @@ import type { Ledger } from "../graph/ledger.ts";
 import { pass } from "../judge/replies.ts";
 import { PolicyLibrary } from "../policy/library.ts";
 import { describeError } from "../problems.ts";
-import { type Caller, type DaemonStatus, gateEvents, type Reply, type Request, stateFiles } from "../protocol.ts";
+import {
+  type Caller,
+  type DaemonStatus,
+  gateEvents,
+  type Reply,
+  type Request,
+  stateFiles,
+} from "../protocol.ts";
 import { hasNewAnswerer, switchOffIn } from "../settings/watch.ts";
 import { claimState } from "../state.ts";
 import { Conversations } from "./conversations.ts";
@@ -22,10 +29,13 @@ const idleMilliseconds = 15 * 60_000;
 
 function reviewSettings(ledger: Ledger, { setting, configuration, caller }: Occasion): Reply {
   hasNewAnswerer(ledger, setting);
-  const objects = !caller.managed && !configuration.observeOnly && isEnabled(configuration, "config_persistence");
+  const objects =
+    !caller.managed && !configuration.observeOnly && isEnabled(configuration, "config_persistence");
   const cause = objects && switchOffIn(ledger, setting);
   if (!cause) return pass;
-  return { refusal: visible(`This would switch sasy-guard off: ${cause}. If you meant to, restart Claude Code.`) };
+  return {
+    refusal: visible(`This would switch sasy-guard off: ${cause}. If you meant to, restart Claude Code.`),
+  };
 }
 
 /** Answers the requests to one daemon. */
@@ -39,7 +49,10 @@ export class Service {
   constructor(home: string) {
     claimState(home);
     this.#book = new ApprovalBook(home);
-    const store = fileStore(join(home, stateFiles.sessions), { onNotice: console.error, waitMilliseconds: 2_000 });
+    const store = fileStore(join(home, stateFiles.sessions), {
+      onNotice: console.error,
+      waitMilliseconds: 2_000,
+    });
     this.#conversations = new Conversations({ home, store, book: this.#book });
   }
 
@@ -53,7 +66,9 @@ export class Service {
       return { failure: "the daemon does not know this request; it may be of another release" };
     } catch (error) {
       if (error instanceof EventError) {
-        return { refusal: visible(`sasy-guard blocked this, since the hook's input is malformed: ${error.message}`) };
+        return {
+          refusal: visible(`sasy-guard blocked this, since the hook's input is malformed: ${error.message}`),
+        };
       }
       if (!(error instanceof InputError)) console.error(new Date().toISOString(), error);
       return { failure: visible(describeError(error)) };

@@ -60,7 +60,11 @@ function nameOf(url: string): string {
 type Asking = Omit<RunOptions, "cwd">;
 
 /** With no remote named, each one counts: which of them a tool prefers depends on much else. */
-async function remoteUrls(remote: string | undefined, cwd: string | undefined, asking: Asking): Promise<string[]> {
+async function remoteUrls(
+  remote: string | undefined,
+  cwd: string | undefined,
+  asking: Asking,
+): Promise<string[]> {
   if (remote?.includes(":")) return [remote];
   if (cwd === undefined) return [];
   const listing = await run("git", ["remote", "-v"], { ...asking, cwd }).catch(() => "");
@@ -69,7 +73,10 @@ async function remoteUrls(remote: string | undefined, cwd: string | undefined, a
     .map(([, , url = ""]) => url);
 }
 
-async function targetsOf({ command, rest, cwd, isRedirected }: Publication, asking: Asking): Promise<string[]> {
+async function targetsOf(
+  { command, rest, cwd, isRedirected }: Publication,
+  asking: Asking,
+): Promise<string[]> {
   if (isRedirected) return [];
   if (command.name === "git") {
     const [remote = rest.values("repo")[0]] = rest.rest(pushOptions);
@@ -82,7 +89,8 @@ async function targetsOf({ command, rest, cwd, isRedirected }: Publication, aski
     ...operands.flatMap((word) => /^\/?repos\/([\w.-]+\/[\w.-]+)/.exec(word)?.[1] ?? []),
   ];
   const host = asking.env.GH_HOST ?? "github.com";
-  if (named.length > 0) return named.map((name) => nameOf(name.split("/").length === 2 ? `${host}/${name}` : name));
+  if (named.length > 0)
+    return named.map((name) => nameOf(name.split("/").length === 2 ? `${host}/${name}` : name));
   // A gist belongs to no repository, and an API call or a variable may name any.
   if (["gist", "api"].includes(operands[0] ?? "") || operands.some(expands)) return [];
   return (await remoteUrls(undefined, cwd, asking)).map(nameOf);
@@ -106,7 +114,7 @@ export async function visibilityFacts(
   const targets = new Set(found.flatMap((names) => (names.length > 0 ? names : [""])));
   return Promise.all(
     [...targets].map(async (target): Promise<MetadataFact> => {
-      return ["visibility", target, target && (await visibilityOf(target, asking, cache)) || "unknown"];
+      return ["visibility", target, (target && (await visibilityOf(target, asking, cache))) || "unknown"];
     }),
   );
 }

@@ -1,4 +1,10 @@
-import type { Message, MessageContent, RecordedMessage, Session, StoredSession } from "../../runtime/index.ts";
+import type {
+  Message,
+  MessageContent,
+  RecordedMessage,
+  Session,
+  StoredSession,
+} from "../../runtime/index.ts";
 import { type JsonObject, objectOf, parseJson, stringOf } from "../json.ts";
 
 /** A message of the graph. */

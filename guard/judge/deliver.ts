@@ -46,7 +46,12 @@ function matterOf({ verdict, reasons }: Decision, { call, occasion: { event, set
   return { session: event.session_id, kind: "call", subject, description, askable };
 }
 
-function block(reasons: readonly Reason[], offer: string, approvals: Approval[], { occasion }: Case): Delivery {
+function block(
+  reasons: readonly Reason[],
+  offer: string,
+  approvals: Approval[],
+  { occasion }: Case,
+): Delivery {
   const text = `sasy-guard blocked this call.\n${listed(reasons)}\n${offer}`;
   return { outcome: "blocked", reply: decide("deny", text, occasion), approvals };
 }
@@ -54,7 +59,8 @@ function block(reasons: readonly Reason[], offer: string, approvals: Approval[],
 function askUser(reasons: readonly Reason[], matters: readonly Matter[], given: Case): Delivery {
   const { event, setting } = given.occasion;
   const approvals = matters.map((matter) => given.book.raise(matter));
-  const canAsk = !event.agent_id && event.permission_mode !== "dontAsk" && !hasNewAnswerer(given.ledger, setting);
+  const canAsk =
+    !event.agent_id && event.permission_mode !== "dontAsk" && !hasNewAnswerer(given.ledger, setting);
   return block(reasons, approvalOffer(approvals, canAsk), approvals, given);
 }
 
@@ -68,7 +74,13 @@ export function deliver(decision: Decision, given: Case): Delivery {
   if (sources.length > 0) {
     const { session_id: session } = occasion.event;
     const matters = sources.map((entry): Matter => {
-      return { session, kind: "source", subject: String(entry.id), description: describeSource(entry), askable: true };
+      return {
+        session,
+        kind: "source",
+        subject: String(entry.id),
+        description: describeSource(entry),
+        askable: true,
+      };
     });
     return askUser(reasons, matters, given);
   }

@@ -20,7 +20,9 @@ function ownSettingsFile(scope: Exclude<Scope, "managed">, { project, agentConfi
 }
 
 export function settingsFile(scope: Scope, folders: Folders, managedFolder: string): string {
-  return scope === "managed" ? resolve(managedFolder, "managed-settings.json") : ownSettingsFile(scope, folders);
+  return scope === "managed"
+    ? resolve(managedFolder, "managed-settings.json")
+    : ownSettingsFile(scope, folders);
 }
 
 /** The settings files that the user's own processes can write. */

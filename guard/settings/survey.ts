@@ -37,11 +37,15 @@ function missingPrograms({ ours }: Source): string[] {
 function faultsOf(source: Source, all: readonly Source[]): string[] {
   const { scope, file, ours } = source;
   const mend = `run \`sasy-guard install --scope ${scope === "local" ? "project" : scope}\``;
-  const absent = hookedEvents.filter((name) => !ours.some(({ event, matcher }) => event === name && !matcher));
+  const absent = hookedEvents.filter(
+    (name) => !ours.some(({ event, matcher }) => event === name && !matcher),
+  );
   // Only the managed settings can switch off managed hooks.
   const rulers = all.filter((other) => scope !== "managed" || other.scope === "managed");
   const disabler = rulers.find(({ settings }) => settings.disableAllHooks !== undefined);
-  const exclusive = all.find((other) => other.scope === "managed" && other.settings.allowManagedHooksOnly === true);
+  const exclusive = all.find(
+    (other) => other.scope === "managed" && other.settings.allowManagedHooksOnly === true,
+  );
   return [
     ...(absent.length > 0 ? [`${file} lacks the hooks for ${absent.join(", ")}; ${mend}`] : []),
     ...missingPrograms(source).map((path) => `the hooks run ${path}, which is gone; ${mend}`),
@@ -68,11 +72,16 @@ export function surveyHooks(folders: Folders, managedFolder: string): HookSurvey
   const notes = [
     ...(installed.length > 0 ? [] : ["not installed; run `sasy-guard install`"]),
     ...new Set([...installed.map(({ file }) => `in ${file}`), ...faults.flat()]),
-    ...(isManaged && installed.length > 1 ? ["each call is judged twice; uninstall all but the managed hooks"] : []),
+    ...(isManaged && installed.length > 1
+      ? ["each call is judged twice; uninstall all but the managed hooks"]
+      : []),
     ...unreadable,
   ];
   const switchedOffBy = isManaged
-    ? ["a change, by root, to the managed settings or to sasy-guard.json beside them", "write access to the program or the state folder"]
+    ? [
+        "a change, by root, to the managed settings or to sasy-guard.json beside them",
+        "write access to the program or the state folder",
+      ]
     : [
         "`disableAllHooks` in any settings file, a project's included",
         "starting Claude Code with --bare or --safe-mode, or with another CLAUDE_CONFIG_DIR",

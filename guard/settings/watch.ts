@@ -54,5 +54,7 @@ export function switchOffIn(ledger: Ledger, setting: Setting): string | undefine
   const disabling = ownSettingsFiles(setting).find((file) => settingsIn(file).disableAllHooks === true);
   if (disabling !== undefined) return `${disabling} sets disableAllHooks`;
   const guarded = listOf(ledger.find("settings")?.details.guarded).map(String);
-  return guarded.length > 0 && !guarded.some(isGuarded) ? `${guarded[0]} no longer holds its hooks` : undefined;
+  return guarded.length > 0 && !guarded.some(isGuarded)
+    ? `${guarded[0]} no longer holds its hooks`
+    : undefined;
 }

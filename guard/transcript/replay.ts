@@ -44,7 +44,12 @@ export async function replayTranscript(
     const call = { id: callIdOf(entry) ?? "", tool: "", args: {}, ...callIn(entry) };
     const { agent } = entry.content;
     const cwd = stringOf(entry.details.cwd);
-    const event = { hook_event_name: "PreToolUse", session_id: file, transcript_path: resolve(file), agent_id: agent };
+    const event = {
+      hook_event_name: "PreToolUse",
+      session_id: file,
+      transcript_path: resolve(file),
+      agent_id: agent,
+    };
     const setting = settingOf({ cwd }, caller);
     const commands = commandsOf(call, setting);
     const metadata = [
@@ -53,8 +58,15 @@ export async function replayTranscript(
     ];
     const action = { tool: call.tool, args: call.args, metadata };
     const { verdict, reasons } = session.check(action, [String(checks[place]?.id)]);
-    return verdict === "allow" ? [] : [{ toolUseId: call.id, agent, call: summaryOf(call), verdict, reasons }];
+    return verdict === "allow"
+      ? []
+      : [{ toolUseId: call.id, agent, call: summaryOf(call), verdict, reasons }];
   });
   const { damagedLines } = graph.transcripts;
-  return { isTranscript: graph.transcripts.hasRecords(graph.agents.main), calls: calls.length, stopped, damagedLines };
+  return {
+    isTranscript: graph.transcripts.hasRecords(graph.agents.main),
+    calls: calls.length,
+    stopped,
+    damagedLines,
+  };
 }
