@@ -102,9 +102,11 @@ export class Sources {
   }
 
   #openLibrary({ path: written, library, span }: Include): SourceFile | undefined {
-    const path = library ? written : posix.join("sasy", written);
+    const path = library ? written : posix.join(posix.dirname(span.file.path), written);
     const known = libraryPaths();
-    if (known.includes(path)) return this.#isNew(path) ? { path, text: readLibrary(path) } : undefined;
+    // A library may be made of files in a folder, which only the library itself includes.
+    if (known.includes(path) || !library)
+      return this.#isNew(path) ? { path, text: readLibrary(path) } : undefined;
     if (isPreludeAlias(path)) return undefined;
     const meant = known.find((other) => other === `sasy/${path}`) ?? nearest(path, known);
     this.#findings.report(faults.libraryUnknown.at(span, { path, nearest: meant, known }));
