@@ -7,7 +7,7 @@ export const syntaxLimits = {
   /** The longest path down a rule's tree, on which `a + b + c` counts as two. */
   height: 512,
   /** Conditions that must hold together in one alternative of a rule. */
-  conditions: 512,
+  conditions: 256,
   /** Errors reported for one file. */
   problems: 100,
 } as const;

@@ -2,14 +2,13 @@
 import { standsAlone } from "../../grammar/annotations.ts";
 import { Locator } from "../../grammar/locator.ts";
 import type { Comment, SyntaxTree } from "../../grammar/tree.ts";
-import * as files from "../diagnostics/catalogue/files.ts";
-import * as rules from "../diagnostics/catalogue/rules.ts";
-import * as tools from "../diagnostics/catalogue/tools.ts";
-import * as warnings from "../diagnostics/catalogue/warnings.ts";
+import { catalogue } from "../diagnostics/catalogue/index.ts";
+import { ignoreUnknown } from "../diagnostics/catalogue/warnings.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import { nearest } from "../diagnostics/nearest.ts";
 
-const warningCodes: readonly string[] = Object.values({ ...files, ...rules, ...tools, ...warnings })
+const warningCodes: readonly string[] = Object.values(catalogue)
+  .flat()
   .filter((entry) => entry.severity === "warning")
   .map((entry) => entry.code);
 
@@ -52,7 +51,7 @@ export function silence(tree: SyntaxTree, found: readonly Diagnostic[]): Diagnos
   const unknown = silencers.flatMap(({ comment, codes }) =>
     codes
       .filter((name) => !warningCodes.includes(name))
-      .map((name) => warnings.ignoreUnknown.at(comment.span, { name, meant: nearest(name, warningCodes) })),
+      .map((name) => ignoreUnknown.at(comment.span, { name, meant: nearest(name, warningCodes) })),
   );
   return [...found, ...unknown].filter(
     ({ code, line }) => !silenced.has(code) && !silenced.has(`${code} ${passageOf(line)}`),

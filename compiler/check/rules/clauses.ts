@@ -19,7 +19,8 @@ export function clausesOf(rules: readonly Placed<"rule">[], context: Context): C
   const admitted = rules.filter(({ item, layer }) => {
     const nodes = descendants(partsOf(item));
     const heads = new Set(item.heads);
-    for (const node of nodes) if (node.kind === "atom" && !heads.has(node)) relations.read(node.relation, layer);
+    for (const node of nodes)
+      if (node.kind === "atom" && !heads.has(node)) relations.read(node.relation, layer);
     const extent = extentOfRule(item);
     const excess = excessOf(item.span, extent, nodes);
     if (excess) findings.report(excess);

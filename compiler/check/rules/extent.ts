@@ -42,4 +42,3 @@ function bothOf(one: Extent, other: Extent): Extent {
     largest: one.largest + other.largest,
   };
 }
-

@@ -33,7 +33,7 @@ export const includeIgnored = defineWarning({
 
 export const includeTooDeep = defineError({
   code: "include_too_deep",
-  explanation: "A chain of files that include one another is longer than the [limit](#limits).",
+  explanation: "A chain of files that include one another is longer than the [limit](language.md#limits).",
   wording: ({ limit }: { limit: number }) => ({
     message: `includes are nested more than ${limit} deep`,
     help: "include the files from the main policy instead",
@@ -42,7 +42,8 @@ export const includeTooDeep = defineError({
 
 export const policyTooLarge = defineError({
   code: "policy_too_large",
-  explanation: "The policy and its includes together pass a [limit](#limits) on files or characters.",
+  explanation:
+    "The policy and its includes together pass a [limit](language.md#limits) on files or characters.",
   wording: ({ limit, unit }: { limit: number; unit: "file" | "character" }) => ({
     message: `with this include the policy has more than ${counted(limit, unit)}`,
     help: "pass long lists to the session as metadata, and read them from `PolicyMetadata`",
@@ -51,7 +52,7 @@ export const policyTooLarge = defineError({
 
 export const errorsTooMany = defineError({
   code: "errors_too_many",
-  explanation: "The compiler stops at the [limit](#limits) on errors in one run.",
+  explanation: "The compiler stops at the [limit](language.md#limits) on errors in one run.",
   wording: ({ limit }: { limit: number }) => ({
     message: `stopped after ${counted(limit, "error")}`,
     help: "mend these and compile again",

@@ -97,7 +97,7 @@ export const aggregateTargetShadows = defineWarning({
 export const alternativesTooMany = defineError({
   code: "alternatives_too_many",
   explanation:
-    "Each `;` multiplies a rule, as does each further head. One rule, or all of them together, pass a [limit](#limits) when written out.",
+    "Each `;` multiplies a rule, as does each further head. One rule, or all of them together, pass a [limit](language.md#limits) when written out.",
   wording: ({ limit, unit }: { limit: number; unit: "alternative" | "repeated term" }) => ({
     message: `writing out this rule's \`;\` passes the limit of ${counted(limit, unit)}`,
     help: "give each group of alternatives a relation of its own",
@@ -106,7 +106,7 @@ export const alternativesTooMany = defineError({
 
 export const ruleTooComplex = defineError({
   code: "rule_too_complex",
-  explanation: "One alternative of a rule passes a [limit](#limits) on terms or aggregates.",
+  explanation: "One alternative of a rule passes a [limit](language.md#limits) on terms or aggregates.",
   wording: ({ limit, unit }: { limit: number; unit: "term" | "aggregate" }) => ({
     message: `this rule has more than ${counted(limit, unit)}`,
     help: "move a part of it into a relation of its own",

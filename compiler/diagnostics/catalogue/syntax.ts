@@ -1,7 +1,7 @@
 import type { Construct, SyntaxCode, SyntaxDetails } from "../../../grammar/problem.ts";
 import { defineError, type Entry, type Wording } from "../entry.ts";
+import { habitAdvice } from "../habits.ts";
 import { nearest } from "../nearest.ts";
-import { habitAdvice } from "./habits.ts";
 
 function define<Code extends SyntaxCode>(
   code: Code,
@@ -165,7 +165,7 @@ export const negationWord = define("negation_word", "Negation is written as a wo
 
 export const nestingTooDeep = define(
   "nesting_too_deep",
-  "Brackets, negations or operators are nested past the [limit](#limits).",
+  "Brackets, negations or operators are nested past the [limit](language.md#limits).",
   ({ limit }) => ({
     message: `this is nested deeper than the limit of ${limit} levels`,
     help: "name the inner parts with variables or with relations of their own",
@@ -203,7 +203,7 @@ export const quoteSingle = define("quote_single", "A string is in single quotes 
 
 export const ruleTooLong = define(
   "rule_too_long",
-  "One rule chains more conditions, or more operators, than the [limit](#limits).",
+  "One rule chains more conditions, or more operators, than the [limit](language.md#limits).",
   ({ limit, unit }) => ({
     message: `this rule chains more ${unit} than the limit of ${limit}`,
     help: "split it into several relations, or state a long list as facts",
@@ -212,7 +212,7 @@ export const ruleTooLong = define(
 
 export const sourceTooLarge = define(
   "source_too_large",
-  "A file is longer than the [limit](#limits).",
+  "A file is longer than the [limit](language.md#limits).",
   ({ limit }) => ({
     message: `this file is larger than the limit of ${limit.toLocaleString("en")} characters`,
     help: "give large tables to the session as metadata",

@@ -1,4 +1,4 @@
-import type { Habit } from "../../../grammar/problem.ts";
+import type { Habit } from "../../grammar/problem.ts";
 
 /** The advice that goes with `token_unexpected`. */
 export const habitAdvice: Readonly<Record<Habit, string>> = {
