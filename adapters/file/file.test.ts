@@ -81,7 +81,7 @@ test("a batch that is cut at any byte is dropped whole, with a notice", async ()
   const first = await opened(desk, store);
   await first.record(secret);
   const kept = fs.readFileSync(store.path);
-  await first.recordEvents([{ role: "user", text: "é😀" }, { role: "user" }]);
+  await first.recordEvents([{ role: "user", text: 'é😀"}}\\' }, { role: "user" }]);
   await first.close();
   const whole = fs.readFileSync(store.path);
 
@@ -94,6 +94,7 @@ test("a batch that is cut at any byte is dropped whole, with a notice", async ()
 });
 
 test.each([
+  ["zeros in place of the newline", '{"type":"session"}\n{"type":"message","id":"a","role":"user"}\0', 0],
   ["half a header", '{"type":"sess', 0],
   ["zeros after a power cut", `{"type":"session"}\n{"type":"message","id":"a","role":"user"}\n\0\0\0`, 1],
 ])("%s is a torn write too", async (_, contents, count) => {
@@ -117,6 +118,10 @@ test.each([
     `:${lines.length}: this line is not JSON`,
   ],
   ["a last line that no writer began", `${fixture}oops`, `:${lines.length}: this line is not JSON`],
+  ["ending lines in CR", fixture.replaceAll("\n", "\r"), ":1: lines must end in LF or CRLF"],
+  ["losing every newline", fixture.replaceAll("\n", ""), ":1: this line is not JSON"],
+  ["a damaged last newline", `${fixture.trimEnd()}x`, `:${lines.length - 1}: this line is not JSON`],
+  ["a mistyped last line", `${fixture}{"type":"metadata",}`, `:${lines.length}: this line is not JSON`],
   ["zeros", withLine(3, "\0".repeat(40)), ":3: this line is not JSON"],
   ["a lost message", withLine(2), "unknown message ID"],
   ["a lost header", withLine(1), ":1: this message line is in no session"],

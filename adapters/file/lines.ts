@@ -1,7 +1,8 @@
+import { isUtf8 } from "node:buffer";
 import { StoreError } from "../../runtime/index.ts";
 
 const newline = 0x0a;
-const decoder = new TextDecoder("utf-8", { fatal: true });
+const decoder = new TextDecoder();
 
 export interface Contents {
   readonly lines: string[];
@@ -17,27 +18,44 @@ export function splitLines(bytes: Buffer, path: string): Contents {
     const end = bytes.indexOf(newline, start) + 1 || bytes.length;
     const line = bytes.subarray(start, end);
     if (bytes[end - 1] !== newline && isTorn(line)) break;
-    try {
-      lines.push(decoder.decode(line).trimEnd());
-    } catch {
-      throw new StoreError(`${path}:${lines.length + 1}: this line is not UTF-8`);
-    }
+    lines.push(textOf(line, `${path}:${lines.length + 1}`));
     ends.push(end);
     start = end;
   }
-  while (parsed(lines.at(-1) ?? "")?.ext?.continues === true) lines.pop();
+  while (isContinued(lines.at(-1) ?? "")) lines.pop();
   return { lines, length: ends[lines.length - 1] ?? 0 };
 }
 
-/** A line that lacks only its newline is whole. A crash may also leave a run of zero bytes. */
-function isTorn(line: Buffer): boolean {
-  return (line[0] === 0x7b || line[0] === 0) && parsed(line.toString()) === undefined;
+function textOf(line: Buffer, place: string): string {
+  if (!isUtf8(line)) throw new StoreError(`${place}: this line is not UTF-8`);
+  const text = decoder.decode(line).trimEnd();
+  if (text.includes("\r")) throw new StoreError(`${place}: lines must end in LF or CRLF, not in CR alone`);
+  return text;
 }
 
-function parsed(line: string): { ext?: { continues?: unknown } } | undefined {
+/**
+ * Whether a last line with no newline is the start of one object, or ends in the zeros that a power cut
+ * can leave. An object that closes was written whole, so whatever else is wrong there is damage.
+ */
+function isTorn(line: Buffer): boolean {
+  const text = line.toString("latin1");
+  if (!text.startsWith("{")) return text.startsWith("\0");
+  let depth = 0;
+  let isQuoted = false;
+  for (let at = 0; at < text.length; at++) {
+    if (text[at] === "\\") at++;
+    else if (text[at] === '"') isQuoted = !isQuoted;
+    else if (!isQuoted && text[at] === "{") depth++;
+    else if (!isQuoted && text[at] === "}" && --depth === 0) return text[at + 1] === "\0";
+  }
+  return !text.includes("\r");
+}
+
+/** Whether the line is of a batch that goes on below it. */
+function isContinued(line: string): boolean {
   try {
-    return JSON.parse(line);
+    return JSON.parse(line).ext?.continues === true;
   } catch {
-    return undefined;
+    return false;
   }
 }

@@ -44,7 +44,8 @@ export function lineOf(event: unknown): Line {
   }
   // Before the fields, since a later version may have others.
   if (type === "session" && version !== 1) {
-    throw new Error(`unknown version ${JSON.stringify(version)}: this release of sasy reads version 1`);
+    if (typeof version !== "number") throw wrongType("`version`", "the number 1", version);
+    throw new Error(`unknown version ${version}: this release of sasy reads version 1`);
   }
   if (at !== undefined && typeof at !== "string" && typeof at !== "number")
     throw wrongType("`at`", "a time", at);

@@ -67,6 +67,7 @@ test.each([
   [{}, "`type` is missing"],
   [{ type: "constructor" }, "not `constructor`"],
   [{ type: "session", version: 2, future: true }, "unknown version 2"],
+  [{ ...header, version: "1" }, "must be the number 1"],
   [{ ...header, role: [] }, "unknown field `role`"],
   [{ ...header, ext: "x" }, "`ext` must be an object"],
   [{ ...header, at: {} }, "`at` must be a time"],
