@@ -17,8 +17,6 @@ export interface Reply {
   readonly calls: readonly ProposedCall[];
   readonly agent?: string | undefined;
   readonly run?: string | undefined;
-  /** For a stream, whose first parts carry the mark before the reply is whole. */
-  readonly mark?: Mark | undefined;
   /** What tools that the provider ran gave the model. */
   readonly providerResults?: readonly { readonly tool: string; readonly value: unknown }[] | undefined;
 }
@@ -48,14 +46,10 @@ export class Conversation {
     return this.caller.conversation;
   }
 
-  /** Whether an ask goes to the framework's approval flow. */
+  /** Whether an ask goes to the framework's approval flow, and not to `onAsk`. */
   get pausesToAsk(): boolean {
     const { onAsk, observeOnly } = this.monitor.settings;
     return onAsk === undefined && !observeOnly;
-  }
-
-  newMark(): Mark {
-    return { conversation: this.id, token: randomUUID() };
   }
 
   use<Result>(work: (ledger: Ledger) => Promise<Result>): Promise<Result> {
@@ -79,8 +73,17 @@ export class Conversation {
     });
   }
 
+  /** Records text that code made from other messages. */
+  async derive(text: string, sources: readonly Entry[]): Promise<Mark> {
+    const { marks } = await this.place([
+      { kind: "derived", role: "agent", text, handle: randomUUID(), sources: () => sources },
+    ]);
+    return marks[0] as Mark;
+  }
+
   recordReply(history: readonly Entry[], reply: Reply): Promise<ReplyEntry & { readonly mark: Mark }> {
-    const { text, calls, agent, run, mark = this.newMark(), providerResults = [] } = reply;
+    const { text, calls, agent, run, providerResults = [] } = reply;
+    const mark = { conversation: this.id, token: randomUUID() };
     return this.use(async (ledger) => {
       const given = await this.#placeAll(ledger, history);
       for (const [index, { tool, value }] of providerResults.entries()) {

@@ -6,6 +6,7 @@ export const origins = {
   lost: "a lost record of this conversation",
   unknown: "an unrecorded message",
   provider: "a provider-run tool",
+  bypassed: "a handler that the adapter did not see run",
   subAgent: "an unprotected sub-agent",
 } as const;
 

@@ -1,3 +1,4 @@
+// `sasy/loop`
 export * from "../core/public.ts";
 export type {
   AssistantMessage,

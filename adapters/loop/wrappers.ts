@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import type { Conversation } from "../core/conversation.ts";
 import type { Entry } from "../core/entry.ts";
 import { type Monitor, PolicyMonitor } from "../core/monitor.ts";
@@ -79,10 +78,7 @@ export function protectLoop(monitor: Monitor, options: LoopOptions = {}): Loop {
 
     async derive(text: string, sources: readonly LoopMessage[]): Promise<PromptMessage> {
       const entries = sources.map(entryOf);
-      const { marks } = await enter(entries).place([
-        { kind: "derived", role: "agent", text, handle: randomUUID(), sources: () => entries },
-      ]);
-      return { role: "agent", text, sasy: marks[0] };
+      return { role: "agent", text, sasy: await enter(entries).derive(text, entries) };
     },
   };
 }

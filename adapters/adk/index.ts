@@ -1,0 +1,3 @@
+// `sasy/adk`
+export * from "../core/public.ts";
+export { type PluginOptions, sasyPlugin } from "./plugin.ts";

@@ -1,0 +1,84 @@
+import {
+  type BaseTool,
+  type Context,
+  createEvent,
+  createEventActions,
+  isFunctionTool,
+  type RunAsyncToolRequest,
+} from "@google/adk";
+import { argumentsOf } from "../core/arguments.ts";
+import type { Conversation } from "../core/conversation.ts";
+import type { ReplyEntry } from "../core/entry.ts";
+import type { Ask } from "../core/options.ts";
+import { describeValue } from "../core/tool-run.ts";
+
+export interface ToolCall extends RunAsyncToolRequest {
+  readonly conversation: Conversation;
+  readonly tool: BaseTool;
+  readonly asker: ReplyEntry;
+  run(args: Record<string, unknown>): Promise<unknown>;
+}
+
+const waiting = { error: "The call is waiting for approval." };
+const refused = { error: "The call was refused and did not run." };
+
+async function pause({ tool, toolContext }: ToolCall, ask: Ask | undefined): Promise<unknown> {
+  const { invocationContext, functionCallId: id, actions } = toolContext;
+  const { invocationId, branch, session, sessionService } = invocationContext;
+  toolContext.requestConfirmation({ hint: ask?.reasons.join("\n") ?? `Approve ${tool.name}?`, payload: ask });
+  actions.skipSummarization = true;
+  // ADK resumes only a call whose response asked for the confirmation, yet drops that response.
+  // It is saved here, with no role, which keeps it from the model.
+  const event = createEvent({
+    invocationId,
+    branch,
+    author: toolContext.agentName,
+    content: { parts: [{ functionResponse: { id, name: tool.name, response: waiting } }] },
+    actions: createEventActions({ requestedToolConfirmations: { ...actions.requestedToolConfirmations } }),
+  });
+  await sessionService?.appendEvent({ session, event });
+  return waiting;
+}
+
+/** A handler that asks for a confirmation or a credential returns without having done its work. */
+function isWaiting({ actions, functionCallId = "" }: Context): boolean {
+  return (
+    functionCallId in actions.requestedToolConfirmations || functionCallId in actions.requestedAuthConfigs
+  );
+}
+
+export async function callTool(call: ToolCall): Promise<unknown> {
+  const { conversation, tool, args, toolContext, asker } = call;
+  const { functionCallId: id = "", toolConfirmation: confirmation, invocationContext } = toolContext;
+  const { checked, forTool } = await argumentsOf(args, (raw) =>
+    // biome-ignore lint/complexity/useLiteralKeys: the schema is private, and this is how the tool applies it
+    isFunctionTool(tool) ? tool["validateArgs"](raw) : raw,
+  );
+  const { agent, invocationId: run } = invocationContext;
+  const request = { id, tool: tool.name, args: checked, asker, agent: agent?.name, run };
+  // Neither an `AgentTool` nor a workflow's tool node passes a confirmation on.
+  const canAsk = conversation.parent === undefined && asker.calls.some((asked) => asked.id === id);
+
+  if (confirmation?.confirmed !== true && (await tool.checkRequireConfirmation(args, toolContext))) {
+    if (confirmation === undefined) {
+      return pause(
+        call,
+        canAsk && conversation.pausesToAsk ? await conversation.previewAsk(request) : undefined,
+      );
+    }
+    await conversation.dismiss(request, refused.error);
+    return refused;
+  }
+  const outcome = await conversation.runTool(request, {
+    run: (allowed) => call.run(forTool(allowed) as typeof args),
+    describe: (value) => ({ ...describeValue(value), ...(isWaiting(toolContext) && { failed: true }) }),
+    approval(_, resumed) {
+      if (confirmation === undefined) return canAsk ? "pause" : undefined;
+      const { by } = (confirmation.payload ?? {}) as { by?: string };
+      return resumed ? { approved: confirmation.confirmed, by } : undefined;
+    },
+  });
+  if (outcome.status === "returned") return outcome.value;
+  if (outcome.status === "threw") throw outcome.error;
+  return outcome.status === "paused" ? pause(call, outcome.ask) : { error: outcome.text };
+}

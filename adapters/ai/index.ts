@@ -1,0 +1,3 @@
+// `sasy/ai`
+export * from "../core/public.ts";
+export { derive, type Protected, type ProtectOptions, protect } from "./protect.ts";

@@ -1,0 +1,92 @@
+// Reads both the application's `ModelMessage`s and the prompt that a model is given, which differ little.
+import type { ModelMessage, ToolResultPart } from "ai";
+import { type Entry, type Mark, markIn, type ProposedCall, type ReplyEntry } from "../core/entry.ts";
+import { textOf } from "../core/text.ts";
+
+interface Part {
+  readonly type: string;
+  readonly text?: string;
+  readonly toolCallId?: string;
+  readonly toolName?: string;
+  readonly input?: unknown;
+  readonly providerExecuted?: boolean | undefined;
+  readonly providerOptions?: Readonly<Record<string, unknown>> | undefined;
+}
+
+export interface Message extends Pick<Part, "providerOptions"> {
+  readonly role: ModelMessage["role"];
+  readonly content: string | readonly Part[];
+}
+
+function partsOf({ content }: Message): readonly Part[] {
+  return typeof content === "string" ? [{ type: "text", text: content }] : content;
+}
+
+function markOf(holders: readonly Pick<Part, "providerOptions">[]): Mark | undefined {
+  return holders
+    .map(({ providerOptions }) => markIn(providerOptions?.sasy))
+    .find((mark) => mark !== undefined);
+}
+
+export function textIn(parts: readonly Part[]): string {
+  return parts.map(({ type, text }) => (type === "text" ? text : "")).join("");
+}
+
+export function isLocalCall({ type, providerExecuted }: Pick<Part, "type" | "providerExecuted">): boolean {
+  return type === "tool-call" && providerExecuted !== true;
+}
+
+export function callsIn(parts: readonly Part[]): ProposedCall[] {
+  return parts
+    .filter(isLocalCall)
+    .map(({ toolCallId = "", toolName = "", input }) => ({ id: toolCallId, tool: toolName, args: input }));
+}
+
+function replyEntry(message: Message): ReplyEntry {
+  const parts = partsOf(message);
+  return { kind: "reply", text: textIn(parts), calls: callsIn(parts), mark: markOf([...parts, message]) };
+}
+
+function resultEntry(part: ToolResultPart): Entry {
+  const { output } = part;
+  const refused = output.type === "execution-denied";
+  const text = refused ? (output.reason ?? "") : textOf(output.value);
+  const failed = refused || output.type.startsWith("error");
+  return { kind: "result", callId: part.toolCallId, text, failed, mark: markOf([part]) };
+}
+
+export function entriesOf(message: Message): Entry[] {
+  const parts = partsOf(message);
+  switch (message.role) {
+    case "assistant":
+      return [replyEntry(message)];
+    case "tool":
+      return parts.filter((part): part is ToolResultPart => part.type === "tool-result").map(resultEntry);
+    default:
+      return [{ kind: message.role, text: textIn(parts), mark: markOf([message, ...parts]) }];
+  }
+}
+
+/** The reply that made a call, if the history ends with that call's approval. */
+export function approvedAsker(messages: readonly ModelMessage[], callId: string): ReplyEntry | undefined {
+  const last = messages.at(-1);
+  if (last?.role !== "tool") return undefined;
+  const approved = last.content.flatMap((part) =>
+    part.type === "tool-approval-response" && part.approved ? [part.approvalId] : [],
+  );
+  if (approved.length === 0) return undefined;
+  const replies = messages.filter((message) => message.role === "assistant");
+  const isRequested = replies.some(
+    ({ content }) =>
+      typeof content !== "string" &&
+      content.some(
+        (part) =>
+          part.type === "tool-approval-request" &&
+          part.toolCallId === callId &&
+          approved.includes(part.approvalId),
+      ),
+  );
+  return isRequested
+    ? replies.map(replyEntry).findLast(({ calls }) => calls.some(({ id }) => id === callId))
+    : undefined;
+}

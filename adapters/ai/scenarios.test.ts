@@ -1,0 +1,5 @@
+import "../testing/offline.ts";
+import { scenarios } from "../testing/scenarios.ts";
+import { vercelAi } from "./testing/framework.ts";
+
+scenarios(vercelAi);

@@ -1,0 +1,18 @@
+export interface Arguments {
+  /** What the handler will receive, and so what the policy must see. */
+  readonly checked: unknown;
+  /** What to hand to the tool, which parses it, once the check has allowed `args`. */
+  forTool(args: unknown): unknown;
+}
+
+/** For frameworks whose hook comes before a tool's schema has filled in defaults and coerced values. */
+export async function argumentsOf(raw: unknown, parse: (raw: unknown) => unknown): Promise<Arguments> {
+  let checked = raw;
+  try {
+    const parsed = await parse(raw);
+    if (typeof parsed === "object" && parsed !== null) checked = parsed;
+  } catch {
+    // The tool will reject them in its own words.
+  }
+  return { checked, forTool: (args) => (args === checked ? raw : args) };
+}

@@ -1,0 +1,58 @@
+import { randomUUID } from "node:crypto";
+import { type AgentMiddleware, createMiddleware } from "langchain";
+import { z } from "zod";
+import { type Monitor, PolicyMonitor } from "../core/monitor.ts";
+import type { Caller } from "../core/options.ts";
+import { entryOf, type Run } from "./messages.ts";
+import { callModel, type Step } from "./model-call.ts";
+import { callTool } from "./tool-call.ts";
+
+export interface MiddlewareOptions {
+  /** Reads the identity from a request's `configurable`. The conversation is its `thread_id` unless given. */
+  // biome-ignore lint/suspicious/noExplicitAny: LangChain's own type for `configurable`
+  readonly caller?: ((configurable: Record<string, any>) => Caller | Promise<Caller>) | undefined;
+  /** The `agent` of the replies and results. */
+  readonly agent?: string | undefined;
+}
+
+interface Runtime {
+  readonly configurable?: Record<string, unknown> | undefined;
+}
+
+/** Records an agent's messages and checks its tool calls. Put it last in `middleware`. */
+export function sasyMiddleware(monitor: Monitor, options: MiddlewareOptions = {}): AgentMiddleware {
+  const core = PolicyMonitor.of(monitor);
+
+  async function callerOf({ configurable = {} }: Runtime): Promise<Caller> {
+    const caller = await options.caller?.(configurable);
+    return { ...caller, conversation: caller?.conversation ?? configurable.thread_id?.toString() };
+  }
+
+  async function stepOf(saved: Run | undefined, runtime: Runtime): Promise<Step> {
+    const caller = await callerOf(runtime);
+    const conversation = core.conversation({
+      ...caller,
+      conversation: caller.conversation ?? saved?.conversation,
+    });
+    // A checkpoint may be older than the middleware.
+    const run = saved ?? { id: conversation.id, conversation: conversation.id, cover: [] };
+    return { conversation, run, agent: options.agent };
+  }
+
+  return createMiddleware({
+    name: "sasy",
+    stateSchema: z.object({ _sasy: z.custom<Run>().optional() }),
+    async beforeAgent({ messages }, runtime) {
+      const history = messages.map(entryOf);
+      const conversation = core.conversation(await callerOf(runtime), history);
+      const { cover } = await conversation.place(history);
+      return { _sasy: { id: randomUUID(), conversation: conversation.id, cover } };
+    },
+    wrapModelCall: async (request, handler) =>
+      callModel(await stepOf(request.state._sasy, request.runtime), request, () => handler(request)),
+    wrapToolCall: async (request, handler) =>
+      callTool(await stepOf(request.state._sasy, request.runtime), request, (changes) =>
+        handler({ ...request, ...changes }),
+      ),
+  });
+}

@@ -1,0 +1,77 @@
+import { AIMessage, type BaseMessage, type ToolCall, ToolMessage } from "@langchain/core/messages";
+import { interopParseAsync, isInteropZodSchema } from "@langchain/core/utils/types";
+import { type Command, interrupt, isGraphBubbleUp } from "@langchain/langgraph";
+import type { Answer } from "../../runtime/index.ts";
+import { argumentsOf } from "../core/arguments.ts";
+import type { ReplyEntry } from "../core/entry.ts";
+import type { Ask } from "../core/options.ts";
+import { replyEntry, withMark } from "./messages.ts";
+import type { Step } from "./model-call.ts";
+import { ToolWatch } from "./tool-watch.ts";
+
+type Result = ToolMessage | Command;
+
+interface Invocation<Tool> {
+  readonly toolCall: ToolCall;
+  readonly tool: Tool | undefined;
+}
+
+interface ToolRequest<Tool> extends Invocation<Tool> {
+  readonly state: { readonly messages: readonly BaseMessage[] };
+  readonly runtime: { readonly signal?: AbortSignal | undefined };
+}
+
+function askByInterrupt(ask: Ask): Answer | undefined {
+  try {
+    const answer = interrupt<Ask, Partial<Answer> | null>(ask);
+    return { approved: answer?.approved === true, by: answer?.by };
+  } catch (error) {
+    if ((error as { lc_error_code?: string }).lc_error_code === "MISSING_CHECKPOINTER") return undefined;
+    throw error;
+  }
+}
+
+function askerOf(messages: readonly BaseMessage[], { id = "", name, args }: ToolCall): ReplyEntry {
+  const asker = messages.findLast(
+    (message) => AIMessage.isInstance(message) && message.tool_calls?.some((call) => call.id === id),
+  );
+  if (asker !== undefined) return replyEntry(asker as AIMessage);
+  return { kind: "reply", text: "", calls: [{ id, tool: name, args }] };
+}
+
+export async function callTool<Tool extends object>(
+  { conversation, run, agent }: Step,
+  { toolCall, tool, state, runtime }: ToolRequest<Tool>,
+  invoke: (invocation: Invocation<Tool>) => Result | Promise<Result>,
+): Promise<Result> {
+  const { id = "", name } = toolCall;
+  const schema = (tool as { schema?: unknown } | undefined)?.schema;
+  const { checked, forTool } = await argumentsOf(toolCall.args, (raw) =>
+    isInteropZodSchema(schema) ? interopParseAsync(schema, raw) : raw,
+  );
+  const watch = new ToolWatch(id);
+  const outcome = await conversation.runTool(
+    { id, tool: name, args: checked, asker: askerOf(state.messages, toolCall), agent, run: run.id },
+    {
+      async run(allowed) {
+        const args = forTool(allowed) as ToolCall["args"];
+        const result = await invoke({
+          toolCall: { ...toolCall, args },
+          tool: tool && watch.over(tool, args),
+        });
+        watch.finish(result);
+        return result;
+      },
+      describe: (result) => watch.describe(result),
+      approval: askByInterrupt,
+      suspends: isGraphBubbleUp,
+    },
+  );
+  if (outcome.status === "returned") {
+    return ToolMessage.isInstance(outcome.value) ? withMark(outcome.value, outcome.mark) : outcome.value;
+  }
+  if (outcome.status === "threw" && runtime.signal?.aborted) throw outcome.error;
+  // A throw from this hook would end the run, where an agent without it tells the model.
+  const message = new ToolMessage({ tool_call_id: id, name, content: outcome.text, status: "error" });
+  return withMark(message, outcome.mark);
+}
