@@ -3,6 +3,7 @@ import type { Triple } from "../evaluator/world.ts";
 import { type Content, none } from "../graph/content.ts";
 import {
   checkSize,
+  type Fields,
   fieldsOf,
   jsonText,
   listOf,
@@ -12,6 +13,7 @@ import {
   stringOf,
   triplesOf,
 } from "./fields.ts";
+import { flatObjectText, isObjectText } from "./json.ts";
 import { readMessage, sizeOf } from "./message.ts";
 
 /** An action with every JSON value as text. */
@@ -49,18 +51,21 @@ export function readActions(actions: unknown, sizeLimit: number): Proposal[] {
 /** Throws if `action` has not the form of an action. */
 export function proposalOf(action: unknown, sizeLimit: number): Proposal {
   const fields = objectOf(action, "an action");
-  const call = callOf(action);
+  const { args } = fields;
+  const flatText = args === undefined ? "{}" : flatObjectText(args);
+  const call = callOf(fields, flatText ?? args);
   const metadata = fields.metadata === undefined ? none : distinct(triplesOf(fields.metadata, "`metadata`"));
   let size = callSize(call);
-  for (const [relation, a, b] of metadata) size += relation.length + a.length + b.length;
+  for (const fact of metadata) size += fact[0].length + fact[1].length + fact[2].length;
   try {
     checkSize(size, "the action", sizeLimit);
-    if (call.kind === "tool") checkNothingLost(fields.args, call.args);
+    if (call.kind === "tool" && flatText === undefined) checkNothingLost(args, call.args);
     if (call.kind === "http") checkNothingLost([fields.body, fields.headers], call.body + call.headers);
   } catch (error) {
     return unreadable(call.kind === "tool" ? call.tool : "", messageOf(error));
   }
-  return { call, metadata, refusal: refusalOf(call, typeof fields.args === "string") };
+  const refusal = call.kind === "tool" && flatText ? undefined : refusalOf(call, typeof args === "string");
+  return { call, metadata, refusal };
 }
 
 /** The problem stands in for the arguments, so that the log of this check is refused again. */
@@ -69,15 +74,11 @@ function unreadable(tool: string, problem: string): Proposal {
   return { call, metadata: none, refusal: errorDecision(problem) };
 }
 
-function callOf(action: unknown): Call {
-  const { tool, url, send } = action as Record<string, unknown>;
+function callOf(action: Fields, args: unknown): Call {
+  const { tool, url, send } = action;
   if (tool !== undefined) {
-    const { args } = fieldsOf(action, "a tool action", toolFields);
-    return {
-      kind: "tool",
-      tool: stringOf(tool, "`tool`"),
-      args: args === undefined ? "{}" : jsonText(args, "`args`"),
-    };
+    fieldsOf(action, "a tool action", toolFields);
+    return { kind: "tool", tool: stringOf(tool, "`tool`"), args: jsonText(args, "`args`") };
   }
   if (url !== undefined) {
     const { body = "", headers = "" } = fieldsOf(action, "an HTTP action", httpFields);
@@ -122,15 +123,6 @@ function refusalOf(call: Call, isText: boolean): Decision | undefined {
     return errorDecision(`the URL ${quote(call.url)} has no host`, "Give an absolute URL");
   }
   return undefined;
-}
-
-function isObjectText(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return text.trimStart().startsWith("{");
-  } catch {
-    return false;
-  }
 }
 
 /** INVARIANT: holds exactly when `@url_host` gives a host. */

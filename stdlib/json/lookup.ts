@@ -1,4 +1,5 @@
 // Finds values in JSON text. `undefined` is a miss.
+import { parsedArguments } from "../../runtime/input/json.ts";
 import { TextCache } from "../text/cache.ts";
 
 /** Keys and indexes, or `null` for a malformed path. */
@@ -30,7 +31,7 @@ export function parsePath(path: string): Path {
 }
 
 export function root(json: string): unknown {
-  return documents.get(json);
+  return parsedArguments(json) ?? documents.get(json);
 }
 
 export function member(value: unknown, key: string): unknown {
