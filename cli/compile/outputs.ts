@@ -56,6 +56,14 @@ export function requireGenerated({ file }: Output): void {
   }
 }
 
+/** JavaScript that an earlier `-o` wrote beside the policy, which a program may still be importing. */
+export function outdatedJavaScript(policy: string, { hash }: Program): string[] {
+  return [`${policy}.js`, `${policy}.mjs`].filter((module) => {
+    const { declarations = "" } = targetOf(module);
+    return onDisk(declarations)?.startsWith(generatedMarker) && onDisk(module)?.includes(hash) === false;
+  });
+}
+
 /** A current file is left alone, so that whatever watches it does not rebuild. */
 export function write(output: Output): OutputState {
   if (stateOf(output) === "current") return "current";

@@ -53,6 +53,14 @@ test("a policy's file name stays data in its module and on the terminal", () => 
   expect(JSON.parse(node("main.mjs").stdout)).toBe(name);
 });
 
+test("JavaScript from an earlier -o gets a note once it is out of date", () => {
+  const { sasy, write } = project({ "policy.dl": policy });
+  sasy("compile", "policy.dl", "-o", "policy.dl.mjs");
+  expect(sasy("compile", "policy.dl").stderr).toBe("");
+  write("policy.dl", policy.replace("upload", "post"));
+  expect(sasy("compile", "policy.dl").stderr).toMatch(/^policy\.dl\.mjs: note: .*earlier version/);
+});
+
 test("a file that sasy did not generate is never overwritten, and neither half of a pair is written", () => {
   const { sasy, read, has } = project({ "policy.dl": policy, "p.d.ts": "// mine\n" });
   const { status, stderr } = sasy("compile", "policy.dl", "-o", "p.js");

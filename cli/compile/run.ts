@@ -4,10 +4,11 @@ import { visibleLine } from "../../compiler/text/visible.ts";
 import { type CheckingOptions, policyChecker } from "../checking.ts";
 import { type CommonOptions, type ExitStatus, exitStatus } from "../command.ts";
 import { InputError } from "../errors.ts";
-import { formatProblem, type Problem, print, printJson, problemOf, warn } from "../output.ts";
+import { formatProblem, note, type Problem, print, printJson, problemOf, warn } from "../output.ts";
 import { type Reads, runOrWatch } from "../watch.ts";
 import {
   type OutputState,
+  outdatedJavaScript,
   outputsOf,
   requireGenerated,
   stateOf,
@@ -93,9 +94,12 @@ async function settle(
   policy: string,
   program: Program,
   target: Target,
-  { check }: CompileOptions,
+  { check, output }: CompileOptions,
 ): Promise<Outcome[]> {
   const outputs = await outputsOf(program, target);
   if (!check) outputs.forEach(requireGenerated);
-  return outputs.map((output) => ({ policy, file: output.file, state: (check ? stateOf : write)(output) }));
+  for (const module of output === undefined ? outdatedJavaScript(policy, program) : []) {
+    note(module, "this is from an earlier version of the policy; name it with -o to write it again");
+  }
+  return outputs.map((each) => ({ policy, file: each.file, state: (check ? stateOf : write)(each) }));
 }

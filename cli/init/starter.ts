@@ -1,12 +1,14 @@
-export const starterPolicy = `// Nothing is allowed unless a rule allows it.
+export const starterPolicy = `#include <sasy/context.dl>
+
+// Nothing is allowed unless a rule allows it.
 Known("search").
 Known("read_customer").
 Known("send_email").
 
 IsAuthorized(idx) :- Actions(idx, $CallTool(tool, _)), Known(tool).
 
-// CurrentDepends holds the messages that the call being checked was computed from.
-SawCustomer() :- CurrentDepends(id), ToolResult(id, "read_customer", _).
+// Context_Output holds the tool outputs that the call being checked was computed from.
+SawCustomer() :- Context_Output(_, "read_customer", _).
 
 // @deny_message: Customer data may not leave the company
 // @suggestion: Send it to an address at example.com

@@ -109,3 +109,11 @@ test.each([
 ])("%s is sound", (body, rest) => {
   expect(findings(body, rest)).toEqual([]);
 });
+
+test("a field that resembles none gets the tool's fields, also through a library's relation", () => {
+  const { program } = analyse(`#include <sasy/context.dl>
+IsAuthorized(i) :- Actions(i, _), Context_Result(_, "refund", args), @json_get_str(args, "customer") = "x".`);
+  expect(checkAgainstTools(program, tools).map(({ help }) => help)).toEqual([
+    "use one of the schema's fields: `amount`, `order`",
+  ]);
+});

@@ -97,6 +97,7 @@ function checkRead(read: ArgumentRead, tools: readonly Tool[]): Diagnostic | und
   return argumentUnknown.at(span, {
     name: formatSteps(steps.slice(0, deepest + 1)),
     nearest: nearest(String(steps[deepest]), fields),
+    fields: [...new Set(fields)],
     tools: names && findings.map(({ tool }) => tool),
   });
 }

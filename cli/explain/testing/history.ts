@@ -16,7 +16,8 @@ export function fullHistory(messages: number): SessionEvent[] {
     events.push({ type: "check", action: call, inputs: ids.slice(-1) });
   };
   for (let turn = 0; ids.length < messages - 1; turn++) {
-    if (turn % 4 === 0 || ids.length === messages - 2) add({ role: "user", text: `Go on with part ${turn}` }, []);
+    if (turn % 4 === 0 || ids.length === messages - 2)
+      add({ role: "user", text: `Go on with part ${turn}` }, []);
     if (ids.length > messages - 3) continue;
     const call = { tool: turn === 4 ? "read_confidential" : "read_public", args: { page: turn } };
     propose(call);

@@ -16,16 +16,27 @@ export const toolUnknown = defineWarning({
   }),
 });
 
+interface UnknownArgument extends Unknown {
+  readonly tools: readonly string[] | undefined;
+  /** The fields that could stand in its place. */
+  readonly fields: readonly string[];
+}
+
+function offer(fields: readonly string[]): string {
+  if (fields.length === 0 || fields.length > 12) return "use a field of the tool's `inputSchema`";
+  return `use one of the schema's fields: ${fields.map((field) => `\`${field}\``).join(", ")}`;
+}
+
 export const argumentUnknown = defineWarning({
   code: "argument_unknown",
   explanation:
     "With `--tools`: the policy reads a field of a call's arguments that is not in the input schema of the tools that the rule is about. Reading it always misses.",
-  wording: ({ name, nearest, tools }: Unknown & { readonly tools: readonly string[] | undefined }) => ({
+  wording: ({ name, nearest, tools, fields }: UnknownArgument) => ({
     message:
       tools === undefined
         ? `no tool has an argument \`${name}\``
         : `\`${name}\` is not an argument of ${tools.map((tool) => `\`${tool}\``).join(" or ")}`,
-    help: nearest === undefined ? "use a field of the tool's `inputSchema`" : `did you mean \`${nearest}\`?`,
+    help: nearest === undefined ? offer(fields) : `did you mean \`${nearest}\`?`,
   }),
 });
 
