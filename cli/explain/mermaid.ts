@@ -4,8 +4,8 @@ import type { PictureNode } from "./nodes.ts";
 import { type Capacity, hopsOf, omissionNote, type Picture } from "./picture.ts";
 import type { Story } from "./stories.ts";
 
-/** Mermaid refuses more than 500 edges or 50,000 characters, and the lit path may add an edge a node. */
-export const mermaidCapacity: Capacity = { nodes: 320, edges: 400, work: 0 };
+/** Mermaid refuses more than 500 edges or 50,000 characters, and the lit paths may add some edges. */
+export const mermaidCapacity: Capacity = { nodes: 320, fits: (_, edges) => edges.length <= 400, work: 0 };
 const mostCharacters = 50_000;
 
 const classes = [

@@ -1,14 +1,18 @@
-// One self-contained page. assets/page.js places and lights what is written here.
+// One self-contained page. assets/page.js draws its edges and lights its paths.
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { visibleLine } from "../../compiler/text/visible.ts";
 import { html, Markup } from "./html.ts";
-import { box, layOutGraph, pitch } from "./layout.ts";
+import { lanesOf, layoutSize } from "./layout.ts";
 import type { CheckNode, PictureNode } from "./nodes.ts";
 import { type Capacity, hopsOf, omissionNote, type Picture } from "./picture.ts";
 import type { Story } from "./stories.ts";
 
-export const pageCapacity: Capacity = { nodes: 600, edges: 900, work: 20_000_000 };
+export const pageCapacity: Capacity = {
+  nodes: 1000,
+  fits: (nodes, edges) => layoutSize(nodes, edges) <= 6000,
+  work: 20_000_000,
+};
 
 function asset(name: string): Markup {
   // A browser reads every line ending as a line feed, and the script's hash must be of what it reads.
@@ -21,12 +25,12 @@ function verdictOf({ decision: { verdict } }: CheckNode): Markup {
   return html`<b class="verdict ${verdict}">${verdict}</b>`;
 }
 
-function nodeBox(node: PictureNode): Markup {
+function row(node: PictureNode): Markup {
   const isCheck = node.kind === "check";
-  const name = isCheck ? verdictOf(node) : html`<b>${node.id}</b> <span>${node.role}</span>`;
+  const name = isCheck ? verdictOf(node) : html`<b>${node.id}</b> <small>${node.role}</small>`;
   const title = isCheck ? node.summary : `${node.id}: ${node.summary}\n\n${node.text}`.trim();
   return html`<div class="node ${isCheck ? `check ${node.decision.verdict}` : node.role}" id="${node.key}" title="${title}">
-<p>${name}<small>line ${node.line}</small></p><p>${node.summary}</p></div>\n`;
+<p>${name}</p><p>${node.summary}</p><small>line ${node.line}</small></div>\n`;
 }
 
 function choice(check: CheckNode, { chosen }: Picture): Markup {
@@ -56,24 +60,14 @@ ${story ? paragraphs.map(paragraph) : html`<p>This page had no time left to expl
 </article>\n`;
 }
 
-function drawing(picture: Picture): string {
-  const { positions, routes } = layOutGraph(picture);
-  const drawn = new Set(positions.keys());
-  const stories = [...picture.stories].map(([key, story]) => [
+function drawing({ nodes, edges, stories }: Picture): string {
+  const drawn = new Set(nodes.map(({ key }) => key));
+  const among = (keys: readonly string[]): string[] => keys.filter((key) => drawn.has(key));
+  const lights = [...stories].map(([key, story]) => [
     key,
-    {
-      lit: story.paths.flat().filter((other) => drawn.has(other)),
-      named: story.named.filter((other) => drawn.has(other)),
-      hops: hopsOf(story, drawn),
-    },
+    { lit: among(story.paths.flat()), named: among(story.named), hops: hopsOf(story, drawn) },
   ]);
-  return JSON.stringify({
-    box,
-    pitch,
-    positions: Object.fromEntries(positions),
-    routes,
-    stories: Object.fromEntries(stories),
-  });
+  return JSON.stringify({ lanes: lanesOf(nodes, edges), edges, stories: Object.fromEntries(lights) });
 }
 
 export function pageOf(picture: Picture): string {
@@ -104,8 +98,7 @@ ${checks.map((check) => choice(check, picture))}</div>
 <div id="view" tabindex="0" role="region" aria-label="The session's graph, oldest message first">
 <div id="canvas" data-drawing="${drawing(picture)}">
 <svg id="edges" aria-hidden="true"></svg>
-${nodes.map(nodeBox)}<div id="folds"></div>
-</div></div>
+${nodes.map(row)}</div></div>
 </main>
 <aside id="panel" tabindex="0" aria-label="Explanation">
 ${checks.map((check) => panel(check, stories.get(check.key), picture))}</aside>

@@ -11,7 +11,7 @@ import { Stories, type Story, type StoryOptions } from "./stories.ts";
 
 export interface Capacity {
   readonly nodes: number;
-  readonly edges: number;
+  fits(nodes: readonly PictureNode[], edges: readonly Edge[]): boolean;
   /** The steps of work after which no further check is explained. The chosen one always is. */
   readonly work: number;
 }
@@ -20,8 +20,8 @@ export interface Picture {
   readonly policy: string;
   readonly file: string;
   readonly session: string | undefined;
-  /** Every node of the session, drawn or not, by key. */
-  readonly all: ReadonlyMap<string, PictureNode>;
+  /** The count of the session's nodes, drawn or not. */
+  readonly total: number;
   /** Those drawn, oldest first. */
   readonly nodes: readonly PictureNode[];
   readonly edges: readonly Edge[];
@@ -58,6 +58,19 @@ function byImportance(nodes: readonly PictureNode[], chosen: CheckNode, { paths,
   ];
 }
 
+function mostThatFit(
+  nodes: readonly PictureNode[],
+  ranked: readonly string[],
+  capacity: Capacity,
+): { shown: PictureNode[]; edges: Edge[] } {
+  for (let count = Math.min(nodes.length, capacity.nodes); ; count = Math.floor(count * 0.8)) {
+    const drawn = new Set(ranked.slice(0, count));
+    const shown = nodes.filter(({ key }) => drawn.has(key));
+    const edges = essentialEdges(nodes, drawn);
+    if (capacity.fits(shown, edges)) return { shown, edges };
+  }
+}
+
 export async function pictureOf(
   program: Program,
   place: CheckPlace,
@@ -70,15 +83,7 @@ export async function pictureOf(
   const teller = new Stories(program, place.events, keys, options);
   const story = teller.of(chosen);
 
-  const ranked = byImportance(nodes, chosen, story);
-  let drawn = new Set(ranked.slice(0, capacity.nodes));
-  let edges = essentialEdges(nodes, drawn);
-  while (edges.length > capacity.edges) {
-    drawn = new Set(ranked.slice(0, Math.floor(drawn.size * 0.8)));
-    edges = essentialEdges(nodes, drawn);
-  }
-
-  const shown = nodes.filter(({ key }) => drawn.has(key));
+  const { shown, edges } = mostThatFit(nodes, byImportance(nodes, chosen, story), capacity);
   const stories = new Map([[chosen.key, story]]);
   for (const check of checksAmong(shown)) {
     if (teller.spent < capacity.work) stories.set(check.key, teller.of(check));
@@ -87,7 +92,7 @@ export async function pictureOf(
     policy: visibleLine(program.name),
     file: visibleLine(place.file),
     session: name,
-    all: new Map(nodes.map((node) => [node.key, node])),
+    total: nodes.length,
     nodes: shown,
     edges,
     chosen,
@@ -107,7 +112,7 @@ export function hopsOf({ paths }: Story, drawn: ReadonlySet<string>): Edge[] {
   return [...new Map(hops.map((hop) => [`${hop.from} ${hop.to}`, hop])).values()];
 }
 
-export function omissionNote({ all, nodes }: Picture): string | undefined {
-  if (nodes.length === all.size) return undefined;
-  return `${nodes.length} of this session's ${all.size} messages and checks are drawn: those nearest to the chosen check, and its path.`;
+export function omissionNote({ total, nodes }: Picture): string | undefined {
+  if (nodes.length === total) return undefined;
+  return `${nodes.length} of this session's ${total} messages and checks are drawn: those nearest to the chosen check, and its path.`;
 }
