@@ -1,23 +1,12 @@
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { tryLock } from "../../adapters/file/lock.ts";
 import { defineCommand, exitStatus } from "../../cli/command.ts";
 import { InputError } from "../../cli/errors.ts";
 import { print, printJson } from "../../cli/output.ts";
 import { ask } from "../client/connection.ts";
-import { guardHome, stateFiles } from "../protocol.ts";
+import { runningDaemon } from "../daemon/process.ts";
+import { guardHome } from "../protocol.ts";
 
 const patienceMilliseconds = 2_000;
-
-/** The daemon holds a lock on the file that names it, so the ID is never that of some later process. */
-async function runningDaemon(home: string): Promise<number | undefined> {
-  const file = join(home, stateFiles.daemonId);
-  if (!existsSync(file)) return undefined;
-  const lock = await tryLock(file);
-  lock?.release();
-  return lock ? undefined : Number(readFileSync(file, "utf8")) || undefined;
-}
 
 async function hasEnded(home: string, pid: number): Promise<boolean> {
   const deadline = Date.now() + patienceMilliseconds;
