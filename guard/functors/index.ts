@@ -1,2 +1,32 @@
-/** The implementations of the `.functor`s that stdlib/guard.dl declares. */
-export const guardFunctors = {};
+import { TextCache } from "../../stdlib/text/cache.ts";
+import { objectOf, parseJson } from "../json.ts";
+import type { Act } from "./effect.ts";
+import { scanOutcome, showsSecret } from "./outputs.ts";
+import { isWithin, mayMatchAny } from "./paths.ts";
+import { actsOf } from "./tools.ts";
+
+/** By arguments, then by tool and place: rules ask for a call's acts one at a time. */
+const calls = new TextCache(() => new Map<string, readonly Act[]>(), { entries: 512, characters: 4_000_000 });
+
+function acts(tool: string, args: string, cwd: string, home: string): readonly Act[] {
+  const known = calls.get(args);
+  const key = `${tool}\0${cwd}\0${home}`;
+  const found = known.get(key) ?? actsOf(tool, objectOf(parseJson(args)), { cwd, home: home || "/~" });
+  known.set(key, found);
+  return found;
+}
+
+/** The implementations of the `.functor`s that stdlib/guard/effects.dl declares. */
+export const guardFunctors = {
+  guard_act_count: (tool: string, args: string, cwd: string, home: string): number =>
+    acts(tool, args, cwd, home).length,
+  guard_act: (tool: string, args: string, cwd: string, home: string, index: number): Act =>
+    acts(tool, args, cwd, home)[index] ?? [0, ["Unreadable"]],
+  guard_path_matches: (path: string, patterns: string): number => Number(mayMatchAny(path, patterns)),
+  guard_path_within: (path: string, folder: string): number => Number(isWithin(path, folder)),
+  guard_scan_outcome: scanOutcome,
+  guard_shows_secret: (output: string): number => Number(showsSecret(output)),
+};
+
+// For `sasy test --functors`.
+export default guardFunctors;

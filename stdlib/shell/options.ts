@@ -10,6 +10,8 @@ export interface OptionSyntax {
   readonly long?: readonly string[];
   /** The long options without a value that would pass for an abbreviation of one of `long`. */
   readonly flags?: readonly string[];
+  /** No long option is taken for an abbreviation. */
+  readonly exact?: boolean;
 }
 
 export interface Option {
@@ -29,7 +31,7 @@ export interface Options {
 function longOption(word: string, next: string | undefined, at: number, syntax: OptionSyntax): Option {
   const equals = word.indexOf("=");
   const written = word.slice(2, equals < 0 ? undefined : equals);
-  const isWhole = syntax.flags?.includes(written) || syntax.long?.includes(written);
+  const isWhole = syntax.exact || syntax.flags?.includes(written) || syntax.long?.includes(written);
   const name = isWhole ? written : (syntax.long?.find((known) => known.startsWith(written)) ?? written);
   if (equals >= 0) return { name, value: word.slice(equals + 1), end: at + 1 };
   return syntax.long?.includes(name) ? { name, value: next, end: at + 2 } : { name, end: at + 1 };

@@ -1,0 +1,55 @@
+// What a call's output shows.
+import { analyseShell } from "../../stdlib/shell/analyse.ts";
+
+interface Summaries {
+  readonly findings: RegExp;
+  readonly clean: RegExp;
+}
+
+const summaries: ReadonlyMap<string, Summaries> = new Map([
+  ["gitleaks", { findings: /leaks found: [1-9]/g, clean: /no leaks found(?! in partial)/g }],
+  [
+    "osv-scanner",
+    {
+      findings:
+        /osv\.dev\/\w+-|\b(?:GHSA|CVE|PYSEC|RUSTSEC|MAL|GO)-\d[\w-]{1,40}\b(?![\w-]| (?:has|and))|(?<!Filtered )\b[1-9]\d{0,6} (?:known )?vulnerabilit/g,
+      clean:
+        /no (?:issues|(?:known )?vulnerabilities)(?: were)? found|\b0 (?:known )?vulnerabilities|"results": ?\[\s*\]/gi,
+    },
+  ],
+]);
+const gaveUp = /failed to scan|partial scan/;
+
+/** The words that the command could print itself. A search's pattern is not among them. */
+function spelt(command: string): string {
+  return analyseShell(command)
+    .commands.filter(({ name, pipedFrom }) => !(pipedFrom && /^(?:[ef]?grep|rg)$/.test(name)))
+    .flatMap(({ args, assignments, redirections }) => [
+      ...args,
+      ...assignments.map(({ value }) => value),
+      ...redirections.map(({ target }) => target),
+    ])
+    .map(({ value }) => value)
+    .join(" ");
+}
+
+/** `findings` or `clean` if the output holds the scanner's summary more often than the command spells it. */
+export function scanOutcome(scanner: string, command: string, output: string): string {
+  const summary = summaries.get(scanner);
+  if (!summary) return "";
+  const words = spelt(command);
+  const prints = (pattern: RegExp): boolean =>
+    (output.match(pattern)?.length ?? 0) > (words.match(pattern)?.length ?? 0);
+  if (prints(summary.findings)) return "findings";
+  return prints(summary.clean) && !gaveUp.test(output) ? "clean" : "";
+}
+
+/** The header alone is in many a source file, so a line of the key must follow. */
+const privateKey = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----[\s\S]{1,200}?[A-Za-z\d+/]{60}/;
+/** As a recursive search prints it: `./.env.local:3:TOKEN=…`. */
+const foundSetting =
+  /(?:^|\/)\.env(?:\.(?:local|prod|dev|stag|test)\w{0,12}){0,2}:(?:\d+:)?(?:export )?\w+=\S/m;
+
+export function showsSecret(output: string): boolean {
+  return privateKey.test(output) || foundSetting.test(output);
+}

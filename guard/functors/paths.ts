@@ -1,0 +1,62 @@
+import { posix } from "node:path";
+
+export interface Place {
+  readonly cwd: string;
+  readonly home: string;
+}
+
+/** Expansions and globs stay as written. A path that starts with an expansion is in no known folder. */
+export function absolutePath(written: string, { cwd, home }: Place): string {
+  const path = written.replace(/^~[\w.-]*(?=\/|$)/, () => home).replace(/^(?=[$`])/, "/");
+  return posix.resolve("/", cwd, path);
+}
+
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+}
+
+/** `*` and `?` only. It returns to the last star alone, so no glob takes exponential time. */
+function fits(glob: string, name: string): boolean {
+  let [at, place, star, resume] = [0, 0, -1, 0];
+  while (place < name.length) {
+    if (glob[at] === "*") [star, resume] = [at++, place];
+    else if (glob[at] === "?" || glob[at] === name[place]) [at, place] = [at + 1, place + 1];
+    else if (star < 0) return false;
+    else [at, place] = [star + 1, ++resume];
+  }
+  return /^\**$/.test(glob.slice(at));
+}
+
+/** A shell glob could name `wanted`. A bare `*` could name anything, so it counts only in a folder that matched. */
+function mayExpandTo(segment: string, wanted: string, isInMatch: boolean): boolean {
+  if (!/[*?[]/.test(segment)) return false;
+  const glob = segment.replace(/\[[^[\]]+\]/g, "?");
+  const isPointed = wanted.startsWith(".") ? glob.startsWith(".") : isInMatch || /^[^*?]{3}/.test(glob);
+  return isPointed && !wanted.startsWith("*") && fits(glob, wanted.replaceAll("*", ""));
+}
+
+/**
+ * Whether the path ends with the pattern's segments. A final `/**` takes in all that is beneath.
+ */
+function mayMatch(segments: readonly string[], pattern: string): boolean {
+  const wanted = pattern.split("/");
+  const takesBeneath = wanted.at(-1) === "**";
+  if (takesBeneath) wanted.pop();
+  const matchesFrom = (start: number): boolean =>
+    wanted.every((part, offset) => {
+      const segment = segments[start + offset];
+      return segment !== undefined && (fits(part, segment) || mayExpandTo(segment, part, offset > 0));
+    });
+  return takesBeneath
+    ? segments.some((_, start) => matchesFrom(start))
+    : matchesFrom(segments.length - wanted.length);
+}
+
+/** Spaces separate the patterns. Case is ignored, as some file systems do. */
+export function mayMatchAny(path: string, patterns: string): boolean {
+  const segments = path.toLowerCase().split("/");
+  return patterns
+    .toLowerCase()
+    .split(" ")
+    .some((pattern) => mayMatch(segments, pattern));
+}

@@ -1,0 +1,60 @@
+// The files whose contents a command shows, copies or loads.
+import type { OptionSyntax } from "../../../stdlib/shell/options.ts";
+import type { Effect } from "../effect.ts";
+import { absolutePath } from "../paths.ts";
+import { type Invocation, names, Parsed, valued } from "../shell/invocation.ts";
+
+const readers =
+  names(`cat tac nl head tail less more most bat batcat view vi vim nvim nano strings xxd od hexdump hd
+  base64 base32 basenc uuencode cut sort uniq paste join comm fold fmt rev expand column pr diff sdiff cmp iconv tar zip
+  7z gzip bzip2 xz zstd zcat openssl gpg age dd split source . sqlite3 get-content gc`);
+export const copiers = names("cp mv install ln rsync scp copy-item copy move-item move");
+export const copySyntax: OptionSyntax = valued(
+  "tSmogeiFPJ",
+  "target-directory suffix exclude include rsh filter",
+);
+
+const searchSyntax = valued(
+  "efABCmdDgtT",
+  "regexp file include exclude exclude-dir glob iglob type type-not max-count context after-context before-context",
+);
+/** Their first operand is a pattern or a program, unless an option gives that. */
+const filters: ReadonlyMap<string, OptionSyntax> = new Map([
+  ...[...names("grep egrep fgrep zgrep rg ag ack select-string sls")].map(
+    (name) => [name, searchSyntax] as const,
+  ),
+  ...[...names("awk gawk mawk")].map((name) => [name, valued("fFv")] as const),
+  ...[...names("sed gsed")].map(
+    (name) => [name, { ...valued("ef", "expression file"), optional: "i" }] as const,
+  ),
+  ...[...names("jq yq")].map((name) => [name, valued("f", "from-file")] as const),
+]);
+
+/** The files that `grep`, `sed` and their like work on. */
+export function filteredFiles({ name, words }: Invocation): string[] | undefined {
+  const syntax = filters.get(name);
+  if (!syntax) return undefined;
+  const parsed = new Parsed(words, syntax);
+  const hasProgram = parsed.values("e", "f", "regexp", "expression", "file", "from-file").length > 0;
+  const globs = parsed.values("include", "g", "glob", "iglob").filter((glob) => !glob.startsWith("!"));
+  return [...parsed.operands.slice(hasProgram ? 0 : 1), ...globs];
+}
+
+function filesRead(invocation: Invocation): readonly string[] {
+  const { name, words, args } = invocation;
+  if (copiers.has(name)) {
+    const parsed = new Parsed(words, name === "scp" ? copySyntax : { ...copySyntax, valued: "tSe" });
+    return parsed.has("t", "target-directory") ? parsed.operands : parsed.operands.slice(0, -1);
+  }
+  if (name === "dd") return args.flatMap((arg) => /^if=(.*)/s.exec(arg)?.[1] ?? []);
+  if (!readers.has(name)) return filteredFiles(invocation) ?? [];
+  const notRead = /^(?:--exclude|-x|-out|-keyout|-o)$/;
+  return args.filter((arg, at) => !arg.startsWith("-") && !notRead.test(args[at - 1] ?? ""));
+}
+
+export function* reads(invocation: Invocation): Iterable<Effect> {
+  const inputs = invocation.redirections.filter(({ operator }) => operator === "<" || operator === "<>");
+  for (const file of [...filesRead(invocation), ...inputs.map(({ target }) => target.value)]) {
+    yield ["Reads", absolutePath(file, invocation)];
+  }
+}

@@ -1,0 +1,59 @@
+// Commands that the built-in shell functors treat as opaque, but that the text gives away.
+import { readOptions } from "../../../stdlib/shell/options.ts";
+import { absolutePath } from "../paths.ts";
+import { shellTextsIn } from "../programs/code.ts";
+import { type Invocation, names, valued } from "./invocation.ts";
+import { fromPowerShell } from "./powershell.ts";
+import { scriptOf, scriptText } from "./scripts.ts";
+
+export interface FurtherText {
+  readonly text: string;
+  readonly isCertain: boolean;
+  /** It takes the invocation's place, with its pipe and redirections. */
+  readonly standsIn?: boolean;
+}
+
+const runners = names("npx pnpx bunx uvx sshpass rlwrap caffeinate gtimeout winpty cross-env dotenv");
+const runnersBySubcommand =
+  /^(?:(?:npm|pnpm|yarn|bundle) (?:exec|dlx|x)|bun x|(?:uv|poetry|pipenv|pdm|pipx|conda) run)$/;
+const runnerOptions = valued(
+  "pcefnw",
+  "package call from with python project directory env-file extra group name workspace",
+);
+
+function runnerText({ name, words, args, command }: Invocation): string | undefined {
+  const isManager = /^(?:pnpm|yarn|bun)$/.test(name) && args[0] === "sasy-guard";
+  const start = runners.has(name) || isManager ? 0 : runnersBySubcommand.test(`${name} ${args[0]}`) ? 1 : -1;
+  if (start < 0 || words.length === 0) return undefined;
+  const { options, end } = readOptions(
+    command.args,
+    start,
+    name === "sshpass" ? valued("pfdP") : runnerOptions,
+  );
+  const call = options.find((option) => option.name === "c" || option.name === "call")?.value;
+  const [program = "", ...rest] = command.args.slice(end).map(({ text }) => text);
+  return call ?? [program.replace(/(?<=.)@[\w.^~-]+$/, ""), ...rest].join(" ");
+}
+
+/** `files` holds what the text has written so far, by path. */
+export function* furtherTexts(
+  invocation: Invocation,
+  files: ReadonlyMap<string, string>,
+): Iterable<FurtherText> {
+  const { name, args, program } = invocation;
+  const run = runnerText(invocation);
+  if (run) yield { text: run, isCertain: true, standsIn: true };
+  if (name === "trap" && args[0]) yield { text: args[0], isCertain: true };
+
+  const script = scriptOf(invocation);
+  const file = script ? script.from !== "text" && script.words[0] : program?.value.includes("/") && program;
+  const written = file ? files.get(absolutePath(file.value, invocation)) : undefined;
+  const text = written ?? (script && scriptText(invocation, script));
+  if (text === undefined) return;
+  if (script?.language === "other") {
+    for (const inner of shellTextsIn(text)) yield { text: inner, isCertain: true };
+  } else if (script?.language === "powershell") yield { text: fromPowerShell(text), isCertain: true };
+  // The reader has followed the other texts already.
+  else if (script?.from !== "text") yield { text, isCertain: false };
+  else if (/^(?:ash|mksh|t?csh)$/.test(name)) yield { text, isCertain: true };
+}

@@ -1,0 +1,98 @@
+// Expands what can be known of a word: its braces, and the variables that the text itself sets.
+import type { Budget } from "../../../stdlib/shell/budget.ts";
+import type { ShellWord } from "../../../stdlib/shell/model.ts";
+import type { Place } from "../paths.ts";
+
+const reference = /\$(?:(\w+)|\{(\w+)(?::?([-=?])([^{}]*))?\}|\((pwd|git rev-parse --show-toplevel)\))/g;
+const braces = /(?<!\$)\{([^{},]*,[^{}]*)\}/;
+const costOfWord = 16;
+
+function inherited(name: string, { cwd, home }: Place): string | undefined {
+  const usual = new Map([
+    ["HOME", home],
+    ["PWD", cwd],
+    ["CLAUDE_PROJECT_DIR", cwd],
+    ["CLAUDE_CONFIG_DIR", `${home}/.claude`],
+    ["SASY_HOME", `${home}/.sasy`],
+    ["XDG_CONFIG_HOME", `${home}/.config`],
+  ]);
+  return usual.get(name);
+}
+
+export class Variables {
+  /** Every value so far, since a branch may have skipped the later ones. */
+  readonly #values = new Map<string, ShellWord[]>();
+  readonly #budget: Budget;
+
+  constructor(budget: Budget) {
+    this.#budget = budget;
+  }
+
+  add(name: string, value: ShellWord): void {
+    const values = this.#values.get(name) ?? [];
+    values.push(value);
+    this.#values.set(name, values);
+  }
+
+  /** Each text that the word may stand for. What is not known stays as written. */
+  alternatives(word: ShellWord, place: Place): ShellWord[] {
+    if (!word.expands) return [word];
+    let made: ShellWord[] = [{ ...word, value: "" }];
+    let end = 0;
+    for (const match of word.value.matchAll(reference)) {
+      const between = word.value.slice(end, match.index);
+      const values = this.#meanings(match, word, place);
+      end = match.index + match[0].length;
+      made = made.flatMap((start) =>
+        values.map(({ value, substitutions }) => {
+          this.#budget.spend(costOfWord + value.length + start.substitutions.length + substitutions.length);
+          const all =
+            substitutions.length > 0 ? [...start.substitutions, ...substitutions] : start.substitutions;
+          return { ...start, value: start.value + between + value, substitutions: all };
+        }),
+      );
+    }
+    this.#budget.spend(made.length * word.value.length);
+    return made.map((start) => ({ ...start, value: start.value + word.value.slice(end) }));
+  }
+
+  /** The arguments that the word may become, all alternatives side by side. */
+  expand(word: ShellWord, place: Place): ShellWord[] {
+    if (/["']/.test(word.text)) {
+      const isBraced = braces.test(word.text.replace(/"[^"]*"|'[^']*'/g, ""));
+      return this.alternatives(word, place).flatMap((made) => (isBraced ? this.#unbraced(made) : made));
+    }
+    return this.alternatives(word, place).flatMap((made) => {
+      const splits =
+        made.value !== word.value && made.substitutions.length === 0 && !/\s/.test(place.home + place.cwd);
+      const fields = splits ? (made.value.match(/\S+/g) ?? []) : [made.value];
+      return fields.flatMap((value) => this.#unbraced({ ...made, value }));
+    });
+  }
+
+  #meanings(match: RegExpExecArray, word: ShellWord, place: Place): ShellWord[] {
+    const [written, plain, braced, operator, fallback = "", program] = match;
+    const name = program ? "PWD" : (plain ?? braced ?? "");
+    const usual = inherited(name, place);
+    const texts = usual === undefined ? [] : [usual];
+    const assigned = this.#values.get(name) ?? [];
+    if (texts.length + assigned.length === 0) texts.push(written);
+    if (operator === "-" || operator === "=") texts.push(fallback);
+    return [...assigned, ...texts.map((value) => ({ ...word, value, substitutions: [] }))];
+  }
+
+  #unbraced(word: ShellWord): ShellWord[] {
+    const done: ShellWord[] = [];
+    const pending = [word.value];
+    for (const value of pending) {
+      this.#budget.spend(value.length);
+      const match = braces.exec(value);
+      if (!match) done.push({ ...word, value });
+      for (const part of match?.[1]?.split(",") ?? []) {
+        this.#budget.spend(value.length);
+        pending.push(value.replace(braces, () => part));
+      }
+    }
+    return done;
+  }
+}

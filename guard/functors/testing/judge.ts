@@ -1,0 +1,53 @@
+// Judges calls in process, with the facts that the guard supplies by default.
+import { join } from "node:path";
+import { loadPolicy } from "../../../compiler/index.ts";
+import { createSession } from "../../../runtime/index.ts";
+import { projectRoot } from "../../../testing/paths.ts";
+import { guardFunctors } from "../index.ts";
+
+export const project = "/home/dev/app";
+const home = "/home/dev";
+const defaults = [
+  ["cwd", project],
+  ["home", home],
+  ["repository", project, project],
+  ["guard_path", `${home}/.sasy`],
+  ["agent_config", `${home}/.claude`],
+  ["disposable_dir", "node_modules"],
+  ["review_lines", "150"],
+];
+
+export const policyFile = join(projectRoot, "stdlib", "guard.dl");
+const policy = await loadPolicy(policyFile);
+
+export interface Call {
+  tool: string;
+  input: object;
+  output?: string;
+  failed?: boolean;
+}
+
+export const bash = (command: string, output = ""): Call => ({ tool: "Bash", input: { command }, output });
+
+export function judge(call: Call, before: Call[] = [], facts: string[][] = []) {
+  const session = createSession(policy, { functors: guardFunctors });
+  let last = session.record({ role: "user", text: "Go on" });
+  for (const { tool, input: args, output: text, failed } of before) {
+    const outcome = { [failed ? "failureOf" : "resultOf"]: { tool, args } };
+    last = session.record({
+      role: "tool",
+      text,
+      ...outcome,
+      metadata: { cwd: project, home },
+      inputs: [last],
+    });
+  }
+  const current = session.record({ role: "assistant", inputs: [last] });
+  const { verdict, reasons } = session.check(
+    { tool: call.tool, args: call.input, metadata: [...defaults, ...facts] },
+    [current],
+  );
+  const error = reasons.find(({ kind }) => kind === "error");
+  if (error) throw new Error(error.message);
+  return { verdict, groups: [...new Set(reasons.map(({ rule }) => /(\w+)\.dl$/.exec(rule.file)[1]))] };
+}
