@@ -1,4 +1,5 @@
-import { type AnalysedFile, analyseFile } from "./policy.ts";
+import type { Analysis } from "../compiler/check/index.ts";
+import { analyseFile } from "./policy.ts";
 import type { Reads } from "./watch.ts";
 
 export interface CheckingOptions {
@@ -10,7 +11,7 @@ export interface CheckingOptions {
 export async function policyChecker(
   { tools, denyWarnings }: CheckingOptions,
   reads: Reads,
-): Promise<(file: string) => AnalysedFile> {
+): Promise<(file: string) => Analysis> {
   if (tools !== undefined) reads(tools);
   const inspect = tools === undefined ? undefined : (await import("./tools.ts")).toolsInspector(tools);
   return (file) => {

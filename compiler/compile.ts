@@ -3,7 +3,7 @@ import { compilerFault } from "./diagnostics/catalogue/files.ts";
 import type { Diagnostic } from "./diagnostics/diagnostic.ts";
 import { generate, type Language } from "./generate.ts";
 
-export interface CompileOptions extends Omit<AnalyseOptions, "prelude"> {
+export interface CompileOptions extends Omit<AnalyseOptions, "prelude" | "inspect"> {
   /** Default: `ts`. */
   readonly language?: Language;
 }

@@ -30,6 +30,8 @@ export interface AnalyseOptions {
   readonly readFile?: ReadFile;
   /** Makes every warning an error. */
   readonly denyWarnings?: boolean;
+  /** Further warnings about a program that has no errors. Comments silence them like the others. */
+  readonly inspect?: (program: Program) => readonly Diagnostic[];
 }
 
 export interface Analysis {
@@ -50,9 +52,8 @@ export function analyse(source: string, options: AnalyseOptions = {}): Analysis 
   try {
     sources.load(options.prelude ?? true);
     const program = check(sources, findings, basename(root.path));
-    const found = program
-      ? lint({ trees: sources.trees, files, program, diagnostics: findings.all })
-      : findings.all;
+    const earlier = [...findings.all, ...((program && options.inspect?.(program)) ?? [])];
+    const found = program ? lint({ trees: sources.trees, files, program, diagnostics: earlier }) : earlier;
     const diagnostics = inOrder(found, sources).map(
       (diagnostic): Diagnostic => (options.denyWarnings ? { ...diagnostic, severity: "error" } : diagnostic),
     );

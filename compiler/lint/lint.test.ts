@@ -3,6 +3,7 @@ import { globSync } from "tinyglobby";
 import { describe, expect, test } from "vitest";
 import { conformanceFolder, hasConformance } from "../../testing/paths.ts";
 import { type AnalyseOptions, analyse } from "../check/index.ts";
+import { checkAgainstTools } from "../tools/check.ts";
 
 const allow = "IsAuthorized(i) :- Actions(i, _).";
 const deny = (body: string) => `Unauthorized(i) :- Actions(i, a), ${body}.`;
@@ -129,6 +130,7 @@ cases(
     denyCall("n = strlen(args), n >= 5, 5 > n"),
     deny('IsToolCall(a), ToolResult(id, "x", _), ToolResult(id, "y", _)'),
     `.decl Listed(n: symbol)\n${deny("IsTool(a, n), Listed(n)")}`,
+    ...["https://a.com", "A.com", "a.com:443", "a.com/x"].map((host) => deny(`QueriesHost(a, "${host}")`)),
   ],
   [
     deny('IsTool(a, "x"), Actions(_, b), IsTool(b, "y")'),
@@ -136,6 +138,8 @@ cases(
     deny('IsToolCall(a), HasRole("x"), HasRole("y")'),
     deny('IsTool(a, _), !IsTool(a, "x")'),
     deny("IsToolCall(a), false"),
+    deny('QueriesHost(a, "a.com")'),
+    deny('QueriesHost(a, "[::1]")'),
     denyCall("n = strlen(args), n >= 5, n <= 5"),
     denyCall('contains("x", args), !contains("y", args)'),
     `.decl Exempt(n: symbol)\n${deny("IsTool(a, n), !Exempt(n)")}`,
@@ -203,6 +207,47 @@ cases(
   ],
 );
 
+cases(
+  "arguments_swapped",
+  [
+    denyCall('contains(args, "x")'),
+    denyCall('!match(@json_get_str(args, "to"), ".*@a")'),
+    deny('a = $SendAttempt(m), @str_starts_with("DRAFT", m.contents) = 1'),
+  ],
+  [
+    denyCall('contains("x", args), @str_contains(args, "y") = 1'),
+    deny('IsToolCall(a), PolicyMetadata("off", pattern, _), match(pattern, "this_rule")'),
+  ],
+);
+
+cases(
+  "pattern_invalid",
+  ["*.com", "(?=x)", "(a)\\\\1", "[a"].map((pattern) => denyCall(`match("${pattern}", args)`)),
+  [denyCall('match("(?is).*\\\\.com\\\\b.*", args)')],
+);
+
+const limited = (total: string) =>
+  `Paid("p", "acme", 5). Vendor("acme").\n${deny(`IsToolCall(a), Vendor(_), ${total} > 9`)}`;
+cases(
+  "aggregate_wildcard",
+  [
+    "sum n : { Paid(_, to, n), Vendor(to) }",
+    "count : { Paid(to, to, _) }",
+    "count : { Paid(id, _, _), 0 < count : Vendor(id) }",
+  ].map(limited),
+  [
+    "sum n : { Paid(_id, to, n), Vendor(to) }",
+    "sum n : { Paid(_, to, n), !Vendor(to) }",
+    "max n : { Paid(_, to, n), Vendor(to) }",
+    'count : { Paid(id, "acme", 5), ToolResult(id, "pay", _) }',
+  ].map(limited),
+);
+cases(
+  "aggregate_target_shadows",
+  [limited("Paid(_, _, n), sum n : Paid(_, _, n)")],
+  [limited("Paid(_, _, n), sum n * m : Paid(_, _, m)"), limited("Paid(_, _, n), n + count : Paid(_, _, n)")],
+);
+
 describe("a silencing comment", () => {
   const slip = deny('\n  HasRole("r")');
   const silencer = "// sasy-ignore variable_used_once";
@@ -230,6 +275,12 @@ describe("a silencing comment", () => {
   test("keeps a policy compiling under denyWarnings", () => {
     expect(analyse(`${allow}\n${slip}`, { denyWarnings: true }).program).toBeUndefined();
     expect(analyse(`${allow}\n${silencer}\n${slip}`, { denyWarnings: true }).program).toBeDefined();
+  });
+
+  test("reaches the warnings of a tool list", () => {
+    const inspect = (program) => checkAgainstTools(program, []);
+    expect(codes(`${allow}\n${denyX}`, { inspect })).toEqual(["tool_unknown"]);
+    expect(codes(`${allow}\n${denyX} // sasy-ignore tool_unknown`, { inspect })).toEqual([]);
   });
 
   test("does not reach into an included file", () => {
