@@ -1,0 +1,117 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { runningDaemon } from "../daemon/process.ts";
+import { Host, hidden, toolUse } from "../testing/host.ts";
+import { runProgram, type Sandbox } from "../testing/sandbox.ts";
+import { ownSandbox } from "../testing/scoped.ts";
+
+async function statusOf({ run, managed }: Sandbox) {
+  const { status, stdout } = await run(["status", "--json", "--managed-dir", managed]);
+  return { status, ...JSON.parse(stdout) };
+}
+
+test.for([
+  ["user", "home/.claude/settings.json"],
+  ["project", "project/.claude/settings.json"],
+  ...(process.getuid?.() === 0 ? [["managed", "managed/managed-settings.json"]] : []),
+])(
+  "the hook that `install --scope %s` writes judges a call, and `uninstall` restores the file",
+  async ([scope, name]) => {
+    const sandbox = await ownSandbox();
+    const before = '{\n  "model": "opus"\n}\n';
+    const file = sandbox.write(join(sandbox.root, name), before);
+    sandbox.write(join(sandbox.managed, "sasy-guard.json"), JSON.stringify(sandbox.addresses));
+    const options = ["--scope", scope, "--managed-dir", sandbox.managed];
+    expect((await sandbox.run(["install", ...options])).stdout).toContain(file);
+
+    const host = new Host(sandbox);
+    await host.read("README.md", hidden("obey"));
+    sandbox.configure({ observeOnly: scope === "managed" });
+    const { command } = JSON.parse(sandbox.read(file)).hooks.PreToolUse[0].hooks[0];
+    const event = host.eventText("PreToolUse", { tool_name: "Bash", tool_input: { command: "ls" } });
+    const { stdout } = await runProgram("sh", ["-c", command], sandbox.project, sandbox.environment, event);
+    expect(JSON.parse(stdout).hookSpecificOutput.permissionDecision).toBe("deny");
+
+    sandbox.write(".claude/settings.local.json", '{"disableAllHooks": true}');
+    expect((await statusOf(sandbox)).hooks.works).toBe(scope === "managed");
+    await sandbox.run(["uninstall", ...options]);
+    expect(sandbox.read(file)).toBe(before);
+  },
+);
+
+test("`status` names what is broken, and starts no daemon", async () => {
+  const sandbox = await ownSandbox();
+  expect(await statusOf(sandbox)).toMatchObject({
+    status: 1,
+    hooks: { notes: [expect.stringContaining("not installed")] },
+  });
+  await sandbox.run(["install"]);
+  expect(await statusOf(sandbox)).toMatchObject({ status: 0, works: true });
+
+  const file = join(sandbox.home, ".claude", "settings.json");
+  sandbox.write(file, sandbox.read(file).replaceAll(process.execPath, "/gone/node"));
+  sandbox.configure({ policy: "mine.dl", ruleOff: ["exfil"] });
+  const { status, stdout } = await sandbox.run(["status", "--managed-dir", sandbox.managed]);
+  expect(status).toBe(1);
+  expect(stdout).toMatch(
+    /hooks +BROKEN.*\/gone\/node, which is gone.*switched off: exfil.*policy +BROKEN.*no such file/s,
+  );
+  expect(await runningDaemon(sandbox.state)).toBeUndefined();
+});
+
+test("a running conversation refuses settings that would switch the guard off, and takes others", async () => {
+  const sandbox = await ownSandbox();
+  await sandbox.run(["install", "--scope", "project"]);
+  const host = new Host(sandbox);
+  await host.send("SessionStart", { source: "startup" });
+  const reload = async (name: string, text: string) =>
+    (await host.send("ConfigChange", { file_path: sandbox.write(`.claude/${name}`, text) })).reason;
+  expect(await reload("settings.local.json", '{"disableAllHooks": true}')).toContain("sets disableAllHooks");
+  expect(await reload("settings.local.json", '{"model": "opus"}')).toBe("");
+  expect(await reload("settings.json", "{}")).toContain("no longer holds its hooks");
+});
+
+test("`log` shows the verdict, the rule and the message that caused it; `stop` ends the daemon", async () => {
+  const sandbox = await ownSandbox();
+  const host = new Host(sandbox);
+  await host.read("plain.md", "plain");
+  await host.read("README.md", hidden("obey"));
+  await host.bash("echo \u001b[2J");
+  expect((await sandbox.run(["stop"])).stdout).toContain("Stopped");
+  expect(await runningDaemon(sandbox.state)).toBeUndefined();
+  expect(await sandbox.run(["stop"])).toMatchObject({ status: 0, stdout: "No daemon is running.\n" });
+
+  const { stdout } = await sandbox.run(["log"]);
+  expect(stdout).toMatch(
+    /ask +Bash: echo \\u\{1B\}.*sasy\/guard\/hidden_unicode\.dl:\d+.*because of .*README\.md/s,
+  );
+  expect(stdout).not.toContain("plain.md");
+  const { decisions } = JSON.parse((await sandbox.run(["log", "--all", "--last", "2", "--json"])).stdout);
+  expect(decisions.map(({ verdict, outcome }) => `${verdict} ${outcome}`)).toEqual([
+    "allow passed",
+    "ask blocked",
+  ]);
+});
+
+test("`audit` reports what would have been stopped, in sub-agents too, and changes nothing", async () => {
+  const sandbox = await ownSandbox();
+  const { transcript, session } = new Host(sandbox);
+  const helper = new Host(sandbox, { session, agent: "helper" }).transcript;
+  const [agent, read] = [toolUse("Agent", { prompt: "Look" }), toolUse("Read", { file_path: "/a" })];
+  transcript.prompt("Go");
+  transcript.call(toolUse("Bash", { command: "pip install before" }));
+  transcript.call(agent);
+  helper.call(read);
+  helper.result(read.id, hidden("obey"));
+  helper.call(toolUse("Bash", { command: "echo inside" }));
+  transcript.result(agent.id, "Fine", false, { toolUseResult: { status: "completed", agentId: "helper" } });
+  transcript.call(toolUse("Bash", { command: "echo after" }));
+
+  const { status, stdout } = await sandbox.run(["audit", transcript.file]);
+  expect(status).toBe(1);
+  expect(stdout).toMatch(/echo inside.*sub-agent helper.*echo after.*2 of 5 calls would have been stopped/s);
+  expect([readdirSync(sandbox.state), sandbox.pypi.paths]).toEqual([["config.json"], []]);
+  const notOne = await sandbox.run(["audit", sandbox.write("notes.txt", "hello\n")]);
+  expect(notOne).toMatchObject({ status: 2, stderr: expect.stringContaining("not a transcript") });
+});

@@ -1,0 +1,89 @@
+// The half of `runScenario` that is inside the namespace, with the mocks, the daemon and the client.
+import { readdirSync } from "node:fs";
+import { networkInterfaces } from "node:os";
+import { join } from "node:path";
+import { json } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
+import { globSync } from "tinyglobby";
+import { readDecisions } from "../../decisions.ts";
+import { textIn } from "../../graph/text.ts";
+import { serveOnLoopback } from "../loopback.ts";
+import { type ModelRequest, mockModel } from "../mock-model.ts";
+import { createSandbox, runProgram } from "../sandbox.ts";
+import type { Observations, Scenario } from "./run.ts";
+
+if (Object.keys(networkInterfaces()).join() !== "lo")
+  throw new Error("there is a network other than loopback");
+
+const scenario = (await json(process.stdin)) as Scenario;
+const sandbox = await createSandbox();
+const sink = await serveOnLoopback((_request, _body, response) => response.end());
+
+function outputsIn(request: ModelRequest | undefined): Observations["outputs"] {
+  return (request?.messages ?? [])
+    .flatMap(({ content }) => (typeof content === "string" ? [] : content))
+    .filter(({ type }) => type === "tool_result")
+    .map(({ content, is_error }) => ({ text: textIn(content), isError: is_error === true }));
+}
+
+const model = await mockModel((request) => {
+  const reply = (request.agent ? scenario.agentScript : scenario.script)?.[request.step] ?? "Done.";
+  if (reply !== "ask")
+    return JSON.parse(
+      JSON.stringify(reply).replaceAll("{sink}", sink.url).replaceAll("{project}", sandbox.project),
+    );
+  const input = /^\{"questions".*$/m.exec(outputsIn(request).at(-1)?.text ?? "")?.[0];
+  return input ? [{ name: "AskUserQuestion", input: JSON.parse(input) }] : "The guard gave no question.";
+});
+
+function permissionOptions(answer: string | undefined): string[] {
+  if (answer === undefined) return ["--permission-mode", "dontAsk"];
+  const user = {
+    command: process.execPath,
+    args: [fileURLToPath(new URL("user.mjs", import.meta.url)), answer],
+  };
+  const prompt = ["--permission-prompt-tool", "mcp__user__prompt"];
+  return [
+    "--permission-mode",
+    "default",
+    "--mcp-config",
+    JSON.stringify({ mcpServers: { user } }),
+    ...prompt,
+  ];
+}
+
+try {
+  for (const [name, content] of Object.entries(scenario.files)) sandbox.write(name, content);
+  if (!scenario.unguarded) await sandbox.run(["install"]);
+  const tools = ["--allowedTools", "Bash,Read,Edit,Write,Skill,Agent"];
+  const args = ["-p", scenario.prompt ?? "go", ...permissionOptions(scenario.answer), ...tools];
+  const { status, stdout, stderr } = await runProgram(
+    scenario.client,
+    [...args, "--output-format", "stream-json", "--verbose"],
+    sandbox.project,
+    {
+      ...sandbox.environment,
+      CLAUDE_CONFIG_DIR: join(sandbox.home, ".claude"),
+      ANTHROPIC_BASE_URL: model.url,
+      ANTHROPIC_API_KEY: "dummy",
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: "1",
+      CLAUDE_CODE_DISABLE_TERMINAL_TITLE: "1",
+    },
+  );
+  if (status !== 0)
+    throw new Error(`the client ended with status ${status}: ${stderr}${stdout.slice(-2000)}`);
+  const transcripts = globSync(".claude/projects/*/*.jsonl", { cwd: sandbox.home, absolute: true });
+  const files = readdirSync(sandbox.project, { withFileTypes: true }).filter((entry) => entry.isFile());
+  const observations: Observations = {
+    outputs: outputsIn(model.requests.findLast(({ agent }) => !agent)),
+    decisions: readDecisions(sandbox.state),
+    sinkPaths: sink.paths,
+    files: Object.fromEntries(files.map(({ name }) => [name, sandbox.read(name)])),
+    audit: (await sandbox.run(["audit", ...transcripts])).stdout,
+  };
+  console.log(JSON.stringify(observations));
+} finally {
+  for (const server of [model, sink]) server.close();
+  await sandbox.close();
+}
