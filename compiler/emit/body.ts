@@ -35,6 +35,7 @@ export class Body {
   private readonly values = new Map<Variable, Code>();
   private readonly messages = new Map<Slot, Code>();
   private readonly frames: Frame[] = [];
+  private loopKey: readonly Slot[] | undefined;
 
   constructor(context: Context) {
     this.context = context;
@@ -81,6 +82,16 @@ export class Body {
     this.loops.push(label);
     this.frames.push({ kind: "loop", name, label, over });
     return name;
+  }
+
+  /** Notes that no two turns of the loop just opened bind the same values to `slots`. */
+  lastLoopDiffersIn(slots: readonly Slot[]): void {
+    this.loopKey = slots;
+  }
+
+  /** Whether each row of `result` comes up once. With one loop, they also take no more room than its own. */
+  isDistinct(result: readonly Slot[]): boolean {
+    return this.loops.length === 1 && this.loopKey?.every((slot) => result.includes(slot)) === true;
   }
 
   /** A loop from the end of an array. */

@@ -37,10 +37,11 @@ export function clauseFunction(
   const values = plan.result.map((term, place) =>
     isView && place === 0 ? body.message(term) : body.value(term),
   );
-  const shape =
-    delivery.kind === "truth"
-      ? truthFunction(body, predicate)
-      : rowsFunction(body, values, predicate, delivery, settled ?? body.loops.length);
+  let shape: FunctionShape;
+  if (delivery.kind === "truth") shape = truthFunction(body, predicate);
+  else if (delivery.kind === "rows" && !predicate.fallible && body.isDistinct(plan.result))
+    shape = listFunction(body, values, delivery.rowType);
+  else shape = rowsFunction(body, values, predicate, delivery, settled ?? body.loops.length);
   return {
     kind: "function",
     scope: "session",
@@ -81,6 +82,17 @@ function truthFunction(body: Body, predicate: Predicate): FunctionShape {
   return { parameters: [], returns: truthTypeOf(predicate), body: statements };
 }
 
+function listFunction(body: Body, values: readonly Code[], rowType: Code): FunctionShape {
+  const out = body.names.issue("out");
+  const exit = code`return ${out};`;
+  const search = body.around(code`${out}.push([${values}]);`, exit);
+  return {
+    parameters: [],
+    returns: code`readonly ${rowType}[]`,
+    body: lines(code`const ${out}: ${rowType}[] = [];`, search, exit),
+  };
+}
+
 function rowsFunction(
   body: Body,
   values: readonly Code[],
@@ -105,5 +117,9 @@ function rowsFunction(
   );
   if (kind === "sink")
     return { parameters: [{ name: out, type: code`${helper("Sink")}<${rowType}>` }], returns, body: search };
-  return { parameters: [], returns, body: lines(code`const ${out} = db.rows<${rowType}>();`, search, exit) };
+  return {
+    parameters: [],
+    returns,
+    body: lines(code`const ${out} = ${helper("newRowSet")}<${rowType}>(db);`, search, exit),
+  };
 }

@@ -28,7 +28,7 @@ export function procedureName(procedure: Procedure, context: Context, hint?: str
       allRules(procedure, context),
     );
     const memo = module.constant(procedure, "memo", `${name.text}_memo`, () => {
-      return { kind: "constant", scope: "session", value: code`db.memo<${returns}>()` };
+      return { kind: "constant", scope: "session", value: code`${helper("newMemo")}<${returns}>(db)` };
     });
     const isOwnKey =
       args.length === 1 && typeof procedure.predicate.columns[procedure.bound[0] ?? 0]?.type === "string";
@@ -78,7 +78,11 @@ function allRules(procedure: Procedure, context: Context): Definition {
   let body: Code;
   if (form === "rows") {
     const calls = rules.map((rule) => code`${rule}(${[code`found`, ...args]});`);
-    body = lines(code`const found = db.rows<${rowType}>();`, ...calls, code`return found.rows;`);
+    body = lines(
+      code`const found = ${helper("newRowSet")}<${rowType}>(db);`,
+      ...calls,
+      code`return found.rows;`,
+    );
   } else if (predicate.fallible) {
     const calls = rules.map(
       (rule) => code`if (truth !== true) truth = ${helper("either")}(truth, ${rule}(${args}));`,

@@ -1,5 +1,5 @@
 // Reading an atom: a look-up, a call or a loop.
-import { givesOneRow } from "../plan/parts.ts";
+import { givesOneRow } from "../plan/multiplicity.ts";
 import type { Key, Read } from "../plan/plan.ts";
 import { type AtomGoal, isUncertain, Level, type Slot, suppliedName } from "../rewrite/clause.ts";
 import type { Body } from "./body.ts";
@@ -43,6 +43,8 @@ export function emitRead({ atom, access }: Read, body: Body): void {
           ? code`${indexName(predicate, columns, context)}.find(${values(keys)})`
           : code`${storeName(predicate, context)}.all()`;
       emitStored(atom, rows, args, keys, body);
+      const rule = context.plan.views.get(predicate);
+      if (rule && args[0] && givesOneRow(rule)) body.lastLoopDiffersIn([args[0]]);
       break;
     }
     case "call": {
@@ -53,7 +55,12 @@ export function emitRead({ atom, access }: Read, body: Body): void {
         call = code`${body.anyUnknown(keys.map(({ term }) => term))} ? ${procedureName(fallback, context)}(${sure}) : ${call}`;
       }
       if (procedure.form === "truth") emitTruth(atom, call, keys, body);
-      else emitRows(atom, call, args.filter(Boolean), body, !fallback && givesOneRow(procedure));
+      else {
+        const outputs = args.filter(Boolean);
+        const isSingle = !fallback && givesOneRow(procedure);
+        emitRows(atom, call, outputs, body, isSingle);
+        if (!isSingle) body.lastLoopDiffersIn(outputs);
+      }
     }
   }
 }

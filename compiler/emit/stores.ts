@@ -40,10 +40,12 @@ export function ancestorTestName(predicate: Predicate, context: Context): Code {
   return context.module.constant(predicate, "ancestors", `${predicate.name}_in_ancestry`, () => {
     const procedure = context.plan.tests.get(predicate);
     if (procedure)
-      return perSession(code`db.someAncestor(${messageRule(procedure, { kind: "truth" }, context)})`);
+      return perSession(
+        code`${helper("someAncestor")}(db, ${messageRule(procedure, { kind: "truth" }, context)})`,
+      );
     const rows = code`${storeName(predicate, context)}.at(message)`;
     return perSession(
-      code`db.someAncestor((message) => ${predicate.fallible ? code`${helper("truthOf")}(${rows})` : code`${rows}.length > 0`})`,
+      code`${helper("someAncestor")}(db, (message) => ${predicate.fallible ? code`${helper("truthOf")}(${rows})` : code`${rows}.length > 0`})`,
     );
   });
 }
@@ -96,7 +98,7 @@ function view(predicate: Predicate, context: Context): Definition {
     context,
   );
   const args = context.plan.viewsByMessage.has(predicate) ? [rule, "byMessage"] : [rule];
-  return perSession(code`db.view<${rowType}>(${args})`);
+  return perSession(code`${helper("newView")}<${rowType}>(db, ${args})`);
 }
 
 function flow(predicate: Predicate, column: number, context: Context): Definition {
@@ -112,7 +114,9 @@ function flow(predicate: Predicate, column: number, context: Context): Definitio
   );
   const rowType = rowTypeOf(predicate, columns, context.module);
   const lifetime = lifetimeOf(predicate.anchor?.level ?? Level.metadata);
-  return perSession(lines(code`db.flow<${rowType}>(${lifetime}, {`, indented(rules), code`})`));
+  return perSession(
+    lines(code`${helper("newFlow")}<${rowType}>(db, ${lifetime}, {`, indented(rules), code`})`),
+  );
 }
 
 function stratumName(stratum: Stratum, context: Context): Code {
@@ -135,6 +139,8 @@ function stratumName(stratum: Stratum, context: Context): Code {
   return module.constant(stratum, "stratum", `${name}_stratum`, () => {
     const { base, step } = plan.strata.get(stratum) as StratumPlan;
     const rounds = step.length > 0 ? [run("step", step)] : [];
-    return perSession(code`db.stratum(${[lifetimeOf(level), run("base", base), ...rounds]})`);
+    return perSession(
+      code`${helper("newStratum")}(db, ${[lifetimeOf(level), run("base", base), ...rounds]})`,
+    );
   });
 }

@@ -69,6 +69,7 @@ export function emitSupplied(name: Supplied, args: readonly Slot[], lastInput: b
 function each(slot: Slot, hint: string, messages: Code, body: Body): Code {
   const message = body.loop(hint, messages);
   body.unifyMessage(slot, message);
+  body.lastLoopDiffersIn([slot]);
   return message;
 }
 

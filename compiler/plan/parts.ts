@@ -1,5 +1,6 @@
 // Follows the chosen steps from the entry points, and plans the views, flows and tables that they read.
-import { type Predicate, type Stratum, suppliedName } from "../rewrite/clause.ts";
+import type { Predicate, Stratum } from "../rewrite/clause.ts";
+import { mayLoop } from "./multiplicity.ts";
 import type { ClausePlan, FlowPlan, Parts, Procedure, Read, Step, StratumPlan } from "./plan.ts";
 import type { Planner } from "./planner.ts";
 
@@ -53,32 +54,9 @@ export function partsReachedFrom(roots: readonly Procedure[], planner: Planner):
   return { clauses, repeated, views, viewsByMessage, tests, flows, strata };
 }
 
-export function calledBy(step: Step): Procedure[] {
+function calledBy(step: Step): Procedure[] {
   if (step.kind === "fold") return [step.procedure];
   if (step.kind !== "read" || step.access.kind !== "call") return [];
   const { procedure, fallback } = step.access;
   return fallback ? [procedure, fallback] : [procedure];
-}
-
-const oneRowAnswers = new WeakMap<Procedure, boolean>();
-
-/** Whether it gives at most one row. */
-export function givesOneRow(procedure: Procedure): boolean {
-  const { clauses } = procedure;
-  const answer =
-    oneRowAnswers.get(procedure) ??
-    (clauses.length <= 1 && !clauses.some(({ steps }) => steps.some(mayLoop)));
-  oneRowAnswers.set(procedure, answer);
-  return answer;
-}
-
-function mayLoop(step: Step): boolean {
-  if (step.kind === "apply") return step.callee.kind === "range";
-  if (step.kind !== "read") return step.kind === "fold" && step.args.length > step.outer + 1;
-  const { atom, given } = step;
-  const findsOneRow =
-    given.includes(0) && (atom.predicate.anchor || suppliedName(atom.predicate) === "Actions");
-  if (step.access.kind === "supplied" && findsOneRow) return false;
-  if (step.access.kind === "call" && calledBy(step).every(givesOneRow)) return false;
-  return atom.args.some((slot, column) => slot && !given.includes(column));
 }

@@ -11,61 +11,62 @@ const SELF = 2;
 
 /** Whether some proper ancestor of the current messages passes a test: a flow of one bit. */
 export class AncestorTest {
-  private readonly scope: Scope;
-  private readonly test: (message: MessageFacts) => Truth;
-  private readonly states: number[] = [];
-  private known = 0;
+  readonly #scope: Scope;
+  readonly #test: (message: MessageFacts) => Truth;
+  readonly #states: number[] = [];
+  #known = 0;
   /** The messages on which the test failed. */
-  private doubts: [GraphNode, Failure][] | undefined;
+  #doubts: [GraphNode, Failure][] | undefined;
 
   constructor(scope: Scope, test: (message: MessageFacts) => Truth) {
-    this.scope = scope;
-    this.test = test;
+    this.#scope = scope;
+    this.#test = test;
   }
 
   holdsFor(messages: readonly GraphNode[]): Truth {
     let truth: Truth = false;
     for (const message of messages) {
-      if (message.index >= this.known) this.catchUp(message.index);
-      const state = this.stateAt(message.index);
+      if (message.index >= this.#known) this.#catchUp(message.index);
+      const state = this.#stateAt(message.index);
       if (state & ANCESTOR_PASSES) return true;
-      if (state & ANCESTOR_IN_DOUBT) truth = either(truth, this.doubtBefore(message));
+      if (state & ANCESTOR_IN_DOUBT) truth = either(truth, this.#doubtBefore(message));
     }
     return truth;
   }
 
-  private catchUp(last: number): void {
-    const { meter, world } = this.scope;
+  #catchUp(last: number): void {
+    const { meter, world } = this.#scope;
     meter.aside(() => {
-      for (; this.known <= last; this.known++) {
+      for (; this.#known <= last; this.#known++) {
         meter.restart();
-        this.append(world.graph.nodes[this.known] as GraphNode);
+        this.#append(world.graph.nodes[this.#known] as GraphNode);
       }
     });
   }
 
-  private append(message: GraphNode): void {
+  #append(message: GraphNode): void {
     // What a base passes on covers all that is inherited from it.
-    let received = message.base ? this.stateAt(message.base.index) >> SELF : 0;
-    for (const input of message.rest) received |= this.stateAt(input.index) >> SELF;
-    const own = received & ANCESTOR_PASSES ? false : this.test(message);
+    let received = message.base ? this.#stateAt(message.base.index) >> SELF : 0;
+    for (const input of message.rest) received |= this.#stateAt(input.index) >> SELF;
+    const own = received & ANCESTOR_PASSES ? false : this.#test(message);
     if (typeof own !== "boolean") {
-      this.doubts ??= [];
-      this.doubts.push([message, own]);
+      this.#doubts ??= [];
+      this.#doubts.push([message, own]);
     }
     const passed = received | (own === true ? ANCESTOR_PASSES : own ? ANCESTOR_IN_DOUBT : 0);
     const word = Math.floor(message.index / MESSAGES_A_WORD);
-    this.states[word] = (this.states[word] ?? 0) | ((received | (passed << SELF)) << shiftOf(message.index));
+    this.#states[word] =
+      (this.#states[word] ?? 0) | ((received | (passed << SELF)) << shiftOf(message.index));
   }
 
-  private stateAt(index: number): number {
-    const word = this.states[Math.floor(index / MESSAGES_A_WORD)] as number;
+  #stateAt(index: number): number {
+    const word = this.#states[Math.floor(index / MESSAGES_A_WORD)] as number;
     return (word >> shiftOf(index)) & (ANCESTORS | (ANCESTORS << SELF));
   }
 
-  private doubtBefore(message: GraphNode): Failure {
-    const { graph } = this.scope.world;
-    const found = this.doubts?.findLast(([earlier]) => graph.dependsOn(message, earlier));
+  #doubtBefore(message: GraphNode): Failure {
+    const { graph } = this.#scope.world;
+    const found = this.#doubts?.findLast(([earlier]) => graph.dependsOn(message, earlier));
     if (!found) throw new Error("a doubt has lost its cause");
     return found[1];
   }

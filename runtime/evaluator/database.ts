@@ -1,17 +1,13 @@
-import type { Truth } from "./failure.ts";
-import type { Flow, FlowRules } from "./flow.ts";
-import type { Memo } from "./memo.ts";
-import type { Row } from "./row.ts";
-import type { Rows } from "./row-set.ts";
-import type { Lifetime } from "./scope.ts";
+import type { Scope } from "./scope.ts";
 import type { Store } from "./store.ts";
-import type { Stratum } from "./table.ts";
 import type { ActionValue } from "./value.ts";
-import type { Derive, View } from "./view.ts";
 import type { MessageFacts, Triple } from "./world.ts";
 
-/** All that a generated module can ask of a session. Users commit those modules, so this only ever grows. */
-export interface Database {
+/**
+ * All that a generated module can ask of a session. Users commit those modules, so this only ever grows.
+ * They do not read what `Scope` holds.
+ */
+export interface Database extends Scope {
   /** Counts one turn of a loop, and throws past the check's limits. */
   step(): void;
 
@@ -42,12 +38,4 @@ export interface Database {
   readersOf(source: MessageFacts): readonly MessageFacts[];
   isRead(source: MessageFacts): boolean;
   edgeData(source: MessageFacts, dest: MessageFacts): readonly [proximal: number, place: number];
-
-  rows<R extends Row>(): Rows<R>;
-  memo<T>(): Memo<T>;
-  view<R extends Row>(derive: Derive<R>, access?: "byMessage"): View<R>;
-  /** A function that tells whether some proper ancestor of the current messages passes `test`. */
-  someAncestor<T extends Truth>(test: (message: MessageFacts) => T): () => T | boolean;
-  flow<R extends Row>(lifetime: Lifetime, rules: FlowRules<R>): Flow<R>;
-  stratum(lifetime: Lifetime, base: () => void, step?: () => void): Stratum;
 }

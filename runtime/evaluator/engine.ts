@@ -18,36 +18,36 @@ export interface QueryResult {
 
 /** One session's instance of a compiled policy. */
 export class Engine {
-  private readonly db: SessionDatabase;
-  private readonly evaluator: Evaluator;
-  private busy = false;
+  readonly #db: SessionDatabase;
+  readonly #evaluator: Evaluator;
+  #busy = false;
 
   constructor(policy: Policy, world: World, functors: unknown, limits?: Partial<CheckLimits>) {
     assertUsable(policy, functors);
     const { work = defaultCheckLimits.work, milliseconds = defaultCheckLimits.milliseconds } = limits ?? {};
-    this.db = new SessionDatabase(world, new Meter({ work, milliseconds }));
-    this.evaluator = policy.evaluator(this.db, functors);
+    this.#db = new SessionDatabase(world, new Meter({ work, milliseconds }));
+    this.#evaluator = policy.evaluator(this.#db, functors);
   }
 
   /** One decision for each action. Whatever goes wrong is a denial. */
   decide(request: Request): Decision[] {
-    if (this.busy)
+    if (this.#busy)
       return request.actions.map(() => errorDecision("A functor started a check inside a check"));
-    this.busy = true;
-    this.db.open(request);
+    this.#busy = true;
+    this.#db.open(request);
     const decisions: Decision[] = [];
     for (let index = 0; index < request.actions.length; index++) {
-      decisions.push(this.decideOne(request.actions[index], index));
+      decisions.push(this.#decideOne(request.actions[index], index));
     }
-    this.db.close();
-    this.busy = false;
+    this.#db.close();
+    this.#busy = false;
     return decisions;
   }
 
   query(relation: string, request: Request): QueryResult {
-    const query = this.evaluator.queries?.find(([name]) => name === relation);
+    const query = this.#evaluator.queries?.find(([name]) => name === relation);
     if (!query) throw new Error(`the policy was not compiled with a query for \`${relation}\``);
-    this.db.open(request);
+    this.#db.open(request);
     try {
       const found = query[1]();
       const rows = found.filter((row) => !doubtIn(row)).map((row) => row.slice(0, widthOf(row)) as Value[]);
@@ -56,16 +56,16 @@ export class Engine {
     } catch (error) {
       return { rows: [], failure: describeThrown(error) };
     } finally {
-      this.db.close();
+      this.#db.close();
     }
   }
 
-  private decideOne(action: ActionValue | undefined, index: number): Decision {
+  #decideOne(action: ActionValue | undefined, index: number): Decision {
     if (!action) return errorDecision("The action is malformed");
     try {
       const verdicts = new Verdicts();
-      this.evaluator.decide(verdicts, index, action[0] === "CallTool" ? action[1] : undefined);
-      return verdicts.decision(action, this.evaluator.unlisted, this.db.principal === undefined);
+      this.#evaluator.decide(verdicts, index, action[0] === "CallTool" ? action[1] : undefined);
+      return verdicts.decision(action, this.#evaluator.unlisted, this.#db.principal === undefined);
     } catch (error) {
       return errorDecision(`The check could not finish: ${describeThrown(error)}`);
     }

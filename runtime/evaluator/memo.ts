@@ -8,32 +8,32 @@ export interface Memo<T> {
 
 /** Most functions are asked one question a check, so the first answer needs no map. */
 export class CheckMemo<T> implements Memo<T>, Temporary {
-  private readonly scope: Scope;
-  private firstKey: unknown;
-  private first: T | undefined;
-  private others: Map<unknown, T> | undefined;
+  readonly #scope: Scope;
+  #firstKey: unknown;
+  #first: T | undefined;
+  #others: Map<unknown, T> | undefined;
 
   constructor(scope: Scope) {
-    this.scope = scope;
+    this.#scope = scope;
   }
 
   get(key: unknown): T | undefined {
-    return key === this.firstKey ? this.first : this.others?.get(key);
+    return key === this.#firstKey ? this.#first : this.#others?.get(key);
   }
 
   set(key: unknown, value: T): T {
-    if (this.first === undefined) {
-      this.firstKey = key;
-      this.first = value;
-      this.scope.temporaries.push(this);
+    if (this.#first === undefined) {
+      this.#firstKey = key;
+      this.#first = value;
+      this.#scope.temporaries.push(this);
     } else {
-      this.others ??= new Map();
-      this.others.set(key, value);
+      this.#others ??= new Map();
+      this.#others.set(key, value);
     }
     return value;
   }
 
   clear(): void {
-    this.firstKey = this.first = this.others = undefined;
+    this.#firstKey = this.#first = this.#others = undefined;
   }
 }

@@ -18,16 +18,16 @@ const CHARACTERS_A_STEP = 8;
 
 export class RowSet<R extends Row> implements Rows<R> {
   readonly rows: R[] = [];
-  private readonly meter: Meter;
-  private byKey: Map<unknown, R> | undefined;
+  readonly #meter: Meter;
+  #byKey: Map<unknown, R> | undefined;
 
   constructor(meter: Meter) {
-    this.meter = meter;
+    this.#meter = meter;
   }
 
   /** Returns whether the set learned anything. */
   add(row: R): boolean {
-    const known = this.rows.length < FEW_ROWS ? this.findAmongFew(row) : this.findOrEnter(row);
+    const known = this.rows.length < FEW_ROWS ? this.#findAmongFew(row) : this.#findOrEnter(row);
     if (!known) {
       this.rows.push(row);
       return true;
@@ -38,7 +38,7 @@ export class RowSet<R extends Row> implements Rows<R> {
     return true;
   }
 
-  private findAmongFew(row: R): R | undefined {
+  #findAmongFew(row: R): R | undefined {
     const width = widthOf(row);
     for (const other of this.rows) {
       let column = 0;
@@ -48,16 +48,16 @@ export class RowSet<R extends Row> implements Rows<R> {
     return undefined;
   }
 
-  private findOrEnter(row: R): R | undefined {
+  #findOrEnter(row: R): R | undefined {
     const width = widthOf(row);
-    this.byKey ??= new Map(this.rows.map((other) => [keyOf(other, width), other]));
+    this.#byKey ??= new Map(this.rows.map((other) => [keyOf(other, width), other]));
     const key = keyOf(row, width);
-    const known = this.byKey.get(key);
+    const known = this.#byKey.get(key);
     if (known) return known;
-    this.meter.spend(
+    this.#meter.spend(
       STEPS_A_ROW + (typeof key === "string" ? Math.floor(key.length / CHARACTERS_A_STEP) : 0),
     );
-    this.byKey.set(key, row);
+    this.#byKey.set(key, row);
     return undefined;
   }
 }

@@ -35,7 +35,7 @@ export function equal(left: unknown, right: unknown): boolean {
 
 /** False only if both values are known and differ. */
 export function agrees(left: unknown, right: unknown): boolean {
-  return failed(left) || failed(right) || equal(left, right);
+  return left === right || failed(left) || failed(right) || equal(left, right);
 }
 
 /** The fields of a value that may be unknown, or `undefined` if it is `nil` or of another branch. */
@@ -51,15 +51,17 @@ function encode(value: unknown): string {
   return failed(value) ? "?" : `${value};`;
 }
 
-const unknownKey = Symbol("unknown");
+export const unknownKey = Symbol("unknown");
 
-/** A `Map` key that is the same exactly for equal lists of values of the same types. */
+/** A `Map` key that is the same exactly for equal values of one type. */
+export function keyOfValue(value: unknown): unknown {
+  if (typeof value !== "object") return value;
+  return failed(value) ? unknownKey : encode(value);
+}
+
+/** The same for lists of values of the same types. */
 export function keyOf(values: Row, count: number = values.length): unknown {
-  if (count === 1) {
-    const value = values[0];
-    if (typeof value !== "object") return value;
-    if (failed(value)) return unknownKey;
-  }
+  if (count === 1) return keyOfValue(values[0]);
   let key = "";
   for (let place = 0; place < count; place++) key += encode(values[place]);
   return key;

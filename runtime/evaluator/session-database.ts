@@ -1,45 +1,38 @@
-import { AncestorTest } from "./ancestor-test.ts";
 import type { Database } from "./database.ts";
-import type { Truth } from "./failure.ts";
-import { type Flow, type FlowRules, RowFlow } from "./flow.ts";
-import { CheckMemo, type Memo } from "./memo.ts";
 import type { Meter } from "./meter.ts";
-import { noRows, type Row } from "./row.ts";
-import { RowSet, type Rows } from "./row-set.ts";
-import type { Lifetime, Scope, Temporary } from "./scope.ts";
+import { noRows } from "./row.ts";
+import type { Temporary } from "./scope.ts";
 import { ListedRows, type Store } from "./store.ts";
-import { Fixpoint, type Stratum } from "./table.ts";
 import type { ActionValue } from "./value.ts";
-import { type Derive, MessageView, type View } from "./view.ts";
 import { ancestorsOf, descendantsOf } from "./walk.ts";
-import type { Graph, GraphNode, MessageFacts, Request, Triple, World } from "./world.ts";
+import type { Graph, GraphNode, Request, Triple, World } from "./world.ts";
 
 type ActionFact = readonly [index: number, ...Triple];
 
 const FEW_MESSAGES = 16;
 
-export class SessionDatabase implements Database, Scope {
+export class SessionDatabase implements Database {
   readonly world: World;
   readonly meter: Meter;
   readonly temporaries: Temporary[] = [];
   readonly metadata: Store<Triple>;
-  readonly actionMetadata: ListedRows<ActionFact> = new ListedRows(() => this.listActionFacts());
+  readonly actionMetadata: ListedRows<ActionFact> = new ListedRows(() => this.#listActionFacts());
   readonly principal: string | undefined;
   readonly roles: readonly string[];
   readonly entity: string | undefined;
   readonly tenant: string | undefined;
   actions: readonly (ActionValue | undefined)[] = noRows;
   current: readonly GraphNode[] = noRows;
-  private readonly graph: Graph;
-  private actionTriples: Request["metadata"] = noRows;
-  private actionFacts: readonly ActionFact[] | undefined;
-  private currentSet: Set<GraphNode> | undefined;
-  private ancestry: readonly GraphNode[] | undefined;
+  readonly #graph: Graph;
+  #actionTriples: Request["metadata"] = noRows;
+  #actionFacts: readonly ActionFact[] | undefined;
+  #currentSet: Set<GraphNode> | undefined;
+  #ancestry: readonly GraphNode[] | undefined;
 
   constructor(world: World, meter: Meter) {
     this.world = world;
     this.meter = meter;
-    this.graph = world.graph;
+    this.#graph = world.graph;
     this.metadata = new ListedRows(() => world.metadata);
     this.principal = world.principal;
     this.roles = world.roles;
@@ -49,17 +42,17 @@ export class SessionDatabase implements Database, Scope {
 
   open(request: Request): void {
     this.actions = request.actions;
-    this.actionTriples = request.metadata;
+    this.#actionTriples = request.metadata;
     this.current = request.current;
     this.meter.restart();
   }
 
   close(): void {
     while (this.temporaries.length > 0) this.temporaries.pop()?.clear();
-    if (this.actionFacts) this.actionMetadata.dropIndexes();
-    this.actions = this.actionTriples = this.current = noRows;
-    this.actionFacts = this.currentSet = this.ancestry = undefined;
-    this.graph.endCheck();
+    if (this.#actionFacts) this.actionMetadata.dropIndexes();
+    this.actions = this.#actionTriples = this.current = noRows;
+    this.#actionFacts = this.#currentSet = this.#ancestry = undefined;
+    this.#graph.endCheck();
   }
 
   step(): void {
@@ -67,51 +60,51 @@ export class SessionDatabase implements Database, Scope {
   }
 
   get messages(): readonly GraphNode[] {
-    return this.graph.nodes;
+    return this.#graph.nodes;
   }
 
   message(id: string): GraphNode | undefined {
-    return this.graph.find(id);
+    return this.#graph.find(id);
   }
 
   isCurrent(message: GraphNode): boolean {
     if (this.current.length <= FEW_MESSAGES) return this.current.includes(message);
-    this.currentSet ??= new Set(this.current);
-    return this.currentSet.has(message);
+    this.#currentSet ??= new Set(this.current);
+    return this.#currentSet.has(message);
   }
 
   ancestors(): readonly GraphNode[] {
-    this.ancestry ??= this.charged(ancestorsOf(this.current));
-    return this.ancestry;
+    this.#ancestry ??= this.#charged(ancestorsOf(this.current));
+    return this.#ancestry;
   }
 
   isAncestor(message: GraphNode): boolean {
     // From the last, which in a conversation descends from the others.
     for (let place = this.current.length - 1; place >= 0; place--) {
-      if (this.graph.dependsOn(this.current[place] as GraphNode, message)) return true;
+      if (this.#graph.dependsOn(this.current[place] as GraphNode, message)) return true;
     }
     return false;
   }
 
   dependsOn(later: GraphNode, earlier: GraphNode): boolean {
-    return this.graph.dependsOn(later, earlier);
+    return this.#graph.dependsOn(later, earlier);
   }
 
   ancestorsOf(message: GraphNode): readonly GraphNode[] {
-    return this.charged(ancestorsOf([message]));
+    return this.#charged(ancestorsOf([message]));
   }
 
   descendantsOf(message: GraphNode): readonly GraphNode[] {
-    this.meter.spend(this.graph.nodes.length - message.index);
-    return descendantsOf(this.graph, message);
+    this.meter.spend(this.#graph.nodes.length - message.index);
+    return descendantsOf(this.#graph, message);
   }
 
   isInput(source: GraphNode, dest: GraphNode): boolean {
-    return this.graph.placeOf(source, dest) >= 0;
+    return this.#graph.placeOf(source, dest) >= 0;
   }
 
   inputsOf(dest: GraphNode): readonly GraphNode[] {
-    return this.graph.inputsOf(dest);
+    return this.#graph.inputsOf(dest);
   }
 
   lastInputOf(dest: GraphNode): GraphNode | undefined {
@@ -119,53 +112,28 @@ export class SessionDatabase implements Database, Scope {
   }
 
   readersOf(source: GraphNode): readonly GraphNode[] {
-    return this.graph.readersOf(source);
+    return this.#graph.readersOf(source);
   }
 
   isRead(source: GraphNode): boolean {
-    return this.graph.isRead(source);
+    return this.#graph.isRead(source);
   }
 
   edgeData(source: GraphNode, dest: GraphNode): readonly [number, number] {
     return source === this.lastInputOf(dest)
       ? [1, dest.inputCount - 1]
-      : [0, this.graph.placeOf(source, dest)];
+      : [0, this.#graph.placeOf(source, dest)];
   }
 
-  rows<R extends Row>(): Rows<R> {
-    return new RowSet(this.meter);
-  }
-
-  memo<T>(): Memo<T> {
-    return new CheckMemo(this);
-  }
-
-  view<R extends Row>(derive: Derive<R>, access?: "byMessage"): View<R> {
-    return new MessageView(this, derive, access === "byMessage");
-  }
-
-  someAncestor<T extends Truth>(test: (message: MessageFacts) => T): () => T | boolean {
-    const flow = new AncestorTest(this, test);
-    return () => flow.holdsFor(this.current) as T | boolean;
-  }
-
-  flow<R extends Row>(lifetime: Lifetime, rules: FlowRules<R>): Flow<R> {
-    return new RowFlow(this, lifetime, rules);
-  }
-
-  stratum(lifetime: Lifetime, base: () => void, step?: () => void): Stratum {
-    return new Fixpoint(this, lifetime, base, step);
-  }
-
-  private charged(messages: readonly GraphNode[]): readonly GraphNode[] {
+  #charged(messages: readonly GraphNode[]): readonly GraphNode[] {
     this.meter.spend(messages.length);
     return messages;
   }
 
-  private listActionFacts(): readonly ActionFact[] {
-    this.actionFacts ??= this.actionTriples.flatMap((triples, index) =>
+  #listActionFacts(): readonly ActionFact[] {
+    this.#actionFacts ??= this.#actionTriples.flatMap((triples, index) =>
       triples.map(([relation, a, b]): ActionFact => [index, relation, a, b]),
     );
-    return this.actionFacts;
+    return this.#actionFacts;
   }
 }

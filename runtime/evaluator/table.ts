@@ -16,41 +16,41 @@ export interface Stratum {
 
 /** Runs `base` once, then `step` until a round adds nothing: semi-naive evaluation. */
 export class Fixpoint implements Stratum, Temporary {
-  private readonly scope: Scope;
-  private readonly lifetime: Lifetime;
-  private readonly base: () => void;
-  private readonly step: (() => void) | undefined;
-  private readonly tables: DerivedTable<Row>[] = [];
-  private version = -1;
+  readonly #scope: Scope;
+  readonly #lifetime: Lifetime;
+  readonly #base: () => void;
+  readonly #step: (() => void) | undefined;
+  readonly #tables: DerivedTable<Row>[] = [];
+  #version = -1;
 
   constructor(scope: Scope, lifetime: Lifetime, base: () => void, step?: () => void) {
-    this.scope = scope;
-    this.lifetime = lifetime;
-    this.base = base;
-    this.step = step;
+    this.#scope = scope;
+    this.#lifetime = lifetime;
+    this.#base = base;
+    this.#step = step;
   }
 
   table<R extends Row>(): Table<R> {
-    const table = new DerivedTable<R>(this, this.scope);
-    this.tables.push(table);
+    const table = new DerivedTable<R>(this, this.#scope);
+    this.#tables.push(table);
     return table;
   }
 
   clear(): void {
-    this.version = -1;
-    for (const table of this.tables) table.clear();
+    this.#version = -1;
+    for (const table of this.#tables) table.clear();
   }
 
   ensure(): void {
-    const version = versionOf(this.scope, this.lifetime);
-    if (version === this.version) return;
+    const version = versionOf(this.#scope, this.#lifetime);
+    if (version === this.#version) return;
     this.clear();
     // Set first, because the rules read the tables that they fill.
-    this.version = version;
-    if (this.lifetime === "check") this.scope.temporaries.push(this);
+    this.#version = version;
+    if (this.#lifetime === "check") this.#scope.temporaries.push(this);
     try {
-      this.base();
-      while (this.tables.filter((table) => table.nextRound()).length > 0) this.step?.();
+      this.#base();
+      while (this.#tables.filter((table) => table.nextRound()).length > 0) this.#step?.();
     } catch (error) {
       this.clear();
       throw error;
@@ -60,37 +60,37 @@ export class Fixpoint implements Stratum, Temporary {
 
 class DerivedTable<R extends Row> extends IndexedRows<R> implements Table<R> {
   recent: readonly R[] = noRows;
-  private readonly fixpoint: Fixpoint;
-  private readonly scope: Scope;
-  private set: RowSet<R>;
-  private added: R[] = [];
+  readonly #fixpoint: Fixpoint;
+  readonly #scope: Scope;
+  #set: RowSet<R>;
+  #added: R[] = [];
 
   constructor(fixpoint: Fixpoint, scope: Scope) {
     super();
-    this.fixpoint = fixpoint;
-    this.scope = scope;
-    this.set = new RowSet(scope.meter);
+    this.#fixpoint = fixpoint;
+    this.#scope = scope;
+    this.#set = new RowSet(scope.meter);
   }
 
   all(): readonly R[] {
-    this.fixpoint.ensure();
-    return this.set.rows;
+    this.#fixpoint.ensure();
+    return this.#set.rows;
   }
 
   add(row: R): void {
-    if (this.set.add(row)) this.added.push(row);
+    if (this.#set.add(row)) this.#added.push(row);
   }
 
   nextRound(): boolean {
-    this.recent = this.added;
-    this.added = [];
+    this.recent = this.#added;
+    this.#added = [];
     return this.recent.length > 0;
   }
 
   clear(): void {
-    this.set = new RowSet(this.scope.meter);
+    this.#set = new RowSet(this.#scope.meter);
     this.recent = noRows;
-    this.added = [];
+    this.#added = [];
     this.dropIndexes();
   }
 }

@@ -16,67 +16,67 @@ export interface View<R extends Row> extends Store<R> {
 export type Derive<R extends Row> = (out: Sink<R>, message: MessageFacts) => void;
 
 export class MessageView<R extends Row> extends IndexedRows<R> implements View<R>, Sink<R> {
-  private readonly scope: Scope;
-  private readonly derive: Derive<R>;
-  private readonly rows: R[] = [];
+  readonly #scope: Scope;
+  readonly #derive: Derive<R>;
+  readonly #rows: R[] = [];
   /** INVARIANT: `rows` holds the rows of exactly the messages before this one. */
-  private next = 0;
+  #next = 0;
   /** Has every message before `next` that has rows, and every later one that was asked for. */
-  private readonly byMessage: Map<MessageFacts, readonly R[]> | undefined;
-  private derived: R[] | undefined;
+  readonly #byMessage: Map<MessageFacts, readonly R[]> | undefined;
+  #derived: R[] | undefined;
 
   constructor(scope: Scope, derive: Derive<R>, byMessage: boolean) {
     super();
-    this.scope = scope;
-    this.derive = derive;
-    this.byMessage = byMessage ? new Map() : undefined;
+    this.#scope = scope;
+    this.#derive = derive;
+    this.#byMessage = byMessage ? new Map() : undefined;
   }
 
   add(row: R): void {
-    this.scope.meter.spend(25);
-    if (this.derived) this.derived.push(row);
-    else this.derived = [row];
+    this.#scope.meter.spend(25);
+    if (this.#derived) this.#derived.push(row);
+    else this.#derived = [row];
   }
 
   all(): readonly R[] {
-    const { meter, world } = this.scope;
+    const { meter, world } = this.#scope;
     const nodes = world.graph.nodes;
-    if (this.next < nodes.length) {
+    if (this.#next < nodes.length) {
       meter.aside(() => {
-        while (this.next < nodes.length) {
+        while (this.#next < nodes.length) {
           meter.restart();
-          this.append(nodes[this.next] as GraphNode);
+          this.#append(nodes[this.#next] as GraphNode);
         }
       });
     }
-    return this.rows;
+    return this.#rows;
   }
 
   at(message: MessageFacts): readonly R[] {
     const { index } = message as GraphNode;
-    if (index === this.next) return this.append(message);
-    let rows = this.byMessage?.get(message);
-    if (!rows && index > this.next) {
-      rows = this.rowsOf(message);
-      this.byMessage?.set(message, rows);
+    if (index === this.#next) return this.#append(message);
+    let rows = this.#byMessage?.get(message);
+    if (!rows && index > this.#next) {
+      rows = this.#rowsOf(message);
+      this.#byMessage?.set(message, rows);
     }
     return rows ?? noRows;
   }
 
-  private append(message: MessageFacts): readonly R[] {
-    const rows = this.byMessage?.get(message) ?? this.rowsOf(message);
+  #append(message: MessageFacts): readonly R[] {
+    const rows = this.#byMessage?.get(message) ?? this.#rowsOf(message);
     if (rows.length > 0) {
-      for (const row of rows) this.rows.push(row);
-      this.byMessage?.set(message, rows);
+      for (const row of rows) this.#rows.push(row);
+      this.#byMessage?.set(message, rows);
     }
-    this.next++;
+    this.#next++;
     return rows;
   }
 
   /** Nothing is kept until the rule has finished, so a limit leaves no half of a message behind. */
-  private rowsOf(message: MessageFacts): readonly R[] {
-    this.derived = undefined;
-    this.derive(this, message);
-    return this.derived ?? noRows;
+  #rowsOf(message: MessageFacts): readonly R[] {
+    this.#derived = undefined;
+    this.#derive(this, message);
+    return this.#derived ?? noRows;
   }
 }
