@@ -9,13 +9,12 @@ import {
   annotationMisspelt,
 } from "../diagnostics/catalogue/warnings.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
-import { decisionNames, rulesIn, type Subject } from "./subject.ts";
+import { rulesIn, type Subject } from "./subject.ts";
 
 const known = [...flagAnnotations, ...textAnnotations];
 
 function headsFor(annotation: string): readonly string[] {
   if (annotation === "ask") return ["Unauthorized"];
-  if (annotation === "broad") return decisionNames;
   return annotation.endsWith("_pattern") ? ["IsAuthorized"] : ["Unauthorized", "IsAuthorized"];
 }
 
@@ -48,6 +47,8 @@ function faultOf(comment: Comment, rule: Rule | undefined): Diagnostic | undefin
   const { name, wellFormed } = annotation;
   if (!wellFormed) return annotationMalformed.at(span, { name, takesText: textAnnotations.includes(name) });
   if (rule === undefined) return annotationDetached.at(span, { name });
+  // Any rule may be wide on purpose, and policies from other engines say so of gates too.
+  if (name === "broad") return undefined;
   const heads = headsFor(name);
   const written = rule.heads.map((head) => head.relation.text);
   if (written.some((head) => heads.includes(head))) return undefined;

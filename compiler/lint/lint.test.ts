@@ -47,7 +47,7 @@ cases(
     `// @tool_pattern: x\n${denyX}`,
     '// @fix: f\nDenialReason(i, "ask", "r", "") :- Actions(i, _).',
   ],
-  [`// @reason: r\n// @url_pattern: x\n${allow}`],
+  [`// @reason: r\n// @url_pattern: x\n${allow}`, "// @broad\nCurrentDependsPolicyRelevant()."],
 );
 cases(
   "annotation_misspelt",
@@ -205,6 +205,12 @@ cases(
     `${gateX}ReachableFromPolicyRelevant() :- IsTool(_, "y").\n${reader('IsTool(a, "y")')}`,
     gateX + deny('IsTool(a, "y"), ReachableFrom(_, _)'),
   ],
+);
+
+cases(
+  "declaration_shadows",
+  [`.decl DependsOn(a: symbol, b: symbol)\n${deny("IsToolCall(a), !DependsOn(_, _)")}`],
+  [`.decl DependsOn(a: symbol)\nDependsOn("a").\n${deny("IsToolCall(a), !DependsOn(_)")}`],
 );
 
 cases(

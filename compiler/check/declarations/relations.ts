@@ -2,6 +2,7 @@ import type { Atom, Name, Span } from "../../../grammar/tree.ts";
 import { builtinFunctors } from "../../../stdlib/catalogue.ts";
 import type { Field } from "../../core/program.ts";
 import * as faults from "../../diagnostics/catalogue/names.ts";
+import { declarationShadows } from "../../diagnostics/catalogue/warnings.ts";
 import { nearest } from "../../diagnostics/nearest.ts";
 import type { Findings } from "../findings.ts";
 import type { Layer, Placed, Sources } from "../sources.ts";
@@ -59,8 +60,16 @@ export class Relations {
         else if (names.claim(name)) this.#declare(symbol, columns, layer);
       }
     }
+    const idle = new Set([...yieldingNames].filter((name) => name !== hiddenName && this.#builtIn.has(name)));
     for (const { item, layer } of sources.itemsOf("rule")) {
-      if (layer !== "prelude") for (const head of item.heads) this.#define(head, layer);
+      for (const head of layer === "prelude" ? [] : item.heads) {
+        this.#define(head, layer);
+        idle.delete(head.relation.text);
+      }
+    }
+    for (const name of idle) {
+      const own = this.#own.get(name);
+      if (own && !findings.isExcused(name)) findings.report(declarationShadows.at(own.span, own));
     }
     for (const directive of sources.itemsOf("directive")) this.#direct(directive);
   }

@@ -77,6 +77,16 @@ export const decisionUntied = defineWarning({
         },
 });
 
+export const declarationShadows = defineWarning({
+  code: "declaration_shadows",
+  explanation:
+    "A policy that declares `ToolStarted`, `ToolFailed` or `DependsOn` gets a relation of its own. This one has no rule and no fact, so it is empty, and a count of it is always 0.",
+  wording: ({ name }: { name: string }) => ({
+    message: `this declaration puts an empty relation in the place of the built-in \`${name}\``,
+    help: "delete it to read the session's rows",
+  }),
+});
+
 export const gateHidesAncestry = defineWarning({
   code: "gate_hides_ancestry",
   explanation:
