@@ -3,6 +3,13 @@ import { Graph, layout } from "@dagrejs/dagre";
 import type { Edge, Vertex } from "./edges.ts";
 
 const laneWidth = 14;
+const fullLanes = 8;
+
+/** The lanes past the first few share as much room again, so that a wide graph leaves space for the text. */
+function offsetOf(lane: number, count: number): number {
+  const narrowed = Math.min(1, fullLanes / Math.max(count - fullLanes, 1));
+  return Math.round(laneWidth * (Math.min(lane, fullLanes) + Math.max(lane - fullLanes, 0) * narrowed));
+}
 
 /** For each node: how far from the left its line runs, from its own row to the row above its last reader. */
 export type Lanes = Record<string, number[]>;
@@ -37,6 +44,7 @@ export function lanesOf(nodes: readonly Vertex[], edges: readonly Edge[]): Lanes
   layout(graph);
 
   // Only the order within each row is kept: dagre's own positions drift sideways at every fork.
+  const widest = Math.max(...crossing.map(({ length }) => length));
   const readers = new Set(edges.map(({ to }) => to));
   const lanes: Lanes = Object.fromEntries(nodes.map(({ key }) => [key, []]));
   for (const [row, keys] of crossing.entries()) {
@@ -44,7 +52,7 @@ export function lanesOf(nodes: readonly Vertex[], edges: readonly Edge[]): Lanes
     const place = (key: string): number =>
       rowOf(key) === row && !readers.has(key) ? Number.MAX_VALUE : -graph.node(`${row} ${key}`).x;
     keys.sort((a, b) => place(a) - place(b));
-    for (const [lane, key] of keys.entries()) lanes[key]?.push(lane * laneWidth);
+    for (const [lane, key] of keys.entries()) lanes[key]?.push(offsetOf(lane, widest));
   }
   return lanes;
 }

@@ -4,6 +4,7 @@ import type { Program } from "../core/program.ts";
 import { Interpreter } from "../interpreter/interpreter.ts";
 import type { Functors } from "../interpreter/operations.ts";
 import { type Check, situationsIn } from "../interpreter/situation.ts";
+import { closureRows } from "./closures.ts";
 import { Explainer } from "./explainer.ts";
 import type { Explanation } from "./explanation.ts";
 import { type Subject, subjectsOf } from "./subjects.ts";
@@ -50,6 +51,8 @@ export function momentOf(
   return { events, places };
 }
 
+/** Some seconds: a person is waiting. */
+const defaultWork = 30_000_000;
 /** What reading one event into facts costs, in the interpreter's steps. */
 const eventCost = 20;
 
@@ -60,9 +63,9 @@ export class CheckExplainer {
   readonly #subjects: readonly Subject[];
   readonly #interpreter: Interpreter;
 
-  constructor(program: Program, { rule, functors, work }: CheckOptions) {
+  constructor(program: Program, { rule, functors, work = defaultWork }: CheckOptions) {
     this.#subjects = subjectsOf(program, rule);
-    this.#interpreter = new Interpreter(program, { functors, work, proofs: true });
+    this.#interpreter = new Interpreter(program, { functors, work, proofs: true, shortcut: closureRows });
   }
 
   /** Without `decisions`, the interpreter makes them. */

@@ -106,6 +106,69 @@ describe("a rule that fired", () => {
     ]);
   });
 
+  test.each([
+    "Reach(a, c) :- Reach(a, b), Edge(b, c).",
+    "Reach(a, c) :- Reach(b, c), Edge(a, b).",
+    "Reach(a, c) :- Reach(a, b), Reach(b, c).",
+  ])("is proved through the policy's own closure without deriving all of it: %s", (step) => {
+    const source = `Reach(a, b) :- Edge(a, b).
+      ${step}
+      Unauthorized(idx) :- Actions(idx, _), Current(now), ToolResult(id, "open_vault", _), Reach(id, now).`;
+    const ids = Array.from({ length: 300 }, (_, at) => `n${at}`);
+    const full = ids.map((id, at) => said(id, "", "m5", ...ids.slice(0, at)));
+    const { actions, steps } = explained(source, [...history, ...full, post("x", "n299")], { work: 500_000 });
+    expect(actions[0]?.findings[0]?.paths).toEqual([
+      { messages: ["m3", "m4", "m5", "n299"], reachesAction: true },
+    ]);
+    expect(
+      steps
+        .map(({ fact }) => fact)
+        .filter((fact) => fact.startsWith("Edge"))
+        .sort(),
+    ).toEqual(['Edge("m3", "m4")', 'Edge("m4", "m5")', 'Edge("m5", "n299")']);
+  });
+
+  test("shows the source of a long flow, and leaves out its middle", () => {
+    const chain = Array.from({ length: 40 }, (_, at) => said(`m${at + 6}`, "", `m${at + 5}`));
+    const text = formatExplanation(explained(flow, [...history, ...chain, post("x", "m45")]));
+    expect(text).toContain("(40 more steps by the same rule)");
+    expect(text).toContain('ToolResult(id, "open_vault", _)  // id = "m3"');
+  });
+
+  test("is told apart from a flow that was stopped, or that never came near", () => {
+    const events = [...history, result("m6", "scrub", {}, "m5"), said("m7", "", "m6"), post("x", "m7")];
+    expect(short(flow, events, { verdict: "deny" })).toMatchInlineSnapshot(`
+      "policy.dl:1 fired, allow
+      policy.dl:4 did not fire: it stopped at \`top = max n : { Current(id), Level(id, n) }\`
+        \`max\` ranged over no row
+        policy.dl:4 stopped at \`Level(id, n)\`
+          \`Level\` reaches m5, and stops at m6
+          policy.dl:3 stopped at \`!ToolResult(d, "scrub", _)\`
+            \`ToolResult("m6", "scrub", "{}")\` holds
+            path: m6 -> m7 -> this call"
+    `);
+    expect(short(flow, [...history, post("x", "m2")])).toContain("m3 matches but is not an ancestor of m2");
+  });
+
+  test("says why each rule of a negated helper failed", () => {
+    const source = `Cleared(args) :- Actions(_, $CallTool(_, args)), @json_get_str(args, "destination") = "internal".
+      Cleared(args) :- Actions(_, $CallTool(_, args)), HasRole("press").
+      Unauthorized(idx) :- Actions(idx, $CallTool("post", args)), !Cleared(args).`;
+    const text = formatExplanation(explained(source, [...history, post("far", "m5")]));
+    expect(text).toContain('`destination` was `"far"`, not `"internal"`');
+    expect(text).toContain('policy.dl:2 stopped at `HasRole("press")`');
+  });
+
+  test("quotes a condition in a negated group with its negation", () => {
+    const source =
+      'Unauthorized(idx) :- Actions(idx, $CallTool(tool, _)), !(tool = "read"; HasRole("admin")).';
+    const [step] = explained(source, [check("post", {})]).steps;
+    expect(step?.conditions.map(({ text }) => text).slice(1)).toEqual([
+      '!(tool = "read")',
+      '!(HasRole("admin"))',
+    ]);
+  });
+
   test("is an error where a failure left it in doubt", () => {
     const source = `${leak}Unauthorized(idx) :- Actions(idx, $CallTool(_, args)), to_number(@json_get_str(args, "destination")) > 1.`;
     expect(short(source, [...history, post("far", "m1")])).toMatch(/^policy.dl:8 .*error: .*far/);
@@ -117,6 +180,16 @@ describe("the nearest miss", () => {
     ["a value", post("External", "m5"), '`destination` was `"External"`, not `"external"`'],
     ["a message on another branch", post("external", "m2"), "m3 matches but is not an ancestor of this call"],
     ["a message that is only current", post("external", "m3"), "m3 matches but is in `Current`"],
+    [
+      "a missing field",
+      check("post", { to: "external" }, "m5"),
+      '`destination` was missing (there is `to`), which reads as `""`',
+    ],
+    [
+      "a field of another type",
+      check("post", { destination: ["external"] }, "m5"),
+      '`["external"]`, not a string',
+    ],
     ["another tool", check("Post", {}, "m5"), 'the tool was `"Post"`'],
   ])("names %s", (_, call, note) => {
     expect(short(leak, [...history, call], { verdict: "deny" })).toContain(note);
@@ -161,6 +234,12 @@ describe("the nearest miss", () => {
 
   test("sees through a helper that only speaks of ancestry", () => {
     expect(short(refunds, [grant, refund(500)])).toContain("m1 matches but is not an ancestor of this call");
+  });
+
+  test("does not say that a message on another branch matches when it does not", () => {
+    const text = short(refunds, [grant, refund(600)]);
+    expect(text).toContain("`cents` was `500`, not `600`");
+    expect(text).not.toContain("matches but");
   });
 
   test("proves the row that a negation found", () => {

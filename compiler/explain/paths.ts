@@ -48,21 +48,10 @@ export class Paths {
       }
     };
     for (let id = links.get(source); id !== undefined; id = links.get(id)) {
-      follow(this.#towards([id], messages.at(-1)));
+      follow(this.#ancestry.towards([id], messages.at(-1)));
     }
-    this.#towardsAction ??= this.#towards(this.#model.situation.current);
+    this.#towardsAction ??= this.#ancestry.towards(this.#model.situation.current);
     follow(this.#towardsAction);
     return { messages, reachesAction: this.#towardsAction.has(messages.at(-1) as string) };
-  }
-
-  /** For the ancestors of `ends`, until `start` is among them: the next message on a shortest path to one. */
-  #towards(ends: readonly string[], start?: string): Map<string, string | undefined> {
-    const next = new Map<string, string | undefined>(ends.map((id) => [id, undefined]));
-    const { size } = this.#model.situation.messages;
-    for (const id of next.keys()) {
-      if (next.size === size || (start !== undefined && next.has(start))) break;
-      for (const input of this.#ancestry.inputsOf(id).keys()) if (!next.has(input)) next.set(input, id);
-    }
-    return next;
   }
 }

@@ -6,11 +6,12 @@ import { checksIn } from "../../runtime/log/checks.ts";
 import type { Program } from "../core/program.ts";
 import { instantiate } from "../load.ts";
 import { analysed } from "../testing/analysed.ts";
+import { interpret } from "../testing/compare.ts";
 import { policies } from "../testing/programs.ts";
 import { runs, timeout } from "../testing/runs.ts";
 import { sessions } from "../testing/sessions.ts";
 import { functors } from "../testing/vocabulary.ts";
-import { explainCheck } from "./check.ts";
+import { CheckExplainer, momentOf } from "./check.ts";
 import { mostRows } from "./explainer.ts";
 import type { ProofStep } from "./explanation.ts";
 import { formatExplanation } from "./format.ts";
@@ -45,7 +46,11 @@ test("every proof and path follows from the facts", { timeout }, async () => {
   let [ruleSteps, longPaths] = [0, 0];
   const property = fc.asyncProperty(policies(), sessions(), async (source, events) => {
     const program = analysed(source);
-    const explanation = explainCheck(program, events, { functors });
+    const moment = momentOf(events);
+    const explanation = new CheckExplainer(program, { functors }).explain(
+      moment,
+      interpret(program, moment.events)[0],
+    );
     const { steps, actions, inputs } = explanation;
     expect(formatExplanation(explanation, { all: true })).not.toMatch(/undefined|\[object/);
     const certain = [...steps.keys()].filter((at) => !steps[at]?.failure);

@@ -38,6 +38,16 @@ export class Ancestry {
     return found;
   }
 
+  /** For the ancestors of `ends`, until `start` is among them: the next message on a shortest path to one. */
+  towards(ends: readonly string[], start?: string): Map<string, string | undefined> {
+    const next = new Map<string, string | undefined>(ends.map((id) => [id, undefined]));
+    for (const id of next.keys()) {
+      if (next.size === this.#messages.size || (start !== undefined && next.has(start))) break;
+      for (const input of this.inputsOf(id).keys()) if (!next.has(input)) next.set(input, id);
+    }
+    return next;
+  }
+
   *edges(source: string | undefined, dest: string | undefined): Iterable<Pair> {
     if (source === undefined) {
       for (const reader of this.#oneOrAll(dest)) {

@@ -18,6 +18,8 @@ export interface ModelOptions {
   readonly proofs?: boolean;
   /** The steps of work after which evaluation throws a `WorkLimitError`. */
   readonly work?: number;
+  /** A quicker source for some relations' rows. The oracle of the tests takes none. */
+  readonly shortcut?: (relation: Relation, model: Model) => Rows | undefined;
 }
 
 /** A program's rows in one situation. A component is evaluated whole when one of its relations is first read. */
@@ -28,6 +30,7 @@ export class Model implements Database {
   readonly components: Components;
   readonly situation: Situation;
   readonly #proofs: boolean;
+  readonly #shortcut: ModelOptions["shortcut"];
   readonly #rows = new Map<Relation, Rows>();
   readonly #aggregates = new Map<Aggregate, Map<string, Value[][] | Failure>>();
 
@@ -37,11 +40,15 @@ export class Model implements Database {
     this.budget = new Budget(options.work ?? defaultWork);
     this.functors = options.functors ?? {};
     this.#proofs = options.proofs ?? false;
+    this.#shortcut = options.shortcut;
   }
 
   rowsOf(relation: Relation): Rows {
     if (!this.#rows.has(relation)) {
-      if (relation.supplied) this.#rows.set(relation, suppliedRows(relation.supplied, this.situation, this));
+      const rows = relation.supplied
+        ? suppliedRows(relation.supplied, this.situation, this)
+        : this.#shortcut?.(relation, this);
+      if (rows) this.#rows.set(relation, rows);
       else this.#evaluate(this.components.of(relation));
     }
     return this.#rows.get(relation) as Rows;

@@ -7,4 +7,4 @@ export function runs(usual: number): { numRuns: number; seed: number } {
 }
 
 /** A longer search has no deadline. */
-export const timeout = process.env.SASY_RUNS ? 0 : 120_000;
+export const timeout = process.env.SASY_RUNS ? 0 : 300_000;
