@@ -15,7 +15,29 @@ describe("in the terminal", () => {
   test("a denial in YAML is proved down to its messages and their lines", () => {
     const { status, stdout, stderr } = explainIn().explain("--at", "s.yaml:6");
     expect([status, stderr]).toEqual([0, ""]);
-    expect(stdout).toMatchInlineSnapshot();
+    expect(stdout).toMatchInlineSnapshot(`
+      "deny: upload {}
+
+      Blocks: Secrets stay here
+        policy.dl:6  Unauthorized(idx) :-
+          Actions(idx, a)
+          IsTool(a, "upload")
+          Tainted()
+            policy.dl:3  Tainted() :-
+              CurrentDepends(id)  // id = "m6"
+              ToolResult(id, "read_secret", _)
+        path: m6 -> m7 -> this call
+
+      Allows
+        policy.dl:1  IsAuthorized(idx) :-
+          Actions(idx, $CallTool(tool, _))
+          tool != "format_disk"
+
+      Messages
+        m6  line 4  tool       result of read_secret {}
+        m7  line 5  assistant  calls upload {}
+      "
+    `);
   });
 
   test("an allow in JSON Lines gives the nearest miss, and notes another expectation", () => {
@@ -80,7 +102,24 @@ describe("in the terminal", () => {
 
 describe("--mermaid", () => {
   test("draws the graph with the path in bold", () => {
-    expect(explainIn().explain("--at", "s.jsonl:5", "--mermaid").stdout).toMatchInlineSnapshot();
+    expect(explainIn().explain("--at", "s.jsonl:5", "--mermaid").stdout).toMatchInlineSnapshot(`
+      "flowchart TD
+        message1["m1 tool<br>result of read#95;secret {}"]
+        check2_0(["allow, line 3<br>upload {}"])
+        message3["m2 assistant"]
+        check4_0(["deny, line 5<br>upload {}"])
+        message1 ==> message3
+        message3 ==> check4_0
+        classDef allow fill:#dcfce7,stroke:#15803d,color:#000
+        classDef ask fill:#fef3c7,stroke:#b45309,color:#000
+        classDef deny fill:#fee2e2,stroke:#b91c1c,color:#000
+        classDef lit stroke:#7c3aed,stroke-width:4px
+        class check2_0 allow
+        class check4_0 deny
+        class check4_0,message1,message3 lit
+        linkStyle 0,1 stroke:#7c3aed
+      "
+    `);
   });
 
   test("leaves no character in a label that Mermaid would read", () => {
