@@ -18,16 +18,17 @@ function headsFor(annotation: string): readonly string[] {
   return annotation.endsWith("_pattern") ? ["IsAuthorized"] : ["Unauthorized", "IsAuthorized"];
 }
 
-/** Stricter than the search for a nearest name, since `@fixme`, `@link` and `@author` are prose. */
-function nearlySpelt(written: string): string | undefined {
+/** Stricter than the search for a nearest name, since `@fixme`, `@task` and `@denylist` are prose. */
+function nearlySpelt(written: string, beforeColon: boolean): string | undefined {
   const word = written.trim().toLowerCase();
-  if (word.startsWith("deny")) return "deny_message";
-  if (word.startsWith("suggest")) return "suggestion";
+  if (beforeColon && word.startsWith("deny")) return "deny_message";
+  if (beforeColon && word.startsWith("suggest")) return "suggestion";
   const letters = (text: string): string => [...text].sort().join("");
   return known.find((name) => {
     if (Math.abs(name.length - word.length) > 2) return false;
     const edits = distance(word, name);
-    return edits <= (name.length > 6 ? 2 : 1) || (edits === 2 && letters(word) === letters(name));
+    if (edits === 2 && letters(word) === letters(name)) return true;
+    return edits <= (name.length > 6 ? 2 : 1) && (name.length > 4 || word[0] === name[0]);
   });
 }
 
@@ -40,8 +41,8 @@ function faultOf(comment: Comment, rule: Rule | undefined): Diagnostic | undefin
   }
   const annotation = readAnnotation(comment);
   if (annotation === undefined || !known.includes(annotation.name)) {
-    const name = /^\/\/+\s*@( ?[\w-]+)/.exec(text)?.[1];
-    const meant = name && nearlySpelt(name);
+    const [, name, colon] = /^\/\/+\s*@( ?[\w-]+)(\s*:)?/.exec(text) ?? [];
+    const meant = name && nearlySpelt(name, colon !== undefined);
     return name && meant ? annotationMisspelt.at(span, { name, meant }) : undefined;
   }
   const { name, wellFormed } = annotation;

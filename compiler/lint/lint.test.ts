@@ -61,9 +61,17 @@ cases(
     "sugestion: s",
     "tool-pattern: p",
   ].map((line) => `// @${line}\n${denyX}`),
-  ["author: a", "fixme", "link x", "see", "todo: t", "json_get_str gives text", "url_host"].map(
-    (line) => `// @${line}\n${denyX}`,
-  ),
+  [
+    "author: a",
+    "fixme",
+    "link x",
+    "see",
+    "todo: t",
+    "task: t",
+    "denylist below",
+    "json_get_str gives text",
+    "url_host",
+  ].map((line) => `// @${line}\n${denyX}`),
 );
 cases(
   "annotation_malformed",
