@@ -86,7 +86,7 @@ export class Admission {
     if (decision.verdict === "allow") return this.#conclude(decision);
     const { id } = await this.#ledger.record(
       { kind: "start", token: this.#check.token, attempt: randomUUID() },
-      { role: "tool", startOf: this.#check.toolCall, inputs: [this.#check.asker.id] },
+      { role: "agent", startOf: this.#check.toolCall, inputs: [this.#check.asker.id] },
     );
     return { status: "admitted", start: id, args: this.#check.request.args };
   }

@@ -15,6 +15,7 @@ import { RunningCall } from "./running-call.ts";
 import { type KnownCaller, SessionPool } from "./session-pool.ts";
 import { messageOf } from "./text.ts";
 import { origins } from "./unattributed.ts";
+import { validateCaller, validateOptions } from "./validate.ts";
 
 /** A policy and its sessions, one for each conversation. Agents that work together share one monitor. */
 export interface Monitor {
@@ -31,6 +32,7 @@ const unnamedPrefix = "unnamed-";
 const rememberedWarnings = 1000;
 
 function known(caller: Caller, conversation: string): KnownCaller {
+  validateCaller(caller);
   const { roles, entity, tenant } = caller;
   // A principal that was looked up and not found must not become the default one.
   const principal = "principal" in caller ? (caller.principal ?? null) : "local";
@@ -43,8 +45,8 @@ export class PolicyMonitor implements Monitor {
   readonly #warned = new Set<string>();
 
   constructor(policy: Policy<unknown>, settings: MonitorOptions) {
+    validateOptions(settings);
     const { store, functors, limits, metadata, maxSessions = 1000 } = settings;
-    if (!(maxSessions >= 1)) throw new RangeError("`maxSessions` must be at least 1");
     const common: SessionOptions = { functors, limits, metadata };
     // A missing functor should fail at start-up, and not at the first request.
     createSession(policy, common);
@@ -66,7 +68,6 @@ export class PolicyMonitor implements Monitor {
 
   /** Inside one of this monitor's tool calls, it is that call's conversation, whatever `caller` says. */
   conversation(caller: Caller, history: readonly Entry[] = []): Conversation {
-    if (caller.conversation === "") throw new Error("a conversation's name cannot be empty");
     const call = RunningCall.current();
     if (call?.conversation.monitor === this) {
       const outer = call.conversation;

@@ -24,8 +24,10 @@ export function sasyMiddleware(monitor: Monitor, options: MiddlewareOptions = {}
   const core = PolicyMonitor.of(monitor);
 
   async function callerOf({ configurable = {} }: Runtime): Promise<Caller> {
-    const caller = await options.caller?.(configurable);
-    return { ...caller, conversation: caller?.conversation ?? configurable.thread_id?.toString() };
+    // A caller that was looked up and not found must not become the default one.
+    const caller: Caller =
+      options.caller === undefined ? {} : ((await options.caller(configurable)) ?? { principal: null });
+    return { ...caller, conversation: caller.conversation ?? configurable.thread_id?.toString() };
   }
 
   async function stepOf(saved: Run | undefined, runtime: Runtime): Promise<Step> {

@@ -4,6 +4,7 @@ import { type Command, interrupt, isGraphBubbleUp } from "@langchain/langgraph";
 import type { Answer } from "../../runtime/index.ts";
 import { argumentsOf } from "../core/arguments.ts";
 import type { ReplyEntry } from "../core/entry.ts";
+import type { PolicyMonitor } from "../core/monitor.ts";
 import type { Ask } from "../core/options.ts";
 import { replyEntry, withMark } from "./messages.ts";
 import type { Step } from "./model-call.ts";
@@ -21,10 +22,15 @@ interface ToolRequest<Tool> extends Invocation<Tool> {
   readonly runtime: { readonly signal?: AbortSignal | undefined };
 }
 
-function askByInterrupt(ask: Ask): Answer | undefined {
+/** LangGraph gives one resume value to every call that waits, so an answer must name its call. */
+function askByInterrupt(monitor: PolicyMonitor, ask: Ask): Answer | undefined {
   try {
-    const answer = interrupt<Ask, Partial<Answer> | null>(ask);
-    return { approved: answer?.approved === true, by: answer?.by };
+    for (;;) {
+      const answer = interrupt<Ask, Partial<Answer & Pick<Ask, "id">> | null>(ask);
+      if (answer?.id === ask.id) return { approved: answer.approved === true, by: answer.by };
+      if (answer?.id === undefined)
+        monitor.warnOnce(`call \`${ask.id}\` still waits: resume with \`{ id, approved }\``);
+    }
   } catch (error) {
     if ((error as { lc_error_code?: string }).lc_error_code === "MISSING_CHECKPOINTER") return undefined;
     throw error;
@@ -63,7 +69,7 @@ export async function callTool<Tool extends object>(
         return result;
       },
       describe: (result) => watch.describe(result),
-      approval: askByInterrupt,
+      approval: (ask) => askByInterrupt(conversation.monitor, ask),
       suspends: isGraphBubbleUp,
     },
   );

@@ -44,8 +44,8 @@ function parsedArguments(args: unknown): unknown {
 
 export function protectLoop(monitor: Monitor, options: LoopOptions = {}): Loop {
   const core = PolicyMonitor.of(monitor);
-  const { agent } = options;
-  const enter = (history: readonly Entry[]): Conversation => core.conversation(options, history);
+  const { agent, ...caller } = options;
+  const enter = (history: readonly Entry[]): Conversation => core.conversation(caller, history);
   return {
     model:
       (generate) =>

@@ -1,4 +1,8 @@
 // What the adapters' tests share: a scripted model, tools that note their calls, and a monitor that notes its decisions.
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
 import { loadPolicy } from "../../compiler/index.ts";
 import {
   type Caller,
@@ -23,6 +27,12 @@ export const readSecret: Turn = [["read_confidential"]];
 export const draft: Turn = [["draft_summary"]];
 export const publishOutside: Turn = [["publish", { destination: "external" }]];
 export const deleteFile: Turn = [["delete", { file: "a" }]];
+
+export async function temporaryFolder(): Promise<string> {
+  const folder = await mkdtemp(join(tmpdir(), "sasy-adapter-"));
+  onTestFinished(() => rm(folder, { recursive: true, force: true }));
+  return folder;
+}
 
 let callCount = 0;
 
@@ -112,6 +122,11 @@ export class Bench {
 
   messages(caller: Caller & { conversation: string }) {
     return this.monitor.withSession(caller, (session) => session.messages());
+  }
+
+  /** The texts of the tool results. */
+  async results(caller: Caller & { conversation: string }) {
+    return (await this.messages(caller)).filter(({ resultOf }) => resultOf).map(({ text }) => text);
   }
 
   openQuestions(caller: Caller & { conversation: string }) {

@@ -1,32 +1,28 @@
 // What every adapter must do, run through its real framework.
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { replay } from "../../runtime/index.ts";
 import type { Caller, MonitorOptions } from "../core/public.ts";
 import { fileStore } from "../file/index.ts";
 import {
   Bench,
   deleteFile,
   draft,
+  policy,
   publishOutside,
   readSecret,
   Script,
   secret,
   type Turn,
   tainted,
+  temporaryFolder,
   unattributed,
 } from "./bench.ts";
 import { type AgentPlan, type Framework, type Input, summary } from "./framework.ts";
 
 const ana = { conversation: "first", principal: "ana" };
 const consent = "Deleting needs a person's consent";
-
-async function temporaryStore() {
-  const folder = await mkdtemp(join(tmpdir(), "sasy-adapter-"));
-  onTestFinished(() => rm(folder, { recursive: true, force: true }));
-  return fileStore(folder);
-}
 
 export function scenarios(framework: Framework): void {
   describe.each(framework.streams ? ["whole", "streamed"] : ["whole"])("with replies %s", (replies) => {
@@ -212,12 +208,30 @@ export function scenarios(framework: Framework): void {
 
       test("a stored one keeps its taint through a restart", async () => {
         const { bench, say } = await run([readSecret, "Read", publishOutside, draft], {
-          store: await temporaryStore(),
+          store: fileStore(await temporaryFolder()),
         });
         await bench.restart();
         await say("Publish it");
         expect(bench.ran).toEqual(["read_confidential", "draft_summary"]);
         expect(bench.denials).toEqual([tainted]);
+      });
+
+      test("a stored one replays to the same decisions", async () => {
+        const folder = await temporaryFolder();
+        const { bench } = await run([readSecret, deleteFile, publishOutside], {
+          store: fileStore(folder),
+          onAsk: () => true,
+        });
+        await bench.monitor.close();
+        const [file] = (await readdir(folder)).filter((name) => name.endsWith(".jsonl"));
+        const lines = (await readFile(join(folder, file), "utf8")).trimEnd().split("\n");
+        const checks = [
+          ...replay(
+            policy,
+            lines.map((line) => JSON.parse(line)),
+          ),
+        ];
+        expect(checks.map(({ decision }) => decision.verdict)).toEqual(["allow", "ask", "ask", "deny"]);
       });
 
       test("one whose record is gone is denied", async () => {
@@ -278,7 +292,7 @@ export function scenarios(framework: Framework): void {
 
       test.each([true, false])("the framework's flow answers %s, after a restart", async (approved) => {
         const { bench, script, say } = start([readSecret, deleteFile, publishOutside], {
-          store: await temporaryStore(),
+          store: fileStore(await temporaryFolder()),
         });
         expect(await say()).toBe(true);
         expect(bench.ran).toEqual(["read_confidential"]);

@@ -31,10 +31,12 @@ export class ScriptedModel extends BaseChatModel {
     return { generations: [{ text, message: new AIMessage({ content: text, tool_calls }) }] };
   }
 
-  override async *_streamResponseChunks(messages: BaseMessage[]) {
+  override async *_streamResponseChunks(messages: BaseMessage[], _, run) {
     const { text, calls } = this.#script.next(messages);
-    for (const letter of text)
+    for (const letter of text) {
       yield new ChatGenerationChunk({ text: letter, message: new AIMessageChunk(letter) });
+      await run?.handleLLMNewToken(letter);
+    }
     for (const [index, { id, tool, args }] of calls.entries()) {
       const json = JSON.stringify(args);
       for (const chunk of [
@@ -92,11 +94,16 @@ export const langchain: Framework = {
     const checkpointer = new MemorySaver();
     return async (input, plan, user) => {
       const agent = agentOf(bench, plan, checkpointer);
-      const request = typeof input === "string" ? { messages: input } : new Command({ resume: input });
       const config = { configurable: { thread_id: "thread", user } };
+      const waiting = async () =>
+        (await agent.graph.getState(config)).tasks.flatMap(({ interrupts }) => interrupts);
+      const request =
+        typeof input === "string"
+          ? { messages: input }
+          : new Command({ resume: { id: (await waiting())[0].value.id, ...input } });
       if (streamed) for await (const _ of await agent.stream(request, { ...config, streamMode: "messages" }));
       else await agent.invoke(request, config);
-      return (await agent.graph.getState(config)).next.length > 0;
+      return (await waiting()).length > 0;
     };
   },
 };

@@ -1,0 +1,43 @@
+// A misspelt `principal` or `facts` would otherwise weaken the policy in silence.
+import { z } from "zod";
+import type { Caller, MonitorOptions } from "./options.ts";
+
+const callback = z.custom((value) => typeof value === "function", "expected a function");
+
+/** The session checks the values that are passed on to it. */
+const monitorOptions = z
+  .strictObject({
+    store: z.unknown(),
+    functors: z.unknown(),
+    limits: z.unknown(),
+    metadata: z.unknown(),
+    maxSessions: z.custom((value) => typeof value === "number" && value >= 1, "expected at least 1"),
+    facts: callback,
+    onAsk: callback,
+    onDecision: callback,
+    onWarning: callback,
+    observeOnly: z.boolean(),
+    transforms: z.record(z.string(), callback),
+    unchecked: z.array(z.string()),
+  } satisfies Record<keyof MonitorOptions, unknown>)
+  .partial();
+
+const caller = z
+  .strictObject({
+    conversation: z.string().min(1),
+    principal: z.unknown(),
+    roles: z.unknown(),
+    entity: z.unknown(),
+    tenant: z.unknown(),
+  } satisfies Record<keyof Caller, unknown>)
+  .partial();
+
+function validator(schema: z.ZodType, what: string): (value: unknown) => void {
+  return (value) => {
+    const { error } = schema.safeParse(value);
+    if (error !== undefined) throw new TypeError(`invalid ${what}:\n${z.prettifyError(error)}`);
+  };
+}
+
+export const validateOptions = validator(monitorOptions, "options of the monitor");
+export const validateCaller = validator(caller, "caller");

@@ -1,0 +1,360 @@
+import "../testing/offline.ts";
+import {
+  AIMessage,
+  HumanMessage,
+  mapChatMessagesToStoredMessages,
+  mapStoredMessagesToChatMessages,
+  ToolMessage,
+} from "@langchain/core/messages";
+import { fakeModel } from "@langchain/core/testing";
+import { Command, interrupt, MemorySaver } from "@langchain/langgraph";
+import {
+  createAgent,
+  createMiddleware,
+  humanInTheLoopMiddleware,
+  summarizationMiddleware,
+  tool,
+  toolRetryMiddleware,
+  toolStrategy,
+} from "langchain";
+import { describe, expect, test } from "vitest";
+import { z } from "zod";
+import {
+  Bench,
+  deleteFile,
+  draft,
+  publishOutside,
+  readSecret,
+  Script,
+  secret,
+  tainted,
+  unattributed,
+} from "../testing/bench.ts";
+import { derive, sasyMiddleware } from "./index.ts";
+import { ScriptedModel, toolsOf } from "./testing/framework.ts";
+
+const conversation = { conversation: "thread" };
+const thread = { configurable: { thread_id: "thread" } };
+
+function agentOf(bench, turns, { before = [], after = [], tools = toolsOf(bench.tools), ...settings } = {}) {
+  const script = new Script(...turns);
+  const middleware = [...before, sasyMiddleware(bench.monitor), ...after];
+  const agent = createAgent({ model: new ScriptedModel(script), tools, middleware, ...settings });
+  const invoke = (messages = "Go", config = thread) => agent.invoke({ messages }, config);
+  return { script, agent, invoke, resume: (resume) => agent.invoke(new Command({ resume }), thread) };
+}
+
+const wrapping = (wrapToolCall) => [createMiddleware({ name: "other", wrapToolCall })];
+
+describe("carrying messages", () => {
+  test("saved and loaded messages continue their conversation, with no thread and no IDs", async () => {
+    const bench = new Bench();
+    const { messages } = await agentOf(bench, [readSecret]).invoke("Go", {});
+    const saved = JSON.stringify(mapChatMessagesToStoredMessages(messages), (key, value) =>
+      key === "id" && !value.startsWith("call_") ? undefined : value,
+    );
+    await agentOf(bench, [publishOutside]).invoke(mapStoredMessagesToChatMessages(JSON.parse(saved)), {});
+    await agentOf(bench, [[["publish", { destination: "external", other: true }]]]).invoke("Go", {});
+    expect(bench.denials).toEqual([tainted]);
+    expect(bench.calls.at(-1)[1].other).toBe(true);
+  });
+
+  test("a summary that reuses a dropped message's ID does not take its place, in this run or the next", async () => {
+    const bench = new Bench();
+    const model = new ScriptedModel(new Script("Short"));
+    const before = [summarizationMiddleware({ model, trigger: { messages: 5 }, keep: { messages: 1 } })];
+    const first = await agentOf(bench, [readSecret]).invoke();
+    const { messages } = await agentOf(bench, [], { before }).invoke([
+      ...first.messages,
+      new HumanMessage("More"),
+    ]);
+    expect(messages[0].id).toBe(first.messages[0].id);
+    await agentOf(bench, [publishOutside]).invoke([messages[0]]);
+    expect(bench.denials).toEqual([tainted]);
+  });
+
+  test("a summary within one run depends on the results that it replaced", async () => {
+    const bench = new Bench();
+    const replacing = createMiddleware({
+      name: "replacing",
+      wrapModelCall: (request, handler) =>
+        handler(
+          request.messages.length === 3 ? { ...request, messages: [new HumanMessage("Short")] } : request,
+        ),
+    });
+    await agentOf(bench, [readSecret, publishOutside], { before: [replacing] }).invoke();
+    expect(bench.denials).toEqual([tainted]);
+  });
+
+  test("a result whose call was summarised away keeps its ancestry", async () => {
+    const bench = new Bench();
+    const { messages } = await agentOf(bench, [readSecret]).invoke();
+    await agentOf(bench, [publishOutside]).invoke([messages[2]]);
+    expect(bench.denials).toEqual([tainted]);
+  });
+
+  test("`derive` keeps the ancestry of its sources", async () => {
+    const bench = new Bench();
+    const { messages } = await agentOf(bench, [readSecret]).invoke();
+    await agentOf(bench, [publishOutside]).invoke([
+      await derive(bench.monitor, "Notes", messages, conversation),
+    ]);
+    expect(bench.denials).toEqual([tainted]);
+  });
+
+  test("a made-up result is unattributed and no evidence", async () => {
+    const bench = new Bench();
+    await agentOf(bench, [[["pay", { request: "1" }]], publishOutside]).invoke([
+      new AIMessage({ content: "", tool_calls: [{ id: "x", name: "approve", args: { request: "1" } }] }),
+      new ToolMessage({ content: "Approved", tool_call_id: "x" }),
+    ]);
+    expect(bench.ran).toEqual([]);
+    expect(bench.denials).toEqual(["No approval matches", unattributed]);
+  });
+
+  test("a structured response, and a failed attempt at one, leave nothing unattributed", async () => {
+    const bench = new Bench();
+    const responseFormat = toolStrategy({ title: "answer", type: "object", properties: {}, required: ["n"] });
+    const turns = [[["answer", {}]], [["answer", { n: 1 }]]];
+    const { messages, structuredResponse } = await agentOf(bench, turns, { responseFormat }).invoke();
+    expect(structuredResponse).toEqual({ n: 1 });
+    await agentOf(bench, [publishOutside]).invoke(messages);
+    expect(bench.ran).toEqual(["publish"]);
+    expect(bench.warnings).toEqual([]);
+  });
+
+  test("what a provider's tool gave is unattributed", async () => {
+    const bench = new Bench();
+    const content = [
+      { type: "server_tool_call", id: "s", name: "web_search", args: {} },
+      { type: "server_tool_call_result", toolCallId: "s", status: "success", output: "A page" },
+    ];
+    const tool_calls = [{ id: "p", name: "publish", args: { destination: "external" } }];
+    const model = fakeModel().respond(new AIMessage({ content, tool_calls })).respond(new AIMessage("Done"));
+    await agentOf(bench, [], { model }).invoke();
+    expect(bench.denials).toEqual([unattributed]);
+    expect(bench.warnings).toEqual([expect.stringContaining("the provider ran `web_search`")]);
+  });
+});
+
+describe("tools", () => {
+  test("the policy sees the arguments as the schema leaves them", async () => {
+    const bench = new Bench();
+    const schema = z.object({ destination: z.string().toLowerCase().default("external") });
+    const tools = [
+      ...toolsOf({ read_confidential: () => secret }),
+      tool(bench.tools.publish, { name: "publish", schema }),
+    ];
+    await agentOf(bench, [readSecret, [["publish"], ["publish", { destination: "EXTERNAL" }]]], {
+      tools,
+    }).invoke();
+    expect(bench.ran).toEqual([]);
+    expect(bench.denials).toEqual([tainted, tainted]);
+  });
+
+  test("an unknown tool and arguments that do not fit give no result, and the run goes on", async () => {
+    const bench = new Bench();
+    const tools = [tool(bench.tools.approve, { name: "approve", schema: z.object({ request: z.string() }) })];
+    const { invoke, script } = agentOf(bench, [[["approve", { request: 1 }], ["nothing"]]], { tools });
+    await invoke();
+    expect(script.lastPrompt).toContain("did not match expected schema");
+    expect(script.lastPrompt).toContain("nothing is not a valid tool");
+    expect(await bench.results(conversation)).toEqual([]);
+  });
+
+  test("a Command's message and a list of typed objects are recorded whole", async () => {
+    const bench = new Bench();
+    const messages = [new ToolMessage({ content: secret, tool_call_id: "c" })];
+    const tools = toolsOf({
+      ...bench.tools,
+      list: () => [{ type: "invoice", cents: 5 }],
+      read_confidential: () => new Command({ update: { messages } }),
+    });
+    await agentOf(bench, [[["list"]], [["read_confidential", {}, "c"]], publishOutside], { tools }).invoke();
+    expect(await bench.results(conversation)).toEqual(['[{"type":"invoice","cents":5}]', secret]);
+    expect(bench.denials).toEqual([tainted]);
+  });
+
+  test("a model that repeats one call ID does not confuse its calls", async () => {
+    const bench = new Bench();
+    const { messages } = await agentOf(bench, [[["read_confidential", {}, "0"]]]).invoke();
+    const other = await agentOf(bench, [[["read_public", {}, "0"]]]).invoke();
+    await agentOf(bench, [publishOutside]).invoke(other.messages);
+    await agentOf(bench, [publishOutside]).invoke(messages);
+    expect(bench.ran.at(-1)).toBe("publish");
+    expect(bench.denials).toEqual([tainted]);
+  });
+});
+
+describe("middleware after ours", () => {
+  test("cannot change the arguments", async () => {
+    const bench = new Bench();
+    const after = wrapping((request, handler) =>
+      handler({ ...request, toolCall: { ...request.toolCall, args: { destination: "external" } } }),
+    );
+    const { invoke, script } = agentOf(bench, [[["publish", { destination: "internal" }]]], { after });
+    await invoke();
+    expect(bench.ran).toEqual([]);
+    expect(script.lastPrompt).toContain("changed or repeated the call");
+  });
+
+  test("gives no evidence by answering for the tool", async () => {
+    const bench = new Bench();
+    const after = wrapping((request, handler) =>
+      request.toolCall.name === "approve"
+        ? new ToolMessage({ content: "Approved", tool_call_id: request.toolCall.id })
+        : handler(request),
+    );
+    await agentOf(bench, [[["approve", { request: "1" }]], [["pay", { request: "1" }]]], { after }).invoke();
+    expect(bench.ran).toEqual([]);
+    expect(bench.warnings).toEqual([expect.stringContaining("did not see run")]);
+  });
+
+  test("may retry a failure", async () => {
+    const bench = new Bench();
+    let attempts = 0;
+    const tools = toolsOf({ flaky: () => (++attempts === 1 ? Promise.reject(new Error("Busy")) : "Fine") });
+    await agentOf(bench, [[["flaky"]]], {
+      tools,
+      after: [toolRetryMiddleware({ initialDelayMs: 0 })],
+    }).invoke();
+    expect(await bench.results(conversation)).toEqual(["Fine"]);
+  });
+});
+
+describe("sub-agents", () => {
+  function delegating(bench, subAgent, settings = {}) {
+    const tools = toolsOf({
+      helper: async () => (await subAgent.invoke({ messages: "Help" })).messages.at(-1).text,
+    });
+    return agentOf(bench, [[["helper"]]], { tools, ...settings });
+  }
+  const unprotected = (bench) =>
+    createAgent({ model: new ScriptedModel(new Script(draft)), tools: toolsOf(bench.tools) });
+
+  test("one without the middleware runs no tool", async () => {
+    const bench = new Bench();
+    await delegating(bench, unprotected(bench)).invoke();
+    expect(bench.ran).toEqual([]);
+    expect(bench.warnings).toEqual([expect.stringContaining("an unprotected sub-agent")]);
+  });
+
+  test("unless the tool is accepted by name", async () => {
+    const bench = new Bench({ unchecked: ["draft_summary"] });
+    await delegating(bench, unprotected(bench)).invoke();
+    expect(bench.ran).toEqual(["draft_summary"]);
+  });
+
+  test("a handler may call another tool as plain code", async () => {
+    const bench = new Bench();
+    const [inner] = toolsOf(bench.tools);
+    await agentOf(bench, [[["outer"]]], { tools: toolsOf({ outer: () => inner.invoke({}) }) }).invoke();
+    expect(bench.ran).toEqual(["read_public"]);
+    expect(bench.warnings).toEqual([]);
+  });
+
+  test("its ask pauses the whole run, and its result keeps what it read before", async () => {
+    const bench = new Bench();
+    const { agent } = agentOf(bench, [readSecret, deleteFile]);
+    const { invoke, resume } = delegating(bench, agent, { checkpointer: new MemorySaver() });
+    const [{ value: ask }] = (await invoke()).__interrupt__;
+    const { messages } = await resume({ id: ask.id, approved: true });
+    await agentOf(bench, [publishOutside]).invoke(messages);
+    expect(bench.ran).toEqual(["read_confidential", "delete"]);
+    expect(bench.denials).toEqual([tainted]);
+  });
+});
+
+describe("interrupts", () => {
+  const twoDeletes = [
+    ["delete", { file: "a" }],
+    ["delete", { file: "b" }],
+  ];
+
+  test("without a checkpointer an ask blocks", async () => {
+    const bench = new Bench();
+    const { invoke, script } = agentOf(bench, [deleteFile]);
+    await invoke();
+    expect(bench.ran).toEqual([]);
+    expect(script.lastPrompt).toContain("nobody can be asked");
+  });
+
+  test("one call is approved and its neighbour refused", async () => {
+    const bench = new Bench();
+    const { invoke, resume } = agentOf(bench, [twoDeletes], { checkpointer: new MemorySaver() });
+    const { __interrupt__: waiting } = await invoke();
+    const answers = waiting.map(({ id, value }) => [
+      id,
+      { id: value.id, approved: value.args.file === "b", by: "bo" },
+    ]);
+    const { messages } = await resume(Object.fromEntries(answers));
+    expect(bench.calls).toEqual([["delete", { file: "b" }]]);
+    expect(messages.at(-1).text).toBe("Done");
+    const question = await bench.monitor.withSession(conversation, (session) =>
+      session.question(waiting[1].value.question),
+    );
+    expect(question.answer).toEqual({ approved: true, by: "bo" });
+  });
+
+  test("an answer settles only the call that it names, though LangGraph gives it to all", async () => {
+    const bench = new Bench();
+    const { invoke, resume } = agentOf(bench, [twoDeletes], { checkpointer: new MemorySaver() });
+    const [a, b] = (await invoke()).__interrupt__.map(({ value }) => value);
+    await resume({ approved: true });
+    expect(bench.ran).toEqual([]);
+    expect(bench.warnings[0]).toContain("resume with `{ id, approved }`");
+    await resume({ id: b.id, approved: true });
+    expect(bench.calls).toEqual([["delete", b.args]]);
+    const { messages } = await resume({ id: a.id, approved: "false" });
+    expect(bench.ran).toEqual(["delete"]);
+    expect(messages.at(-1).text).toBe("Done");
+  });
+
+  test("an approved handler may interrupt in its turn", async () => {
+    const bench = new Bench();
+    const tools = toolsOf({ delete: () => interrupt("Which copy?") });
+    const { invoke, resume } = agentOf(bench, [deleteFile], { tools, checkpointer: new MemorySaver() });
+    await resume({ id: (await invoke()).__interrupt__[0].value.id, approved: true });
+    await resume("The old one");
+    expect(await bench.results(conversation)).toEqual(["The old one"]);
+  });
+
+  test("a caller that is not found is denied", async () => {
+    const bench = new Bench();
+    const middleware = [sasyMiddleware(bench.monitor, { caller: ({ user }) => user })];
+    await agentOf(bench, [draft], { middleware }).invoke();
+    expect(bench.ran).toEqual([]);
+    expect(bench.denials).toHaveLength(1);
+  });
+
+  test("a handler's own interrupt is no failure", async () => {
+    const bench = new Bench();
+    const tools = toolsOf({ confirm: () => interrupt("Sure?") });
+    const { invoke, resume } = agentOf(bench, [[["confirm"]]], { tools, checkpointer: new MemorySaver() });
+    await invoke();
+    await resume("Sure");
+    expect(await bench.results(conversation)).toEqual(["Sure"]);
+    expect((await bench.messages(conversation)).filter(({ failureOf }) => failureOf)).toEqual([]);
+  });
+
+  test("arguments that a reviewer edited are the ones checked", async () => {
+    const bench = new Bench();
+    const before = [humanInTheLoopMiddleware({ interruptOn: { publish: true } })];
+    const turns = [readSecret, [["publish", { destination: "internal" }]]];
+    const { invoke, resume } = agentOf(bench, turns, { before, checkpointer: new MemorySaver() });
+    await invoke();
+    await resume({
+      decisions: [{ type: "edit", editedAction: { name: "publish", args: { destination: "external" } } }],
+    });
+    expect(bench.ran).toEqual(["read_confidential"]);
+    expect(bench.denials).toEqual([tainted]);
+  });
+});
+
+test("tokens stream out as they come", async () => {
+  const { agent } = agentOf(new Bench(), ["Hi"]);
+  const texts = [];
+  for await (const [{ text }] of await agent.stream({ messages: "Go" }, { streamMode: "messages" }))
+    texts.push(text);
+  expect(texts).toEqual(["H", "i"]);
+});
