@@ -1,14 +1,16 @@
 // Where the commands of a shell text run, and how to run a program of our own to learn a fact.
 import { execFile } from "node:child_process";
 import { resolve } from "node:path";
-import { analyseShell } from "../stdlib/shell/analyse.ts";
-import type { ShellCommand, ShellWord } from "../stdlib/shell/model.ts";
+import { Budget } from "../stdlib/shell/budget.ts";
+import type { ShellWord } from "../stdlib/shell/model.ts";
+import type { Invocation } from "./functors/shell/invocation.ts";
+import { Walk } from "./functors/shell/walk.ts";
 import type { Place } from "./graph/calls.ts";
 import { expandHome } from "./paths.ts";
 import type { Environment } from "./protocol.ts";
 
 export interface PlacedCommand {
-  readonly command: ShellCommand;
+  readonly command: Invocation;
   /** `undefined` after a `cd` to somewhere that only running the text would tell. */
   readonly cwd: string | undefined;
   /** The variables that the text sets for it. */
@@ -21,7 +23,7 @@ export function expands(text: string): boolean {
 
 /** The absolute path that a word names, unless it depends on a variable or an unknown directory. */
 export function pathOf(word: string, cwd: string | undefined, home: string): string | undefined {
-  const path = expandHome(word.replace(/^\$(HOME|\{HOME\})(?=\/|$)/, "~"), home);
+  const path = expandHome(word, home);
   return expands(path) || (cwd === undefined && !path.startsWith("/"))
     ? undefined
     : resolve(cwd ?? "/", path);
@@ -31,38 +33,28 @@ export function valuesOf(words: readonly ShellWord[]): string[] {
   return words.map(({ value }) => value);
 }
 
-function variablesOf(command: ShellCommand): [string, string][] {
-  const chain: ShellCommand[] = [];
-  for (let link: ShellCommand | undefined = command; link && chain.length < 32; link = link.parent)
-    chain.unshift(link);
-  return chain.flatMap(({ assignments }) =>
-    assignments.map(({ name, value }): [string, string] => [name, value.value]),
-  );
+function invocationsIn(text: string, place: Place): Invocation[] {
+  try {
+    return new Walk(text, place, new Budget(text)).invocations;
+  } catch (error) {
+    // The policy denies a text that cannot be read.
+    if (error instanceof RangeError) return [];
+    throw error;
+  }
 }
 
-/** The commands in order, as if each `cd` held for the rest of the text. */
-export function placedCommands(text: string, { cwd: start, home }: Place): PlacedCommand[] {
-  let cwd: string | undefined = start;
-  let previous: string | undefined;
-  const pushed: (string | undefined)[] = [];
+/** The commands in order, as the policy's functors read them. */
+export function placedCommands(text: string, place: Place): PlacedCommand[] {
+  const placed = new Map<unknown, PlacedCommand>();
   let exported: Environment = {};
-  return analyseShell(text).commands.map((command) => {
-    const own = variablesOf(command);
-    const placed = {
-      command,
-      cwd,
-      variables: own.length > 0 ? { ...exported, ...Object.fromEntries(own) } : exported,
-    };
-    if (command.name === "export") {
-      const pairs = valuesOf(command.args).map((word) => /^(\w+)=(.*)$/s.exec(word)?.slice(1) ?? []);
-      exported = { ...exported, ...Object.fromEntries(pairs.filter((pair) => pair.length > 0)) };
-    } else if (command.name === "popd") cwd = pushed.pop();
-    else if (command.name === "cd" || command.name === "pushd") {
-      const [target = "~"] = valuesOf(command.args).filter((word) => !/^-./.test(word));
-      if (command.name === "pushd") pushed.push(cwd);
-      [previous, cwd] = [cwd, target === "-" ? previous : pathOf(target, cwd, home)];
-    }
-    return placed;
+  return invocationsIn(text, place).map((command) => {
+    const own = Object.fromEntries(command.assignments.map(({ name, value }) => [name, value.value]));
+    const inherited = placed.get(command.command.parent)?.variables ?? exported;
+    const variables = command.assignments.length > 0 ? { ...inherited, ...own } : inherited;
+    if (command.name === "export") exported = variables;
+    const result = { command, cwd: expands(command.cwd) ? undefined : command.cwd, variables };
+    placed.set(command.command, result);
+    return result;
   });
 }
 

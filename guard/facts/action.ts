@@ -3,12 +3,13 @@ import { resolve } from "node:path";
 import type { MetadataFact } from "../../runtime/index.ts";
 import { type Configuration, configurationFacts } from "../configuration.ts";
 import type { HookEvent } from "../events.ts";
+import { actsOf, shellTextOf } from "../functors/tools.ts";
 import type { Setting } from "../graph/builder.ts";
-import { type Call, pathIn } from "../graph/calls.ts";
+import type { Call } from "../graph/calls.ts";
 import { agentConfigFolder, program, realPath, systemManagedFolder } from "../paths.ts";
 import type { LoadedPolicy } from "../policy/library.ts";
 import { type Caller, guardHome, userHome } from "../protocol.ts";
-import { type PlacedCommand, pathOf, placedCommands, valuesOf } from "../shell.ts";
+import { type PlacedCommand, placedCommands } from "../shell.ts";
 import { agentFolder } from "../transcript/files.ts";
 
 /** All that is known of a hook event before the graph is consulted. */
@@ -20,8 +21,6 @@ export interface Occasion {
   readonly setting: Setting;
 }
 
-const longestPath = 4_096;
-
 export function settingOf({ cwd }: Pick<HookEvent, "cwd">, { environment }: Caller): Setting {
   const home = userHome(environment);
   const project = resolve(home, environment.CLAUDE_PROJECT_DIR || cwd || environment.PWD || ".");
@@ -30,21 +29,17 @@ export function settingOf({ cwd }: Pick<HookEvent, "cwd">, { environment }: Call
 
 /** The commands of a call, if its tool runs a shell. */
 export function commandsOf({ tool, args }: Call, setting: Setting): PlacedCommand[] {
-  const runsShell = ["Bash", "PowerShell", "Monitor"].includes(tool);
-  return runsShell && typeof args.command === "string" ? placedCommands(args.command, setting) : [];
+  const text = shellTextOf(tool, args);
+  return text === undefined ? [] : placedCommands(text, setting);
 }
 
-function linkFacts(call: Call, commands: readonly PlacedCommand[], setting: Setting): MetadataFact[] {
-  const named = commands.flatMap(({ command, cwd }) =>
-    valuesOf([...command.args, ...command.redirections.map(({ target }) => target)])
-      .filter((word) => word.length < longestPath && !word.includes("\n"))
-      .map((word) => word.replace(/^[\w-]+=/, ""))
-      .filter((word) => !word.startsWith("-"))
-      .map((word) => pathOf(word, cwd, setting.home)),
+function linkFacts({ tool, args }: Call, setting: Setting): MetadataFact[] {
+  const named = actsOf(tool, args, setting).flatMap(([, [kind, path]]) =>
+    path !== undefined && ["Reads", "Writes", "Alters", "Deletes"].includes(kind) ? path : [],
   );
-  return [...new Set([pathIn(call.args, setting), ...named])].flatMap((path): MetadataFact[] => {
-    const real = path && realPath(path);
-    return path && real !== path ? [["real_path", path, real]] : [];
+  return [...new Set(named)].flatMap((path): MetadataFact[] => {
+    const real = realPath(path);
+    return real === path ? [] : [["real_path", path, real]];
   });
 }
 
@@ -56,7 +51,6 @@ function pathFacts(relation: string, paths: readonly (string | undefined)[]): Me
 
 export function localFacts(
   call: Call,
-  commands: readonly PlacedCommand[],
   { event, caller, configuration, policy, setting }: Occasion,
 ): MetadataFact[] {
   const { transcript_path: transcript, permission_mode: mode, agent_id: agent } = event;
@@ -66,10 +60,11 @@ export function localFacts(
     ["project", setting.project],
     ["home", setting.home],
     ["time", new Date().toISOString()],
+    ...pathFacts("guard_home", [guardHome(caller.environment)]),
     ...pathFacts("guard_path", guarded),
     ...pathFacts("agent_config", [setting.agentConfig, caller.managed ?? systemManagedFolder]),
     ...pathFacts("transcript", transcript ? [transcript, agentFolder(transcript)] : []),
-    ...linkFacts(call, commands, setting),
+    ...linkFacts(call, setting),
     ...configurationFacts(configuration),
   ];
   if (mode) facts.push(["permission_mode", mode]);

@@ -20,8 +20,8 @@ export class Lookups {
     const { configuration, setting, caller } = occasion;
     const { environment } = caller;
     const commands = commandsOf(call, setting);
-    const publications = publicationsIn(commands, setting.home);
-    let facts = [...localFacts(call, commands, occasion), ...repositoryFacts(publications)];
+    const publications = publicationsIn(commands);
+    let facts = [...localFacts(call, occasion), ...repositoryFacts(publications)];
 
     if (publications.length > 0 && isEnabled(configuration, "public_push")) {
       const asking = { env: environment, signal: AbortSignal.timeout(visibilityMilliseconds) };

@@ -1,54 +1,52 @@
 // Which repositories a command publishes from and to, and who can see the latter.
 import type { MetadataFact } from "../../runtime/index.ts";
 import { readOptions } from "../../stdlib/shell/options.ts";
-import { subcommandOf } from "../../stdlib/shell/subcommand.ts";
 import type { ExpiringCache } from "../expiring.ts";
-import { Arguments } from "../packages/arguments.ts";
+import { gitEffects } from "../functors/programs/git.ts";
+import { Parsed, valued } from "../functors/shell/invocation.ts";
 import { realPath, repositoryOf } from "../paths.ts";
-import { expands, type PlacedCommand, pathOf, type RunOptions, run, valuesOf } from "../shell.ts";
+import { expands, type PlacedCommand, type RunOptions, run } from "../shell.ts";
 
-/** A `git push`, or any `gh` command. */
+/** A command that pushes or posts. `cwd` is where it does so. */
 export interface Publication extends PlacedCommand {
-  /** The words after `push` or `gh`. */
-  readonly rest: Arguments;
+  readonly pushes: boolean;
   /** The text changes where it goes, so what is on disk now does not tell. */
   readonly isRedirected: boolean;
 }
 
-const gitOptions = { valued: "Cc", long: ["git-dir", "work-tree", "namespace", "config-env"] };
-const pushOptions = { valued: "o", long: ["repo", "push-option", "receive-pack", "exec"] };
-const ghOptions = { valued: "RbtFf", long: ["repo", "body", "title", "body-file", "field", "raw-field"] };
+const gitSyntax = valued("Cc", "git-dir work-tree namespace config-env");
+const pushSyntax = valued("o", "repo push-option receive-pack exec");
+const ghSyntax = valued("RbtFfXH", "repo body title body-file field raw-field method header hostname");
 
-function changesRemotes({ command }: PlacedCommand): boolean {
-  const words = valuesOf(command.args).join(" ");
-  if (command.name === "gh") return /^repo (edit|set-default|create|fork)\b/.test(words);
-  return command.name === "git" && /\bremote (add|set-url|rename)\b|\b(remote|url|branch)\.\S/.test(words);
+function changesRemotes({ command: { name, args } }: PlacedCommand): boolean {
+  const words = args.join(" ");
+  if (name === "gh") return /^repo (edit|set-default|create|fork)\b/.test(words);
+  return name === "git" && /\bremote (add|set-url|rename)\b|\b(remote|url|branch)\.\S/.test(words);
 }
 
-export function publicationsIn(commands: readonly PlacedCommand[], home: string): Publication[] {
+export function publicationsIn(commands: readonly PlacedCommand[]): Publication[] {
   const firstChange = commands.findIndex(changesRemotes);
-  return commands.flatMap((placed, place): Publication[] => {
-    const { command, variables } = placed;
+  return commands.flatMap(({ command, variables }, place): Publication[] => {
+    const effect = [...gitEffects(command)].find(([kind]) => kind === "Pushes" || kind === "Posts");
+    if (!effect) return [];
+    const [kind, folder = command.cwd] = effect;
+    const isElsewhere = "GIT_DIR" in variables || command.args.some((word) => word.startsWith("--git-dir"));
     const isRedirected =
       (firstChange >= 0 && firstChange <= place) ||
       Object.keys(variables).some((name) => /^(GIT_CONFIG|GH_REPO|GH_HOST)/.test(name));
-    if (command.name === "gh") return [{ ...placed, rest: new Arguments(command.args), isRedirected }];
-    const subcommand = command.name === "git" ? subcommandOf(command) : undefined;
-    if (!subcommand?.names.includes("push")) return [];
-    const { options } = readOptions(command.args, 0, gitOptions);
-    const isElsewhere = "GIT_DIR" in variables || options.some(({ name }) => name === "git-dir");
-    const cwd = options
-      .filter(({ name }) => name === "C")
-      .reduce((from, { value = "" }) => pathOf(value, from, home), isElsewhere ? undefined : placed.cwd);
-    return [{ ...placed, cwd, rest: new Arguments(command.args.slice(subcommand.index + 1)), isRedirected }];
+    const cwd = isElsewhere || expands(folder) ? undefined : folder;
+    return [{ command, variables, cwd, isRedirected, pushes: kind === "Pushes" }];
   });
 }
 
+/** None unless every push can be placed, since the rules then count every edit. */
 export function repositoryFacts(publications: readonly Publication[]): MetadataFact[] {
-  return publications.flatMap(({ cwd }): MetadataFact[] => {
+  const folders = publications.filter(({ pushes }) => pushes).map(({ cwd }) => cwd);
+  const facts = folders.flatMap((cwd): MetadataFact[] => {
     const root = cwd && repositoryOf(realPath(cwd));
     return cwd && root ? [["repository", root, cwd]] : [];
   });
+  return facts.length === folders.length ? facts : [];
 }
 
 /** `HOST/OWNER/NAME` of a remote's URL, or `""`. */
@@ -73,16 +71,17 @@ async function remoteUrls(
     .map(([, , url = ""]) => url);
 }
 
-async function targetsOf(
-  { command, rest, cwd, isRedirected }: Publication,
-  asking: Asking,
-): Promise<string[]> {
+async function targetsOf({ command, cwd, isRedirected }: Publication, asking: Asking): Promise<string[]> {
   if (isRedirected) return [];
   if (command.name === "git") {
-    const [remote = rest.values("repo")[0]] = rest.rest(pushOptions);
-    return (await remoteUrls(remote, cwd, asking)).map(nameOf);
+    const { end } = readOptions(command.words, 0, gitSyntax);
+    if (command.args[end] !== "push") return [];
+    const push = new Parsed(command.words.slice(end + 1), pushSyntax);
+    return (await remoteUrls(push.operands[0] ?? push.values("repo")[0], cwd, asking)).map(nameOf);
   }
-  const operands = rest.rest(ghOptions);
+  const rest = new Parsed(command.words, ghSyntax);
+  if (command.name !== "gh" || rest.has("hostname")) return [];
+  const { operands } = rest;
   const named = [
     ...rest.values("R", "repo"),
     ...operands.filter((word) => /^https?:\/\//.test(word)),

@@ -48,13 +48,18 @@ function* networkEffects(tool: string, args: JsonObject): Iterable<Effect> {
     for (const url of textsIn(objectOf(args.ws), "url")) yield ["Connects", hostOf(url)];
 }
 
+/** What a call runs in a shell, in Bash's spelling. */
+export function shellTextOf(tool: string, args: JsonObject): string | undefined {
+  const runsShell =
+    /^(?:Bash|PowerShell|Monitor)$/.test(tool) || isMcp(tool, /bash|shell|terminal|exec|run|start/i);
+  const command = runsShell ? stringOf(args.command) : undefined;
+  return command !== undefined && tool === "PowerShell" ? fromPowerShell(command) : command;
+}
+
 export function actsOf(tool: string, args: JsonObject, place: Place): Act[] {
   const own = [...fileEffects(tool, args, place), ...networkEffects(tool, args)].map(
     (effect): Act => [0, effect],
   );
-  const runsShell =
-    /^(?:Bash|PowerShell|Monitor)$/.test(tool) || isMcp(tool, /bash|shell|terminal|exec|run|start/i);
-  const command = runsShell ? stringOf(args.command) : undefined;
-  if (command === undefined) return own;
-  return [...own, ...shellActs(tool === "PowerShell" ? fromPowerShell(command) : command, place)];
+  const text = shellTextOf(tool, args);
+  return text === undefined ? own : [...own, ...shellActs(text, place)];
 }

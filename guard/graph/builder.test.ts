@@ -166,6 +166,16 @@ describe("the transcript", () => {
   });
 });
 
+test("a file attached with @ counts before the transcript has it, and once after", async () => {
+  const host = new Host(sandbox);
+  const filename = sandbox.write("my notes.md", `${hidden("a")}\r\n`);
+  await host.prompt('Mail me@example.com about @"my notes.md", not @missing.');
+  expect(await marksSeenBy(host)).toEqual(["a"]);
+  const content = { type: "text", file: { content: `${hidden("a")}\n` } };
+  host.transcript.write({ type: "attachment", attachment: { type: "file", filename, content } });
+  expect(await marksSeenBy(host)).toEqual(["a"]);
+});
+
 test("CLAUDE.md counts even if the transcript never records it", async () => {
   const cwd = join(sandbox.root, "other");
   sandbox.write(join(cwd, "CLAUDE.md"), hidden("a"));

@@ -8,7 +8,13 @@ import { Agents } from "./agents.ts";
 import { type Call, callIn, detailsOf, type Place } from "./calls.ts";
 import type { Entry, Ledger } from "./ledger.ts";
 import { type Output, recordOutput } from "./outputs.ts";
-import { instructionsOnDisk, isNotification, promptSource, startingInstructions } from "./sources.ts";
+import {
+  attachmentsOnDisk,
+  instructionsOnDisk,
+  isNotification,
+  promptSource,
+  startingInstructions,
+} from "./sources.ts";
 import { outputOf, textIn } from "./text.ts";
 import { mainAgent, type Thread } from "./thread.ts";
 
@@ -82,6 +88,7 @@ export class GraphBuilder {
     if (name === "UserPromptSubmit" && event.prompt) {
       thread.join([promptSource(this.ledger, textIn(event.prompt))]);
       if (isNotification(event.prompt)) this.agents.deliverAnnounced(event.prompt, thread);
+      else thread.join(attachmentsOnDisk(this.ledger, event.prompt, this.place));
     } else if (name === "InstructionsLoaded" && event.file_path) {
       thread.join(instructionsOnDisk(this.ledger, resolve(this.place.cwd, event.file_path)));
     } else if (name === "PostToolUse" && call) {

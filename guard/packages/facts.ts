@@ -2,7 +2,7 @@
 import pMap from "p-map";
 import { causeOf } from "../../cli/errors.ts";
 import type { MetadataFact } from "../../runtime/index.ts";
-import { type PlacedCommand, valuesOf } from "../shell.ts";
+import type { PlacedCommand } from "../shell.ts";
 import type { PackageCaches } from "./caches.ts";
 import { concurrency } from "./http.ts";
 import { mayInstall } from "./install.ts";
@@ -125,7 +125,7 @@ export async function packageFacts(
   const findings: Finding[] = [];
   for (const [place, placed] of commands.entries()) {
     if (!mayInstall(placed)) continue;
-    const label = `\`${[placed.command.name, ...valuesOf(placed.command.args)].join(" ").slice(0, 120)}\``;
+    const label = `\`${[placed.command.name, ...placed.command.args].join(" ").slice(0, 120)}\``;
     const install = { ...placed, label, earlier: commands.slice(0, place) };
     try {
       lookup.signal.throwIfAborted();

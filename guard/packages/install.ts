@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import type { ShellCommand } from "../../stdlib/shell/model.ts";
-import { type PlacedCommand, valuesOf } from "../shell.ts";
+import type { Invocation } from "../functors/shell/invocation.ts";
+import type { PlacedCommand } from "../shell.ts";
 
 /** A command that may install packages. */
 export interface Install extends PlacedCommand {
@@ -18,8 +18,8 @@ export function existingDirectory(cwd: string | undefined): string {
   return cwd;
 }
 
-function writtenBy(command: ShellCommand): string[] {
-  const args = valuesOf(command.args);
+function writtenBy(command: Invocation): string[] {
+  const { args } = command;
   const redirected = command.redirections.filter(({ operator }) => operator.includes(">"));
   const edits = ["cp", "mv", "tee", "ln", "curl", "wget"].includes(command.name) || args.includes("-i");
   const setsManifest = args[0] === "pkg" && args[1] === "set" && /dependencies|overrides/i.test(args.join());
@@ -39,14 +39,6 @@ export function requireUnchanged({ earlier }: Install, files: readonly string[])
     .flatMap(({ command }) => writtenBy(command))
     .find((file) => names.includes(basename(file)));
   if (changed !== undefined) throw new Error(`the same command first changes ${changed}`);
-}
-
-/** `xargs` and its like add operands that cannot be seen. */
-export function requireVisibleOperands({ command }: Install): void {
-  for (let wrapper = command.parent; wrapper; wrapper = wrapper.parent) {
-    if (["xargs", "parallel"].includes(wrapper.name))
-      throw new Error("its packages come from another command");
-  }
 }
 
 /** A quick test, which spares most calls the loading of the resolvers. */

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import type { JsonObject } from "../json.ts";
 import { describeError } from "../problems.ts";
-import { placedCommands, valuesOf } from "../shell.ts";
+import { placedCommands } from "../shell.ts";
 import { type Handler, handlersIn, hookedEvents, isOurs } from "./hooks.ts";
 import { type Folders, readSettings, type Scope, scopes, settingsFile } from "./scopes.ts";
 
@@ -29,7 +29,7 @@ function missingPrograms({ ours }: Source): string[] {
   const texts = new Set(ours.map(({ hook }) => String(hook.command)));
   const words = [...texts].flatMap((text) => {
     const [first] = placedCommands(text, { cwd: "/", home: "/" });
-    return first?.command.program ? valuesOf([first.command.program, ...first.command.args.slice(0, 1)]) : [];
+    return first?.command.program ? [first.command.program.value, ...first.command.args.slice(0, 1)] : [];
   });
   return [...new Set(words)].filter((word) => word.startsWith("/") && !existsSync(word));
 }

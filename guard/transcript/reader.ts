@@ -3,7 +3,13 @@ import type { Agents } from "../graph/agents.ts";
 import { callIdOf, detailsOf, type Place } from "../graph/calls.ts";
 import type { Content, Entry, Ledger } from "../graph/ledger.ts";
 import { type Output, recordOutput } from "../graph/outputs.ts";
-import { instructionSource, isNotification, promptName, promptSource } from "../graph/sources.ts";
+import {
+  attachedSource,
+  instructionSource,
+  isNotification,
+  promptName,
+  promptSource,
+} from "../graph/sources.ts";
 import { textIn } from "../graph/text.ts";
 import { type Feed, Frontier, mainAgent, type Thread } from "../graph/thread.ts";
 import { type JsonObject, listOf, objectOf, stringOf } from "../json.ts";
@@ -90,8 +96,8 @@ export class TranscriptReader implements Feed {
   }
 
   /** A message that only the transcript knows, named after its record. */
-  #part(content: Content, inputs = this.#context, details?: () => JsonObject): Entry {
-    return this.#once(`record:${this.#uuid}:${this.#parts++}`, content, inputs, details);
+  #part(content: Content, inputs = this.#context): Entry {
+    return this.#once(`record:${this.#uuid}:${this.#parts++}`, content, inputs);
   }
 
   #takeReply(record: JsonObject, place: Place): void {
@@ -166,11 +172,8 @@ export class TranscriptReader implements Feed {
     if (attached.kind === "instructions")
       this.meet(instructionSource(this.#around.ledger, attached.path, text));
     else if (attached.kind === "prompt") this.#prompt(text);
-    else if (attached.kind === "file") {
-      const args = { file_path: attached.path };
-      this.#part({ role: "tool", text, resultOf: { tool: "Read", args } }, this.#context, () =>
-        detailsOf(args, place),
-      );
-    } else this.#part({ role: "system", text });
+    else if (attached.kind === "file")
+      this.meet(attachedSource(this.#around.ledger, attached.path, text, place));
+    else this.#part({ role: "system", text });
   }
 }

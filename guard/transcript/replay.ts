@@ -51,10 +51,9 @@ export async function replayTranscript(
       agent_id: agent,
     };
     const setting = settingOf({ cwd }, caller);
-    const commands = commandsOf(call, setting);
     const metadata = [
-      ...localFacts(call, commands, { ...given, event, setting }),
-      ...repositoryFacts(publicationsIn(commands, setting.home)),
+      ...localFacts(call, { ...given, event, setting }),
+      ...repositoryFacts(publicationsIn(commandsOf(call, setting))),
     ];
     const action = { tool: call.tool, args: call.args, metadata };
     const { verdict, reasons } = session.check(action, [String(checks[place]?.id)]);

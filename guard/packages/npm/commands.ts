@@ -4,7 +4,7 @@ import { join } from "node:path";
 import semver from "semver";
 import { causeOf } from "../../../cli/errors.ts";
 import { foldersUp } from "../../paths.ts";
-import { existingDirectory, type Install, requireUnchanged, requireVisibleOperands } from "../install.ts";
+import { existingDirectory, type Install, requireUnchanged } from "../install.ts";
 import type { Finding, Lookup } from "../model.ts";
 import { closureOf, lockfileNames, projectAround } from "./closure.ts";
 import { declaredAround, lockedAround, otherLockfileNames } from "./lockfiles.ts";
@@ -125,7 +125,6 @@ export async function nodeFindings(
   const looksLocally = verb === "run" && (manager === "npm" || manager === "bun") && place !== undefined;
   const specs = found.specs.filter((spec) => !(looksLocally && isAtHand(spec, place)));
   if (verb === "run" && specs.length === 0) return [];
-  if (verb !== "run") requireVisibleOperands(install);
   await requireUsualRegistry(install, found, registry);
 
   const readsProject = verb !== "run" && !isGlobal;

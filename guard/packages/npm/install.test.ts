@@ -145,7 +145,7 @@ describe("npm install", () => {
     ["npm install no-such-package", "could not resolve"],
     ["npm install github:someone/thing", "does not come from the registry"],
     ["npm install $NAME", "cannot be told"],
-    ["cat list | xargs npm install", "come from another command"],
+    ["cat list | xargs npm install", "cannot be told"],
     ["npm install sound --registry https://registry.example", "another registry"],
     ["echo '{}' > package.json && npm install", "first changes package.json"],
   ])("asks, saying why, about %s", async ([command, cause]) => {
@@ -199,6 +199,8 @@ describe("pnpm, yarn and bun", () => {
     ["sudo yarn global add evil", "deny"],
     ["bun add -d evil", "deny"],
     ["bunx evil", "deny"],
+    ["for name in sound evil; do pnpm add $name; done", "deny"],
+    ["echo evil | xargs yarn add", "deny"],
     ["pnpm dlx evil", "deny"],
     ["bash -c 'pnpm --filter a add @acme/fresh'", "ask"],
     ["pnpm add @acme/fresh@~1.0", "pass"],

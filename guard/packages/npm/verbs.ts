@@ -1,5 +1,5 @@
 // Reads the command lines of npm, pnpm, yarn, bun and their runners.
-import type { ShellCommand } from "../../../stdlib/shell/model.ts";
+import type { Invocation } from "../../functors/shell/invocation.ts";
 import { Arguments, type Syntax } from "../arguments.ts";
 import { initializerOf } from "./specs.ts";
 
@@ -43,9 +43,9 @@ const verbs: readonly (readonly [RegExp, NodeCommand["verb"] | "create"])[] = [
   [/^(create|init|innit)$/, "create"],
 ];
 
-export function nodeCommandOf(command: ShellCommand): NodeCommand | undefined {
+export function nodeCommandOf(command: Invocation): NodeCommand | undefined {
   const viaCorepack = command.name === "corepack";
-  const name = (viaCorepack ? (command.args[0]?.value ?? "") : command.name).replace(
+  const name = (viaCorepack ? (command.words[0]?.value ?? "") : command.name).replace(
     /@.*|pkg$|\.(cmd|exe)$/,
     "",
   );
@@ -56,7 +56,7 @@ export function nodeCommandOf(command: ShellCommand): NodeCommand | undefined {
     valued,
     long: manager === "npm" ? long : long.filter((option) => option !== "workspace"),
   };
-  const args = new Arguments(command.args.slice(viaCorepack ? 1 : 0));
+  const args = new Arguments(command.words.slice(viaCorepack ? 1 : 0));
 
   let word = runners.has(name) ? "x" : args.next(syntax);
   const yarnGlobal = manager === "yarn" && word === "global";

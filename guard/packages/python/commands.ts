@@ -3,7 +3,7 @@
 import { folderWith } from "../../paths.ts";
 import { pathOf } from "../../shell.ts";
 import { Arguments, type Syntax } from "../arguments.ts";
-import { existingDirectory, type Install, requireUnchanged, requireVisibleOperands } from "../install.ts";
+import { existingDirectory, type Install, requireUnchanged } from "../install.ts";
 import type { Finding, Lookup } from "../model.ts";
 import { otherIndex, readRequirements, uvProject, wantedBy } from "./requirements.ts";
 
@@ -54,9 +54,9 @@ function readCommand(
 /** The name and arguments of the Python installer that a command runs, if any. */
 function installerOf({ command }: Install): { name: string; args: Arguments } | undefined {
   const installer = /^(pip[\d.]*|pipx|uvx?)$/;
-  if (installer.test(command.name)) return { name: command.name, args: new Arguments(command.args) };
+  if (installer.test(command.name)) return { name: command.name, args: new Arguments(command.words) };
   const runsModule = /^(python[\d.]*|py|pypy[\d.]*)$/.test(command.name);
-  const words = runsModule ? command.args : [];
+  const words = runsModule ? command.words : [];
   const at = words.findIndex(({ value }) => /^-[a-zA-Z]*m/.test(value));
   const attached = /^-[a-zA-Z]*?m(.*)$/.exec(words[at]?.value ?? "")?.[1];
   const name = attached || words[at + 1]?.value;
@@ -69,7 +69,6 @@ export function pythonFindings(install: Install, { configuration: { pypiUrl }, h
   const read = installer && readCommand(installer.name, installer.args);
   if (!installer || !read || installer.args.has("h", "help", "no-index")) return [];
   const { args } = installer;
-  if (read.syncs === undefined) requireVisibleOperands(install);
   const cwd = args.directory(["directory", "project"], install.cwd, home);
   const filesOf = (...options: string[]): string[] =>
     args.values(...options).map((word) => {

@@ -54,7 +54,7 @@ function permissionOptions(answer: string | undefined): string[] {
 
 try {
   for (const [name, content] of Object.entries(scenario.files)) sandbox.write(name, content);
-  if (!scenario.unguarded) await sandbox.run(["install"]);
+  await sandbox.run(["install"]);
   const tools = ["--allowedTools", "Bash,Read,Edit,Write,Skill,Agent"];
   const args = ["-p", scenario.prompt ?? "go", ...permissionOptions(scenario.answer), ...tools];
   const { status, stdout, stderr } = await runProgram(

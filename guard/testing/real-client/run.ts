@@ -14,7 +14,6 @@ export interface Scenario {
   readonly agentScript?: readonly ModelReply[];
   /** What the user picks in every question. Without it, nobody attends. */
   readonly answer?: string;
-  readonly unguarded?: boolean;
 }
 
 export interface Observations {
