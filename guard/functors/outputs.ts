@@ -12,7 +12,7 @@ const summaries: ReadonlyMap<string, Summaries> = new Map([
     "osv-scanner",
     {
       findings:
-        /osv\.dev\/\w+-|\b(?:GHSA|CVE|PYSEC|RUSTSEC|MAL|GO)-\d[\w-]{1,40}\b(?![\w-]| (?:has|and))|(?<!Filtered )\b[1-9]\d{0,6} (?:known )?vulnerabilit/g,
+        /osv\.dev\/\w+-|\b(?:GHSA|CVE|PYSEC|RUSTSEC|MAL|GO)-\w[\w-]{1,40}\b(?![\w-]| (?:has|and))|(?<!Filtered )\b[1-9]\d{0,6} (?:known )?vulnerabilit/g,
       clean:
         /no (?:issues|(?:known )?vulnerabilities)(?: were)? found|\b0 (?:known )?vulnerabilities|"results": ?\[\s*\]/gi,
     },
@@ -41,7 +41,12 @@ export function scanOutcome(scanner: string, command: string, output: string): s
   const prints = (pattern: RegExp): boolean =>
     (output.match(pattern)?.length ?? 0) > (words.match(pattern)?.length ?? 0);
   if (prints(summary.findings)) return "findings";
-  return prints(summary.clean) && !gaveUp.test(output) ? "clean" : "";
+  // Older versions of osv-scanner say it by their exit status alone, which another command would hide.
+  const isAlone = analyseShell(command).commands.every(({ name }) => name === scanner || name === "cd");
+  return (prints(summary.clean) || (isAlone && prints(/\bfile and found \d+ package/g))) &&
+    !gaveUp.test(output)
+    ? "clean"
+    : "";
 }
 
 /** The header alone is in many a source file, so a line of the key must follow. */

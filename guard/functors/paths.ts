@@ -31,7 +31,9 @@ function fits(glob: string, name: string): boolean {
 function mayExpandTo(segment: string, wanted: string, isInMatch: boolean): boolean {
   if (!/[*?[]/.test(segment)) return false;
   const glob = segment.replace(/\[[^[\]]+\]/g, "?");
-  const isPointed = wanted.startsWith(".") ? glob.startsWith(".") : isInMatch || /^[^*?]{3}/.test(glob);
+  const isPointed = wanted.startsWith(".")
+    ? glob.startsWith(".")
+    : isInMatch || (/^[^*?]{3}/.test(glob) && !/\*./.test(wanted));
   return isPointed && !wanted.startsWith("*") && fits(glob, wanted.replaceAll("*", ""));
 }
 

@@ -32,12 +32,15 @@ const opensUrl =
   /\b(?:file_get_contents|fopen|readfile|read_csv|read_json|getstore|getprint|download\.file)\b|\bimport (?:requests|httpx)\b|\bfrom (?:requests|httpx)\b/;
 const startsProcess =
   /\b(?:dup2|spawn(?:Sync)?|exec(?:Sync|File|[lv]p?e?)?|[pP]open\d?|system|shell_exec|passthru|proc_open|subprocess|child_process|execute)\b/;
+const passesStreams =
+  /\b(?:dup2|fileno|pty|stdin|STDIN|stdio|recv|gets|receive|makefile)\b|\.(?:pipe|on)\(|while ?\(?</;
+const assignment = /^\s*(?:(?:const|let|var|my) )?\$?(\w+) ?=/;
 const evaluates = /(?<![.\w])(?:exec|eval|Function)\b|\brunIn\w+Context\(|\.then\(eval\b/;
 const writesFile = anyOf(
   /\b(?:write|append|copy)File(?:Sync)?\(|\bcreateWriteStream\(|\bwrite_(?:text|bytes)\(|\bfile_put_contents\(|\bwriteTextFile/,
   /\b(?:File|IO|Bun)\.write\b|\b(?:shutil|FileUtils)\.|\bos\.(?:remove|replace)\(|\b(?:unlink|rename|symlink|chmod|truncate|rm)(?:Sync)?\(/,
 );
-const opens = /\b(?:f?open|read\w*|load\w*|dotenv\w*|file_get_contents)\b/;
+const opens = /\b(?:f?open|read\w*|load\w*|require|dotenv\w*|file_get_contents)\b/;
 const runsString =
   /\b(?:system|popen|Popen|exec|execSync|shell_exec|passthru|run|call|check_call|check_output|getoutput|spawn|spawnSync|execFileSync)[( ] ?\[?((?:f?§\d+§[, []{0,3}){1,50})/g;
 
@@ -77,33 +80,30 @@ function isWriting(statement: string, code: Code): boolean {
   );
 }
 
-function* fileEffects(code: Code, invocation: Invocation): Iterable<Effect> {
+function pathsIn(statement: string, code: Code): string[] {
+  const pieces = stringsIn(statement, code)
+    .map((value) => value.replace(/^>{1,2} ?/, ""))
+    .filter((value) => /^[\w~$/.][\w~${}/.@+-]{0,1000}$/.test(value));
+  const joined = /join\(|§ ?\/ ?§/.test(statement)
+    ? [2, 3].map((count) => pieces.slice(0, count).join("/"))
+    : [];
+  return [...pieces, ...joined].filter((value) => /[./]/.test(value));
+}
+
+/** The paths in the chosen statements, and in those that first put one in a variable for them. */
+function pathsUsed(code: Code, isChosen: (statement: string) => boolean): Set<string> {
   const statements = code.bare.split(/[;\n]/);
-  const pathsIn = (part: string): string[] => {
-    const pieces = stringsIn(part, code)
-      .map((value) => value.replace(/^>{1,2} ?/, ""))
-      .filter((value) => /^[\w~$/.][\w~${}/.@+-]{0,1000}$/.test(value));
-    const joined = /join\(|§ ?\/ ?§/.test(part)
-      ? [pieces.slice(0, 2).join("/"), pieces.slice(0, 3).join("/")]
-      : [];
-    return [...pieces, ...joined]
-      .filter((value) => /[./]/.test(value))
-      .map((value) => absolutePath(value, invocation));
-  };
-  const writing = statements.filter((statement) => isWriting(statement, code));
-  const usedInWriting = new Set(writing.flatMap((statement) => statement.match(/\w+/g) ?? []));
-  // The path may be put in a variable first.
-  const naming = statements.filter((statement) =>
-    usedInWriting.has(
-      /^\s*(?:(?:const|let|var|my) )?\$?(\w+) ?= ?(?![\w.]*(?:open|read|load|parse|require))/.exec(
-        statement,
-      )?.[1] ?? "§",
-    ),
+  const chosen = statements.filter(isChosen);
+  const used = new Set<string | undefined>(chosen.flatMap((statement) => statement.match(/\w+/g) ?? []));
+  const naming = statements.filter(
+    (statement) => used.has(assignment.exec(statement)?.[1]) && !opens.test(statement),
   );
-  for (const path of new Set([...writing, ...naming].flatMap(pathsIn))) yield ["Writes", path, 0];
-  if (!opens.test(code.bare)) return;
-  const others = statements.filter((statement) => opens.test(statement) || !isWriting(statement, code));
-  for (const path of new Set(others.flatMap(pathsIn))) yield ["Reads", path];
+  return new Set([...chosen, ...naming].flatMap((statement) => pathsIn(statement, code)));
+}
+
+function wiresShell({ bare, strings }: Code): boolean {
+  const namesShell = strings.some((value) => /^\S*\bsh(?:$| -i| <&)/.test(value));
+  return startsProcess.test(bare) && (namesShell || passesStreams.test(bare));
 }
 
 export function* codeEffects(invocation: Invocation): Iterable<Effect> {
@@ -124,13 +124,13 @@ export function* codeEffects(invocation: Invocation): Iterable<Effect> {
     const isOnlyBound =
       /\.bind\(/.test(code.bare) && !/connect|accept|send/i.test(code.bare) && !makesRequest.test(code.bare);
     if (!isOnlyBound) for (const host of new Set(hostsIn(code))) yield [connects, host];
-    if (
-      hasSocket &&
-      !isOnlyBound &&
-      (startsProcess.test(code.bare) || code.strings.some((value) => /^\S*\bsh -i/.test(value)))
-    )
-      yield ["WiresShell"];
+    if (hasSocket && !isOnlyBound && wiresShell(code)) yield ["WiresShell"];
     else if (evaluates.test(code.bare)) yield ["RunsDownload"];
   }
-  yield* fileEffects(code, invocation);
+  for (const path of pathsUsed(code, (statement) => isWriting(statement, code))) {
+    yield ["Writes", absolutePath(path, invocation), 0];
+  }
+  const isReading = (statement: string): boolean =>
+    opens.test(statement) && (/read/i.test(statement) || !isWriting(statement, code));
+  for (const path of pathsUsed(code, isReading)) yield ["Reads", absolutePath(path, invocation)];
 }

@@ -160,9 +160,9 @@ function servesProgram({ name, words, args }: Invocation): boolean {
 }
 
 export function* networkEffects(invocation: Invocation): Iterable<Effect> {
-  const { name, args, redirections, assignments, isCertain } = invocation;
+  const { name, args, redirections, environment, isCertain } = invocation;
   const { hosts = [], sent = [], saved = [], sockets = [] } = programs.get(name)?.(invocation) ?? {};
-  const proxies = assignments.filter(
+  const proxies = environment.filter(
     (assignment) => hosts.length > 0 && /^(?:https?|all)_proxy$/i.test(assignment.name),
   );
   const awkSockets =

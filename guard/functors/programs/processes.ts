@@ -1,19 +1,14 @@
 // Which program runs, the variables that it is given, and the processes that it signals.
 import { posix } from "node:path";
 import type { Effect } from "../effect.ts";
-import { type Invocation, names, Parsed, valued } from "../shell/invocation.ts";
+import { declarers, type Invocation, Parsed, valued } from "../shell/invocation.ts";
 import { scriptOf } from "../shell/scripts.ts";
 
-const declarers = names("export declare typeset local readonly");
-
-function* settings({ name, args, words, assignments, command }: Invocation): Iterable<Effect> {
+function* settings({ name, args, words, environment }: Invocation): Iterable<Effect> {
   const program = declarers.has(name) ? "" : name;
-  for (const assignment of assignments) {
+  for (const assignment of environment) {
     if (assignment.value.value !== "") yield ["Sets", assignment.name.toUpperCase(), program];
   }
-  // Those of its wrappers reach it too.
-  for (const assignment of command.parent?.assignments ?? [])
-    yield ["Sets", assignment.name.toUpperCase(), program];
   const { operands } = new Parsed(words);
   const setsByName = name === "setx" || name === "setenv" || (name === "set" && /^-\w*x/.test(args[0] ?? ""));
   const variable = setsByName

@@ -5,6 +5,8 @@ import { readOptions } from "../../../stdlib/shell/options.ts";
 import { optionSyntaxes } from "../../../stdlib/shell/syntaxes.ts";
 import { type Invocation, inputText } from "./invocation.ts";
 
+const mostReplacements = 100;
+
 /** A glob for what `find` finds beneath each of its starting points. */
 export function foundPaths({ args }: Invocation): string[] {
   const rest = args.slice(args.findIndex((arg) => !/^-[HLP]$/.test(arg)));
@@ -31,12 +33,15 @@ export function withInput(words: readonly ShellWord[], runner: Invocation): read
   const replace = readOptions(runner.words, 0, optionSyntaxes.get("xargs") ?? {}).options.find(({ name }) =>
     ["I", "i", "replace"].includes(name),
   );
-  if (!isFind && !replace) return [...words, ...inputs.map(literalWord)];
+  const substitutions = [{ opener: "$(", commands: runner.command.pipedFrom ?? [] }] as const;
+  const given = inputs.map((input) => ({ ...literalWord(input), substitutions }));
+  if (!isFind && !replace) return [...words, ...given];
   const mark = (isFind ? "" : replace?.value) || "{}";
-  const few = inputs.length > 100 ? ["$INPUT"] : inputs;
-  return words.flatMap((word) =>
-    word.value.includes(mark)
+  const few = inputs.length > mostReplacements ? ["$INPUT"] : inputs;
+  return words.flatMap((word) => {
+    if (word.value === mark) return given;
+    return word.value.includes(mark)
       ? few.map((input) => ({ ...word, value: word.value.split(mark).join(input) }))
-      : word,
-  );
+      : word;
+  });
 }

@@ -16,6 +16,8 @@ export interface Invocation extends Place {
   /** The values of `words`. */
   readonly args: readonly string[];
   readonly assignments: readonly ShellAssignment[];
+  /** Its own assignments, and those of the commands that run it. */
+  readonly environment: readonly ShellAssignment[];
   readonly redirections: readonly ShellRedirection[];
   /** The stage of the pipeline that feeds it. */
   readonly upstream: readonly Invocation[];
@@ -29,6 +31,8 @@ export interface Invocation extends Place {
 export function names(list: string): ReadonlySet<string> {
   return new Set(list.match(/\S+/g));
 }
+
+export const declarers = names("export declare typeset local readonly");
 
 /** The letters and the long options that take a value. */
 export function valued(letters: string, long = ""): OptionSyntax {

@@ -10,6 +10,6 @@ export function fromPowerShell(text: string): string {
     .replace(/\$env:/gi, "$")
     .replace(/\(New-Object [\w.]{0,20}WebClient\)\.Download\w+\(/gi, "(iwr ")
     .replace(/\$(\w+) *= *New-Object [\w.]{0,20}TcpClient\( *([^\s,()]+) *,/gi, "mkfifo $1; (nc $2 ")
-    .replace(/\b(iex|Invoke-Expression) *\(/gi, "$1 $(")
+    .replace(/\b(iex|Invoke-Expression) *\(/gi, "$1 $( ")
     .replace(/(^|[;\n]) {0,80}& /g, "$1");
 }

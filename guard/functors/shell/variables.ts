@@ -6,6 +6,8 @@ import type { Place } from "../paths.ts";
 const reference = /\$(?:(\w+)|\{(\w+)(?::?([-=?])([^{}]*))?\}|\((pwd|git rev-parse --show-toplevel)\))/g;
 const braces = /(?<!\$)\{([^{},]*,[^{}]*)\}/;
 const costOfWord = 16;
+/** Nested loops multiply the alternatives. Past this, a word stays as written. */
+const mostCharacters = 8000;
 
 function inherited(name: string, { cwd, home }: Place): string | undefined {
   const usual = new Map([
@@ -43,6 +45,8 @@ export class Variables {
       const between = word.value.slice(end, match.index);
       const values = this.#meanings(match, word, place);
       end = match.index + match[0].length;
+      const count = made.length * values.length;
+      if (count > 1 && count * (costOfWord + word.value.length) > mostCharacters) return [word];
       made = made.flatMap((start) =>
         values.map(({ value, substitutions }) => {
           this.#budget.spend(costOfWord + value.length + start.substitutions.length + substitutions.length);

@@ -7,10 +7,9 @@ import { absolutePath, type Place } from "../paths.ts";
 import { Folders, type Move } from "./folders.ts";
 import { withInput } from "./found.ts";
 import { furtherTexts } from "./further.ts";
-import { type Invocation, inputText, names, outputFiles, printedText } from "./invocation.ts";
+import { declarers, type Invocation, inputText, names, outputFiles, printedText } from "./invocation.ts";
 import { Variables } from "./variables.ts";
 
-const declarers = names("export declare typeset local readonly");
 const inputRunners = names("find xargs parallel");
 
 interface Origin {
@@ -97,7 +96,14 @@ export class Walk {
       (sum, { value }) => sum + value.length + 1,
       0,
     );
-    this.#budget.spend(size + upstream.length + otherCwds.length * words.length);
+    const assignments = keepsWhole
+      ? declared(words)
+      : command.assignments.flatMap(({ name, value }) =>
+          this.#variables.alternatives(value, place).map((made) => ({ name, value: made })),
+        );
+    const runBy = command.program ? (seen.get(command.parent) ?? replaced) : undefined;
+    const environment = [...(runBy?.environment ?? []), ...assignments];
+    this.#budget.spend(size + upstream.length + environment.length + otherCwds.length * words.length);
     return {
       ...place,
       command,
@@ -105,11 +111,8 @@ export class Walk {
       program: command.program && this.#variables.alternatives(command.program, place).at(-1),
       words,
       args: words.map(({ value }) => value),
-      assignments: keepsWhole
-        ? declared(words)
-        : command.assignments.flatMap(({ name, value }) =>
-            this.#variables.alternatives(value, place).map((made) => ({ name, value: made })),
-          ),
+      assignments,
+      environment,
       redirections: [...(replaced?.redirections ?? []), ...redirections],
       upstream,
       otherCwds,

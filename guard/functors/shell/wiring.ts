@@ -4,7 +4,7 @@ import type { ShellCommand, ShellWord } from "../../../stdlib/shell/model.ts";
 import type { Effect } from "../effect.ts";
 import { absolutePath } from "../paths.ts";
 import { isNetworkProgram, isRawSocket, socketHost } from "../programs/network.ts";
-import { type Invocation, names, outputFiles, Parsed } from "./invocation.ts";
+import { type Invocation, inputText, names, outputFiles, Parsed } from "./invocation.ts";
 import { scriptOf } from "./scripts.ts";
 
 /** Where a stream's data has come from. */
@@ -97,7 +97,10 @@ export class Wiring {
       yield ["WiresShell"];
     }
     if (run.hosts.size > 0) yield ["RunsDownload"];
-    else if (this.#mayConnect(invocation, run, isOpen && upstream.length > 0)) yield ["MayConnect", ""];
+    else if (
+      this.#mayConnect(invocation, run, isOpen && upstream.length > 0 && inputText(invocation) === undefined)
+    )
+      yield ["MayConnect", ""];
 
     const saved = name === "tee" ? new Parsed(words).operands : outputFiles(invocation);
     for (const file of saved)

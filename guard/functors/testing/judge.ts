@@ -51,3 +51,10 @@ export function judge(call: Call, before: Call[] = [], facts: string[][] = []) {
   if (error) throw new Error(error.message);
   return { verdict, groups: [...new Set(reasons.map(({ rule }) => /(\w+)\.dl$/.exec(rule.file)[1]))] };
 }
+
+/** One command a line, with ⏎ for a newline, ´ for a backtick and § for a dollar sign before a brace. */
+export const lines = ({ raw }: TemplateStringsArray) =>
+  raw[0]
+    .trim()
+    .split("\n")
+    .map((line) => line.trim().replaceAll("⏎", "\n").replaceAll("´", "`").replaceAll("§", "$"));
