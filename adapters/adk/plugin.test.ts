@@ -211,6 +211,15 @@ describe("confirmations", () => {
     expect(await bench.openQuestions(ana)).toEqual([]);
   });
 
+  test("a result that ADK drops at a pause is no input of the next reply", async () => {
+    const { bench, agent, run } = setUp();
+    await run(agent("clerk", [[...readSecret, ...deleteFile]]));
+    const script = new Script(publishOutside);
+    await run(agentOf(bench, "clerk", { script }), { approved: true });
+    expect(script.lastPrompt).not.toContain(secret);
+    expect(bench.ran).toEqual(["read_confidential", "delete", "publish"]);
+  });
+
   test("a handler that only asked for a confirmation has given no result", async () => {
     const { bench, agent, run } = setUp();
     const execute = (_, context) => context.requestConfirmation({ hint: "Sure?" });

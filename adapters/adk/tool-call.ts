@@ -72,7 +72,7 @@ export async function callTool(call: ToolCall): Promise<unknown> {
   const outcome = await conversation.runTool(request, {
     run: (allowed) => call.run(forTool(allowed) as typeof args),
     describe: (value) => ({ ...describeValue(value), ...(isWaiting(toolContext) && { failed: true }) }),
-    approval(_, resumed) {
+    approval({ resumed }) {
       if (confirmation === undefined) return canAsk ? "pause" : undefined;
       const { by } = (confirmation.payload ?? {}) as { by?: string };
       return resumed ? { approved: confirmation.confirmed, by } : undefined;

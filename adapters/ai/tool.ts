@@ -45,7 +45,7 @@ export function protectTool(run: Run, name: string, tool: Tool): Tool {
     const outcome = await conversation.runTool(request, {
       run: handler,
       // The history comes from the client, so its approval counts only for a question that the session has open.
-      approval: (_, resumed) => (approved && resumed ? { approved } : undefined),
+      approval: ({ resumed }) => (approved && resumed ? { approved } : undefined),
     });
     if (outcome.status === "returned") return outcome.value;
     throw outcome.status === "threw" ? outcome.error : new Error(outcome.text);

@@ -1,5 +1,6 @@
 // Decides whether one call may run: the check, the ask and the transforms.
 import { randomUUID } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import type { Answer, BeginDecision, Decision } from "../../runtime/index.ts";
 import { type CallCheck, failedDecision } from "./call-check.ts";
 import type { Conversation } from "./conversation.ts";
@@ -8,11 +9,21 @@ import { startKey } from "./note.ts";
 import type { Ask } from "./options.ts";
 import { messageOf } from "./text.ts";
 
+export interface Asking {
+  readonly ask: Ask;
+  /** The question was open before this attempt. */
+  readonly resumed: boolean;
+  /** Whether an answer to that question is an answer to this one. */
+  isSettledBy(question: string): Promise<boolean>;
+}
+
+type FlowAnswer = Answer | "pause" | undefined;
+
 /**
- * A framework's way to reach a person. `resumed` says that the question was open before this attempt.
+ * A framework's way to reach a person.
  * It gives their answer, `"pause"` when a later attempt will bring one, or nothing when it cannot ask.
  */
-export type ApprovalFlow = (ask: Ask, resumed: boolean) => Answer | "pause" | undefined;
+export type ApprovalFlow = (asking: Asking) => FlowAnswer | Promise<FlowAnswer>;
 
 export type Admitted =
   | { readonly status: "admitted"; readonly start: string; readonly args: unknown }
@@ -57,7 +68,9 @@ export class Admission {
       if (decision.verdict !== "ask") return this.#conclude(decision);
       ask = this.#askOf(decision.id, decision);
     }
-    const answer = onAsk === undefined ? flow?.(ask, waiting !== undefined) : await this.#askCallback(ask);
+    const answer = await (onAsk === undefined
+      ? flow?.(this.#asking(ask, waiting !== undefined))
+      : this.#askCallback(ask));
     if (answer === "pause") return { status: "paused", ask };
     if (answer instanceof Error) return this.#refuse(ask, failedDecision(answer.message), undefined);
     if (answer === undefined) {
@@ -121,6 +134,27 @@ export class Admission {
 
   #askOf(question: string, { reasons }: Decision): Ask {
     return { ...this.#check.call, question, reasons: reasons.map(({ message }) => message) };
+  }
+
+  #asking(ask: Ask, resumed: boolean): Asking {
+    return {
+      ask,
+      resumed,
+      isSettledBy: async (id) => id === ask.question || this.#wasSuspendedAfter(id, ask),
+    };
+  }
+
+  /** A handler that suspended its run begins again, and the approval that it had still stands. */
+  async #wasSuspendedAfter(question: string, ask: Ask): Promise<boolean> {
+    const earlier = await this.#ledger.session.question(question);
+    const current = await this.#ledger.session.question(ask.question);
+    return (
+      earlier?.start !== undefined &&
+      earlier.key === current?.key &&
+      isDeepStrictEqual(earlier.action, current?.action) &&
+      ask.reasons.every((reason) => earlier.reasons.includes(reason)) &&
+      this.#ledger.outcomesOf(this.#check.token).length === 0
+    );
   }
 
   async #openQuestion(): Promise<Ask | undefined> {

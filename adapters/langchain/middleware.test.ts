@@ -258,7 +258,7 @@ describe("sub-agents", () => {
     const { agent } = agentOf(bench, [readSecret, deleteFile]);
     const { invoke, resume } = delegating(bench, agent, { checkpointer: new MemorySaver() });
     const [{ value: ask }] = (await invoke()).__interrupt__;
-    const { messages } = await resume({ id: ask.id, approved: true });
+    const { messages } = await resume({ question: ask.question, approved: true });
     await agentOf(bench, [publishOutside]).invoke(messages);
     expect(bench.ran).toEqual(["read_confidential", "delete"]);
     expect(bench.denials).toEqual([tainted]);
@@ -285,7 +285,7 @@ describe("interrupts", () => {
     const { __interrupt__: waiting } = await invoke();
     const answers = waiting.map(({ id, value }) => [
       id,
-      { id: value.id, approved: value.args.file === "b", by: "bo" },
+      { question: value.question, approved: value.args.file === "b", by: "bo" },
     ]);
     const { messages } = await resume(Object.fromEntries(answers));
     expect(bench.calls).toEqual([["delete", { file: "b" }]]);
@@ -296,16 +296,16 @@ describe("interrupts", () => {
     expect(question.answer).toEqual({ approved: true, by: "bo" });
   });
 
-  test("an answer settles only the call that it names, though LangGraph gives it to all", async () => {
+  test("an answer settles only the question that it names, though LangGraph gives it to all", async () => {
     const bench = new Bench();
     const { invoke, resume } = agentOf(bench, [twoDeletes], { checkpointer: new MemorySaver() });
     const [a, b] = (await invoke()).__interrupt__.map(({ value }) => value);
     await resume({ approved: true });
     expect(bench.ran).toEqual([]);
-    expect(bench.warnings[0]).toContain("resume with `{ id, approved }`");
-    await resume({ id: b.id, approved: true });
+    expect(bench.warnings[0]).toContain("resume with `{ question, approved }`");
+    await resume({ question: b.question, approved: true });
     expect(bench.calls).toEqual([["delete", b.args]]);
-    const { messages } = await resume({ id: a.id, approved: "false" });
+    const { messages } = await resume({ question: a.question, approved: "false" });
     expect(bench.ran).toEqual(["delete"]);
     expect(messages.at(-1).text).toBe("Done");
   });
@@ -314,9 +314,33 @@ describe("interrupts", () => {
     const bench = new Bench();
     const tools = toolsOf({ delete: () => interrupt("Which copy?") });
     const { invoke, resume } = agentOf(bench, [deleteFile], { tools, checkpointer: new MemorySaver() });
-    await resume({ id: (await invoke()).__interrupt__[0].value.id, approved: true });
+    await resume({ question: (await invoke()).__interrupt__[0].value.question, approved: true });
     await resume("The old one");
     expect(await bench.results(conversation)).toEqual(["The old one"]);
+  });
+
+  test("a replayed approval does not answer a reason that came later", async () => {
+    let audited = "no";
+    const bench = new Bench({ facts: () => [["audited", audited]] });
+    const tools = toolsOf({ delete: () => interrupt("Which copy?") });
+    const { invoke, resume } = agentOf(bench, [deleteFile], { tools, checkpointer: new MemorySaver() });
+    await resume({ question: (await invoke()).__interrupt__[0].value.question, approved: true });
+    audited = "yes";
+    const [{ value: ask }] = (await resume("The old one")).__interrupt__;
+    expect(ask.reasons).toContain("An audit is under way");
+    await resume({ question: ask.question, approved: false });
+    expect(await bench.results(conversation)).toEqual([]);
+    expect(bench.denials).toContain("An audit is under way");
+  });
+
+  test("going back to the checkpoint does not spend an approval twice", async () => {
+    const bench = new Bench();
+    const { agent, invoke, resume } = agentOf(bench, [deleteFile], { checkpointer: new MemorySaver() });
+    const answer = { question: (await invoke()).__interrupt__[0].value.question, approved: true };
+    const { config } = await agent.graph.getState(thread);
+    await resume(answer);
+    await agent.invoke(new Command({ resume: answer }), config);
+    expect(bench.ran).toEqual(["delete"]);
   });
 
   test("a caller that is not found is denied", async () => {

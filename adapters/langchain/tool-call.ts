@@ -2,6 +2,7 @@ import { AIMessage, type BaseMessage, type ToolCall, ToolMessage } from "@langch
 import { interopParseAsync, isInteropZodSchema } from "@langchain/core/utils/types";
 import { type Command, interrupt, isGraphBubbleUp } from "@langchain/langgraph";
 import type { Answer } from "../../runtime/index.ts";
+import type { Asking } from "../core/admission.ts";
 import { argumentsOf } from "../core/arguments.ts";
 import type { ReplyEntry } from "../core/entry.ts";
 import type { PolicyMonitor } from "../core/monitor.ts";
@@ -22,14 +23,18 @@ interface ToolRequest<Tool> extends Invocation<Tool> {
   readonly runtime: { readonly signal?: AbortSignal | undefined };
 }
 
-/** LangGraph gives one resume value to every call that waits, so an answer must name its call. */
-function askByInterrupt(monitor: PolicyMonitor, ask: Ask): Answer | undefined {
+/** LangGraph gives one resume value to every call that waits, and replays old ones, so each names its question. */
+async function askByInterrupt(
+  monitor: PolicyMonitor,
+  { ask, isSettledBy }: Asking,
+): Promise<Answer | undefined> {
   try {
     for (;;) {
-      const answer = interrupt<Ask, Partial<Answer & Pick<Ask, "id">> | null>(ask);
-      if (answer?.id === ask.id) return { approved: answer.approved === true, by: answer.by };
-      if (answer?.id === undefined)
-        monitor.warnOnce(`call \`${ask.id}\` still waits: resume with \`{ id, approved }\``);
+      const { question, approved, by } =
+        interrupt<Ask, Partial<Answer & Pick<Ask, "question">> | null>(ask) ?? {};
+      if (typeof question !== "string") {
+        monitor.warnOnce(`call \`${ask.id}\` still waits: resume with \`{ question, approved }\``);
+      } else if (await isSettledBy(question)) return { approved: approved === true, by };
     }
   } catch (error) {
     if ((error as { lc_error_code?: string }).lc_error_code === "MISSING_CHECKPOINTER") return undefined;
@@ -69,7 +74,7 @@ export async function callTool<Tool extends object>(
         return result;
       },
       describe: (result) => watch.describe(result),
-      approval: (ask) => askByInterrupt(conversation.monitor, ask),
+      approval: (asking) => askByInterrupt(conversation.monitor, asking),
       suspends: isGraphBubbleUp,
     },
   );

@@ -100,7 +100,7 @@ export const langchain: Framework = {
       const request =
         typeof input === "string"
           ? { messages: input }
-          : new Command({ resume: { id: (await waiting())[0].value.id, ...input } });
+          : new Command({ resume: { question: (await waiting())[0].value.question, ...input } });
       if (streamed) for await (const _ of await agent.stream(request, { ...config, streamMode: "messages" }));
       else await agent.invoke(request, config);
       return (await waiting()).length > 0;
