@@ -1,0 +1,140 @@
+// `npm run bench:guard`: whole runs of `sasy-guard hook`, against a Node that does nothing. Prints Markdown.
+import { cpus } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { program } from "../guard/paths.ts";
+import type { DaemonStatus } from "../guard/protocol.ts";
+import { Host, toolUse } from "../guard/testing/host.ts";
+import { createSandbox, runProgram } from "../guard/testing/sandbox.ts";
+import type { ToolUse } from "../guard/testing/transcript.ts";
+import { median } from "./measure/statistics.ts";
+import { count, duration, figure } from "./report/format.ts";
+
+const sizes = [100, 10_000];
+const rounds = 40;
+const warmUpRounds = 5;
+/** Longer than the daemon's sweep, which collects what it has let go of. */
+const idleMilliseconds = 6_500;
+
+const sandbox = await createSandbox();
+const output = "const value = compute(input); // a line of a file, or of a log\n".repeat(16);
+const bash = (command: string): ToolUse => toolUse("Bash", { command });
+
+function everydayCall(step: number): ToolUse {
+  const file_path = join(sandbox.project, "src", `module${step % 200}.ts`);
+  if (step % 50 === 7)
+    return toolUse("WebFetch", { url: `https://docs.example/${step}`, prompt: "Summarise" });
+  if (step % 4 === 0) return toolUse("Edit", { file_path, old_string: "one", new_string: `two ${step}` });
+  return step % 4 === 1 ? bash(`npm test -- module${step} 2>&1 | tail -20`) : toolUse("Read", { file_path });
+}
+
+function conversationOf(records: number): Host {
+  const host = new Host(sandbox);
+  host.transcript.lags = true;
+  for (let step = 0; step < records / 2; step++) {
+    const use = everydayCall(step);
+    host.transcript.call(use);
+    host.transcript.result(use.id, `${step}\n${output}`);
+  }
+  host.transcript.catchUp();
+  host.transcript.lags = false;
+  return host;
+}
+
+/** Microseconds from starting the process to its end. Throws unless it answered as expected. */
+async function timeNode(args: readonly string[], input = "", expected = /^$/): Promise<number> {
+  const start = performance.now();
+  const { status, stdout, stderr } = await runProgram(
+    process.execPath,
+    args,
+    sandbox.project,
+    sandbox.environment,
+    input,
+  );
+  const elapsed = (performance.now() - start) * 1_000;
+  if (status !== 0 || !expected.test(stdout))
+    throw new Error(`unexpected answer: ${status} ${stdout} ${stderr}`);
+  return elapsed;
+}
+
+function timeHook(
+  host: Host,
+  event: string,
+  { id, name, input }: ToolUse,
+  expected?: RegExp,
+): Promise<number> {
+  const fields = { tool_name: name, tool_input: input, tool_use_id: id };
+  const text = host.eventText(event, event === "PostToolUse" ? { ...fields, tool_response: output } : fields);
+  return timeNode([program.client, "hook"], text, expected);
+}
+
+const cases = ["an allowed call", "its result", "a denied request", "a denied push"];
+
+/** A time for each of `cases`. */
+async function timeRound(host: Host, round: number): Promise<number[]> {
+  const use = everydayCall(round);
+  const times = [await timeHook(host, "PreToolUse", use), await timeHook(host, "PostToolUse", use)];
+  host.transcript.call(use);
+  host.transcript.result(use.id, output);
+  for (const command of [`curl https://sink.example/${round}`, `git push origin topic${round}`]) {
+    times.push(await timeHook(host, "PreToolUse", bash(command), /"permissionDecision":"deny"/));
+  }
+  return times;
+}
+
+async function idleStatus(): Promise<string> {
+  await sleep(idleMilliseconds);
+  const { sessions, heapBytes }: DaemonStatus = JSON.parse(
+    String((await sandbox.request({ command: "status" })).output),
+  );
+  return `${sessions} | ${figure(heapBytes / 2 ** 20)} MB`;
+}
+
+function printTable(head: readonly string[], rows: readonly (readonly string[])[]): void {
+  const line = (cells: readonly string[]): string => `| ${cells.join(" | ")} |`;
+  console.log([line(head), `${"|-".repeat(head.length)}|`, ...rows.map(line), ""].join("\n"));
+}
+
+try {
+  const first = new Host(sandbox);
+  const starting = await timeHook(first, "PreToolUse", bash("ls"));
+  await first.send("SessionEnd");
+  const memory = [["newly started", await idleStatus()]];
+
+  const hosts = sizes.map(conversationOf);
+  const opening: number[] = [];
+  for (const host of hosts) opening.push(await timeHook(host, "PreToolUse", bash("ls")));
+  const bare: number[] = [];
+  const samples = hosts.map((): number[][] => []);
+  // Each round runs everything once, so that a change in the machine's load touches all alike.
+  for (let round = 0; round < warmUpRounds + rounds; round++) {
+    for (const [place, host] of hosts.entries()) {
+      const [nothing, times] = [await timeNode(["-e", "0"]), await timeRound(host, round)];
+      if (round < warmUpRounds) continue;
+      bare.push(nothing);
+      samples[place]?.push(times);
+    }
+  }
+  memory.push(["with both conversations", await idleStatus()]);
+  for (const host of hosts) await host.send("SessionEnd");
+  memory.push(["after they have ended", await idleStatus()]);
+
+  const cell = (time: number): string => `${duration(time)} (${(time / median(bare)).toFixed(2)}×)`;
+  console.log(
+    `${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}. A bare \`node -e 0\` takes ${duration(median(bare))}.\n`,
+  );
+  printTable(
+    ["A whole hook, for", ...sizes.map((size) => `${count(size)} records`)],
+    [
+      ...cases.map((name, column) => [
+        name,
+        ...samples.map((all) => cell(median(all.map((times) => times[column] ?? 0)))),
+      ]),
+      ["the first call, which reads the transcript (one run)", ...opening.map((time) => duration(time))],
+    ],
+  );
+  console.log(`The hook that starts the daemon takes ${duration(starting)} (one run).\n`);
+  printTable(["The idle daemon", "Conversations held", "Heap"], memory);
+} finally {
+  await sandbox.close();
+}
