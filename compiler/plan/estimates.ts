@@ -33,12 +33,13 @@ export function suppliedEstimate(
       return free[0] ? loop(SESSION) : { cost: 2, rows: 0.9 };
     case "DependsOn":
       if (!bound[0] && !bound[1]) return loop(SESSION ** Math.max(1, open.length));
-      return open.length === 0 ? { cost: 2, rows: 0.9 } : loop(bound[0] ? SESSION : 2 * SESSION);
+      // Each walk starts anew, while a helper that lists the other end does so once a check.
+      return open.length === 0 ? { cost: 2, rows: 0.9 } : loop((bound[0] ? 100 : 200) * SESSION);
     case "Edge":
     case "EdgeData":
     case "EdgePrincipal":
     case "EdgeEntity":
-      if (!bound[0] && !bound[1]) return loop(SESSION * 100);
+      if (!bound[0] && !bound[1]) return loop(SESSION * 1000);
       return open.length === 0 && (name === "Edge" || (bound[0] && bound[1]))
         ? test
         : loop(bound[1] ? 100 : 200);

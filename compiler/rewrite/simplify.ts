@@ -34,11 +34,11 @@ export function simplify(original: Clause): Clause | undefined {
   for (let place = 0; place < clause.goals.length; ) {
     const next = simplifyGoal(clause, clause.goals[place] as Goal);
     if (!next) return undefined;
-    place = next === clause ? place + 1 : 0;
+    if (next === clause) place++;
     clause = next;
   }
   const trimmed = withWildcards(clause);
-  return trimmed === clause ? clause : simplify(trimmed);
+  return trimmed === original ? original : simplify(trimmed);
 }
 
 function simplifyGoal(clause: Clause, goal: Goal): Clause | undefined {
