@@ -5,7 +5,7 @@ import { InputError } from "../errors.ts";
 import { readText, writeAtomically } from "../files.ts";
 
 export interface Target {
-  readonly language: "ts" | "js";
+  readonly language: "ts" | "js" | "souffle";
   readonly module: string;
   readonly declarations?: string;
 }
@@ -24,8 +24,16 @@ export function targetOf(module: string): Target {
   throw new InputError("the output must be a module ending in .ts, .mts, .js or .mjs", { file: module });
 }
 
+export function souffleTarget(policy: string, output: string | undefined): Target {
+  return { language: "souffle", module: output ?? `${policy.replace(/\.dl$/, "")}.souffle.dl` };
+}
+
 /** The generator is slow to load, and a policy with errors never gets this far. */
 export async function outputsOf(program: Program, target: Target): Promise<Output[]> {
+  if (target.language === "souffle") {
+    const { emitSouffle } = await import("../../compiler/souffle/index.ts");
+    return [{ file: target.module, text: emitSouffle(program) }];
+  }
   const { generate } = await import("../../compiler/generate.ts");
   const { code, declarations = "" } = generate(program, target.language);
   const module = { file: target.module, text: code };

@@ -11,6 +11,7 @@ import {
   outdatedJavaScript,
   outputsOf,
   requireGenerated,
+  souffleTarget,
   stateOf,
   type Target,
   targetOf,
@@ -21,6 +22,7 @@ import type { PolicyPlan } from "./plan.ts";
 export interface CompileOptions extends CommonOptions, CheckingOptions {
   readonly policies: readonly string[];
   readonly output?: string;
+  readonly emit?: string;
   readonly check?: boolean;
   readonly plan?: boolean;
   readonly watch?: boolean;
@@ -40,12 +42,14 @@ const stateWords: Readonly<Record<OutputState, string>> = {
 };
 
 export function runCompile(options: CompileOptions): Promise<ExitStatus> {
-  const { policies, output } = options;
+  const { policies, output, emit } = options;
   if (output !== undefined && policies.length > 1) throw new InputError("-o names the output of one policy");
-  if (options.plan && (options.check || output !== undefined)) {
-    throw new InputError("--plan makes no module, so it cannot go with --check or -o");
+  if (options.plan && (options.check || output !== undefined || emit !== undefined)) {
+    throw new InputError("--plan makes no module, so it cannot go with --check, --emit or -o");
   }
-  const targets = new Map(policies.map((policy) => [policy, targetOf(output ?? `${policy}.ts`)]));
+  const targetFor = (policy: string): Target =>
+    emit === "souffle" ? souffleTarget(policy, output) : targetOf(output ?? `${policy}.ts`);
+  const targets = new Map(policies.map((policy) => [policy, targetFor(policy)]));
   return runOrWatch(options.watch, (reads) => compileAll(targets, options, reads));
 }
 
@@ -94,11 +98,13 @@ async function settle(
   policy: string,
   program: Program,
   target: Target,
-  { check, output }: CompileOptions,
+  { check, output, emit }: CompileOptions,
 ): Promise<Outcome[]> {
   const outputs = await outputsOf(program, target);
   if (!check) outputs.forEach(requireGenerated);
-  for (const module of output === undefined ? outdatedJavaScript(policy, program) : []) {
+  for (const module of output === undefined && emit === undefined
+    ? outdatedJavaScript(policy, program)
+    : []) {
     note(module, "this is from an earlier version of the policy; name it with -o to write it again");
   }
   return outputs.map((each) => ({ policy, file: each.file, state: (check ? stateOf : write)(each) }));
