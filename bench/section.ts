@@ -8,6 +8,8 @@ export interface Options {
   readonly sizes: readonly number[];
   /** How many checks are timed for each policy, shape and size. */
   readonly checks: number;
+  /** Leaves out what takes minutes. */
+  readonly quick: boolean;
   /** The folder that receives a CPU profile of each measurement. */
   readonly profile?: string | undefined;
 }
@@ -17,9 +19,9 @@ export interface Finding {
   readonly target: 1 | 2 | 3 | 4 | 5 | 6;
   /** What was compared. A target shows its worst finding for each. */
   readonly measure: string;
-  readonly where?: string;
+  readonly where?: string | undefined;
   /** Absent, with the reason in `where`, if it could not be measured. */
-  readonly value?: number;
+  readonly value?: number | undefined;
   readonly unit: string;
   readonly bound: { readonly atMost: number } | { readonly atLeast: number };
 }

@@ -6,9 +6,8 @@ import { load, play, stepsOf } from "./subject.ts";
 /** The microseconds of one pass over all the conversations, once as many passes have warmed the code. */
 export async function timeConversations(passes: number): Promise<number> {
   const open = await load("sasy", "airline");
-  const times = Array.from({ length: 2 * passes }, () => {
-    // Read anew, so that no string comes with its hash already known.
-    const conversations = recordedConversations().map(stepsOf);
+  const times = Array.from({ length: 2 * passes }, (_, pass) => {
+    const conversations = recordedConversations(pass).map(stepsOf);
     const start = performance.now();
     for (const steps of conversations) play(open(), steps);
     return (performance.now() - start) * 1000;

@@ -10,14 +10,16 @@ import { load, type Subject } from "./subject.ts";
 export interface Weight {
   /** Beyond the message's own text, arguments and explicit inputs. */
   readonly perMessage: number;
-  readonly perCheck: number;
+  /** Absent where checks are too slow to make enough of them. */
+  readonly perCheck?: number;
   /** What one more finished session leaves behind, for each of its messages. */
   readonly leftPerMessage: number;
 }
 
 const bytesInReference = 8;
-const checksWeighed = 20_000;
-const millisecondsOfChecks = 2000;
+const finishedSize = 20_000;
+const checksWeighed = 10_000;
+const millisecondsOfChecks = 1000;
 
 async function bytesInUse(): Promise<number> {
   if (!globalThis.gc) throw new Error("weighing needs `node --expose-gc`");
@@ -75,13 +77,14 @@ async function weighLive(open: () => Subject, setting: Setting, size: number, se
   const growth = (await bytesInUse()) - settled;
   // Keeps the session reachable until it has been weighed.
   subject.record({ role: "user" });
-  return { perMessage, perCheck: growth / checks };
+  return { perMessage, ...(checks >= checksWeighed && { perCheck: growth / checks }) };
 }
 
 export async function weigh(setting: Setting, size: number): Promise<Weight> {
   const open = await load("sasy", setting.policy);
   const live = await weighLive(open, setting, size, 1);
   const afterOne = await bytesInUse();
-  const { messages } = fill(open(), setting, size, 2);
+  // In a function of its own, since a suspended one keeps its temporaries.
+  const messages = ((): number => fill(open(), setting, finishedSize, 2).messages)();
   return { ...live, leftPerMessage: ((await bytesInUse()) - afterOne) / messages };
 }

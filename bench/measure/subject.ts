@@ -16,7 +16,7 @@ export async function load(evaluator: Evaluator, policy: string): Promise<() => 
 }
 
 /** Earlier messages are named by their place in the session. */
-type Step =
+export type Step =
   | { readonly message: Message; readonly inherit: number | undefined; readonly inputs: readonly number[] }
   | { readonly action: Action; readonly inputs: readonly number[] };
 

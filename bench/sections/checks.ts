@@ -39,7 +39,12 @@ function tableOf(cells: readonly Cell[], sizes: readonly number[]): string[][] {
 function pointsOf(cells: readonly Cell[]): Point[] {
   return cells.flatMap(({ setting: { policy, shape, growing }, timings }) => {
     const panel = growing ? `${policy}, growing rows` : policy;
-    return timings.map(({ size, cost }) => ({ panel, line: shape, messages: size, microseconds: cost }));
+    return timings.map(({ size, cost }) => ({
+      panel,
+      line: `sasy, ${shape}`,
+      messages: size,
+      microseconds: cost,
+    }));
   });
 }
 

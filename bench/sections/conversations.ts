@@ -1,17 +1,52 @@
-// Target 3: whole recorded conversations.
+// Target 3: whole recorded conversations, with recording timed on both sides.
+import { souffle } from "../../compiler/souffle/testing/installation.ts";
 import { hasConformance } from "../../testing/paths.ts";
 import { isolated } from "../measure/isolated.ts";
-import { duration } from "../report/format.ts";
-import type { Options, Outcome } from "../section.ts";
+import { median } from "../measure/statistics.ts";
+import { interpret } from "../peers/interpreter.ts";
+import { buildPeer } from "../peers/souffle/build.ts";
+import { answerOf, drive, withoutSouffle } from "../peers/souffle/drive.ts";
+import { programOf } from "../programs.ts";
+import { count, duration } from "../report/format.ts";
+import { type Finding, type Options, type Outcome, progress } from "../section.ts";
+import { decisionsOf, requireSame } from "../verdicts.ts";
+import { recordedConversations } from "../workloads/conversations.ts";
+
+const finding: Finding = {
+  target: 3,
+  measure: "Soufflé's time for the recorded conversations against ours",
+  unit: "×",
+  bound: { atLeast: 3 },
+};
 
 export async function conversations(options: Options): Promise<Outcome> {
-  if (!hasConformance) return { table: [], findings: [] };
-  const pass = isolated(options, "timeConversations", Math.ceil(options.checks / 50));
-  return {
-    table: [
-      ["Evaluator", "All conversations"],
-      ["sasy", duration(pass)],
-    ],
-    findings: [],
-  };
+  if (!hasConformance) {
+    const where = "needs the conversations in `../shared/conformance`";
+    progress(`skipped: ${where}`);
+    return { table: [], findings: [{ ...finding, where }] };
+  }
+  const program = programOf("airline");
+  const sessions = recordedConversations(0);
+  const decided = await Promise.all(sessions.map((events) => decisionsOf("sasy", "airline", events)));
+  const ours = decided.flat();
+  const interpreted = Array.from(interpret(program, sessions.flat()), ({ decision }) => decision);
+  requireSame("the interpreter (airline)", ours, interpreted);
+
+  const messages = sessions.flat().filter(({ type }) => type === "message").length;
+  const all = `${sessions.length} conversations: ${count(messages)} messages, ${count(ours.length)} checks`;
+  const row = (name: string, time: number): string[] => [name, duration(time), duration(time / ours.length)];
+  const passes = Math.ceil(options.checks / 25);
+  const peer = souffle && buildPeer(souffle, program);
+  const time = isolated(options, "timeConversations", passes);
+  const table = [["Evaluator", all, "Divided by the checks"], row("sasy", time)];
+  if (!peer) return { table, findings: [{ ...finding, where: withoutSouffle }] };
+
+  const run = drive(peer, sessions, passes);
+  requireSame(
+    "Soufflé (airline)",
+    ours.map(answerOf),
+    run.checks.map(({ answer }) => answer),
+  );
+  const theirs = median(run.passes);
+  return { table: [...table, row("Soufflé", theirs)], findings: [{ ...finding, value: theirs / time }] };
 }

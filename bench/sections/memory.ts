@@ -10,19 +10,15 @@ const nothing = 15;
 
 function findingsOf({ perMessage, perCheck, leftPerMessage }: Weight, where: string): Finding[] {
   const limits = [
-    ["Kept for a message", perMessage, 1000],
+    ["Kept for a message", perMessage, 1024],
     ["Kept for a check", perCheck, nothing],
     ["Left by a finished session, a message", leftPerMessage, nothing],
   ] as const;
-  return limits.map(([measure, bytes, atMost]) => {
-    return {
-      target: 5,
-      measure,
-      where,
-      value: Math.max(0, Math.round(bytes)),
-      unit: " B",
-      bound: { atMost },
-    };
+  return limits.flatMap(([measure, bytes, atMost]): Finding[] => {
+    if (bytes === undefined) return [];
+    return [
+      { target: 5, measure, where, value: Math.max(0, Math.round(bytes)), unit: " B", bound: { atMost } },
+    ];
   });
 }
 

@@ -21,7 +21,7 @@ export interface Proposal {
 const turnsPerLandmark = 20;
 
 /** Strings and objects as they come off the wire: flat, and shared with nothing. */
-function received<Value>(value: Value): Value {
+export function received<Value>(value: Value): Value {
   return JSON.parse(JSON.stringify(value));
 }
 

@@ -6,7 +6,7 @@ import { projectRoot } from "../../testing/paths.ts";
 
 /** Bundles `contents`, which may import `sasy` and the compiled `source` as `./policy.mjs`. */
 export function bundle(folder: string, source: string, contents: string, options: BuildOptions): string {
-  writeFileSync(join(folder, "policy.mjs"), compile(source, { language: "js" }).code);
+  writeFileSync(join(folder, "policy.mjs"), compile(source, { language: "js" }).code as string);
   const { outputFiles } = buildSync({
     stdin: { contents, resolveDir: folder },
     alias: {
@@ -19,7 +19,7 @@ export function bundle(folder: string, source: string, contents: string, options
     write: false,
     ...options,
   });
-  return outputFiles[0].text;
+  return outputFiles?.[0]?.text as string;
 }
 
 /** Writes a script that starts at once, and passes the compiled `source` to `main` of `module`. */
