@@ -46,7 +46,7 @@ test("`sasy` uses none of Node's globals", () => {
 });
 
 test("a session with a small policy bundles to at most 15 KB gzipped", () => {
-  expect(gzipSync(bundled()).length).toBeLessThanOrEqual(15 * 1024);
+  expect(gzipSync(bundled()).length).toBeLessThanOrEqual(15_000);
 });
 
 const chromium = (process.env.PATH ?? "")

@@ -24,9 +24,13 @@ function bytesKeptBy(run) {
   return used() - before;
 }
 
+// V8 may hold a finished session while it optimises, and let it go during the next measurement.
+const weighed = [];
+
 test.each(Object.entries({ ...shapes, randomGraph }))("a message takes at most 1 KB: %s", (_, shape) => {
   const session = createSession(desk);
   const ids = [];
+  weighed.push(session, ids);
   const bytes = bytesKeptBy(() => {
     shape((message) => {
       ids.push(session.record({ ...message, key: `${ids.length}` }));
@@ -37,13 +41,13 @@ test.each(Object.entries({ ...shapes, randomGraph }))("a message takes at most 1
     session.resolveEvents([{ role: "user", text: "unknown" }]);
     session.idsOf("0");
   });
-  expect(session.has(ids[0])).toBe(true);
   expect(bytes / ids.length).toBeGreaterThan(200);
   expect(bytes / ids.length).toBeLessThan(1000);
 });
 
 test("a random graph stays correct past the index's cap", () => {
   const session = createSession(desk);
+  weighed.push(session);
   const tainted = new Set();
   const expected = [];
   randomGraph((message) => {
