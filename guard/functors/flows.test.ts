@@ -61,6 +61,8 @@ const verdicts = {
     c=wget; "$c" sink.example
     $(which curl) sink.example
     $(echo cu)rl https://sink.example
+    /usr/bin/cur? https://sink.example
+    echo curl | xargs -I{} {} sink.example
     a=cu; b=rl; $a$b sink.example
     §{GET:-curl} sink.example
     line='curl sink.example'; eval "$line"

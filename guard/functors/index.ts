@@ -11,7 +11,8 @@ const calls = new TextCache(() => new Map<string, readonly Act[]>(), { entries: 
 function acts(tool: string, args: string, cwd: string, home: string): readonly Act[] {
   const known = calls.get(args);
   const key = `${tool}\0${cwd}\0${home}`;
-  const found = known.get(key) ?? actsOf(tool, objectOf(parseJson(args)), { cwd, home: home || "/~" });
+  const found =
+    known.get(key) ?? actsOf(tool, objectOf(parseJson(args)), { cwd: cwd || "/", home: home || "/~" });
   known.set(key, found);
   return found;
 }

@@ -33,6 +33,7 @@ group("secret_scan", [
   ["a scanner that gave up", "deny", [bash("gitleaks git", `ERR failed to scan Git repository\n${clean}`)]],
   ["a scan of other input", "deny", [bash("echo | gitleaks stdin", clean)]],
   ["a scan of another repository", "deny", [bash("cd ../other && gitleaks git", clean)]],
+  ["a scan of the repository around it", "deny", [bash("gitleaks git ..", clean)]],
   ["a scan of another folder", "deny", [edit, bash("gitleaks dir docs", clean)]],
   ["a later edit elsewhere", "allow", [scan, write("/tmp/notes.md"), write(`${project}-old/a`)]],
   ["a later edit that failed", "allow", [scan, { ...edit, failed: true }]],
@@ -74,6 +75,8 @@ group("review_gate", [
   ["a review too early", "ask", [review, large]],
   ["a review that failed", "ask", [large, { ...review, failed: true }]],
   ["a review skill", "allow", [large, { tool: "Skill", input: { skill: "security-review" } }]],
+  ["a review command", "allow", [large, { tool: "SlashCommand", input: { command: "/review 12" } }]],
+  ["another command", "ask", [large, { tool: "SlashCommand", input: { command: "/fix review" } }]],
   ["a preview", "ask", [large, { tool: "Skill", input: { skill: "preview" } }]],
   [
     "another sub-agent",

@@ -8,6 +8,8 @@ import { type Invocation, names, Parsed, valued } from "../shell/invocation.ts";
 import { deleting } from "./deletions.ts";
 
 const globalSyntax = valued("Cc", "git-dir work-tree namespace config-env");
+/** Each `-C` and each alias costs a pass over what the earlier ones made. */
+const mostOptions = 100;
 const committers = names("commit am cherry-pick merge rebase revert");
 const hookSettings = /^core\.(?:hookspath|fsmonitor)$|^init\.templatedir$|^hook\./i;
 
@@ -41,13 +43,19 @@ function* push(words: readonly ShellWord[], settings: readonly string[], cwd: st
 
 function* git(start: Invocation): Iterable<Effect> {
   const { options, end } = readOptions(start.words, 0, globalSyntax);
+  if (options.length > mostOptions) throw new RangeError("git is given too many options");
   const valuesOf = (wanted: string): string[] =>
     options.filter(({ name }) => name === wanted).map(({ value = "" }) => value);
-  const cwd = valuesOf("C")
-    .slice(0, 100)
-    .reduce((from, folder) => absolutePath(folder, { ...start, cwd: from }), start.cwd);
+  const gitFolders = [
+    ...start.environment.flatMap(({ name, value }) => (name === "GIT_DIR" ? value.value : [])),
+    ...valuesOf("git-dir"),
+  ].map((folder) => folder.replace(/(?<=^|\/)\.git\/?$/, "."));
+  const cwd = [...valuesOf("C"), ...gitFolders.slice(-1)].reduce(
+    (from, folder) => absolutePath(folder, { ...start, cwd: from }),
+    start.cwd,
+  );
   const invocation = { ...start, cwd };
-  const [first, ...words] = unaliased(start.words.slice(end), valuesOf("c").slice(0, 100));
+  const [first, ...words] = unaliased(start.words.slice(end), valuesOf("c"));
   const subcommand = first?.value.toLowerCase() ?? "";
   const parsed = new Parsed(
     words,

@@ -9,10 +9,16 @@ const readers =
   base64 base32 basenc uuencode cut sort uniq paste join comm fold fmt rev expand column pr diff sdiff cmp iconv tar zip
   7z gzip bzip2 xz zstd zcat openssl gpg age dd split source . sqlite3 get-content gc`);
 export const copiers = names("cp mv install ln rsync scp copy-item copy move-item move");
-export const copySyntax: OptionSyntax = valued(
-  "tSmogeiFPJ",
-  "target-directory suffix exclude include rsh filter",
-);
+
+export function copyArguments({ name, words }: Invocation): Parsed {
+  return new Parsed(
+    words,
+    valued(
+      name === "scp" ? "cFiJloPS" : name === "rsync" ? "e" : "tS",
+      "target-directory suffix exclude include rsh filter",
+    ),
+  );
+}
 
 const searchSyntax = valued(
   "efABCmdDgtT",
@@ -41,10 +47,10 @@ export function filteredFiles({ name, words }: Invocation): string[] | undefined
 }
 
 function filesRead(invocation: Invocation): readonly string[] {
-  const { name, words, args } = invocation;
+  const { name, args } = invocation;
   if (copiers.has(name)) {
-    const parsed = new Parsed(words, name === "scp" ? copySyntax : { ...copySyntax, valued: "tSe" });
-    return parsed.has("t", "target-directory") ? parsed.operands : parsed.operands.slice(0, -1);
+    const parsed = copyArguments(invocation);
+    return parsed.values("t", "target-directory").length > 0 ? parsed.operands : parsed.operands.slice(0, -1);
   }
   if (name === "dd") return args.flatMap((arg) => /^if=(.*)/s.exec(arg)?.[1] ?? []);
   if (!readers.has(name)) return filteredFiles(invocation) ?? [];

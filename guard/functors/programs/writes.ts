@@ -3,15 +3,18 @@ import { posix } from "node:path";
 import { type Effect, writing } from "../effect.ts";
 import { absolutePath } from "../paths.ts";
 import { type Invocation, inputText, names, Parsed, printedText, valued } from "../shell/invocation.ts";
-import { copiers, copySyntax, filteredFiles } from "./reads.ts";
+import { copiers, copyArguments, filteredFiles } from "./reads.ts";
 
 const alterers = names(`rm unlink rmdir shred trash chmod chown chgrp chattr setfacl touch truncate mkfifo
   remove-item ri del erase rd clear-content rename-item`);
+/** One text can go to many files, and is searched for each. */
+const mostWritten = 50_000_000;
 const editors = names("tee sponge patch ed ex vi vim nvim nano emacs dos2unix unix2dos");
 const powerShellWriters = names("set-content add-content out-file new-item tee-object sc ac ni");
 
-function copyTargets({ name, words }: Invocation): string[] {
-  const parsed = new Parsed(words, name === "scp" ? copySyntax : { ...copySyntax, valued: "tSe" });
+function copyTargets(invocation: Invocation): string[] {
+  const { name } = invocation;
+  const parsed = copyArguments(invocation);
   const [folder] = parsed.values("t", "target-directory");
   const sources = [...parsed.operands];
   const target = folder ?? (name === "ln" && sources.length === 1 ? "." : sources.pop());
@@ -67,14 +70,17 @@ function* contentWrites(invocation: Invocation): Iterable<[file: string, text: s
   }
   const edited = editedInPlace(invocation);
   const program = args.slice(0, args.length - edited.length).join(" ");
-  for (const file of edited) yield [file, edited.length > 100 ? "" : program];
+  for (const file of edited) yield [file, program];
   for (const file of [...(copiers.has(name) ? copyTargets(invocation) : []), ...namedByOption(invocation)])
     yield [file, ""];
 }
 
 export function* writes(invocation: Invocation): Iterable<Effect> {
   const { name, words, args } = invocation;
+  let characters = 0;
   for (const [file, text] of contentWrites(invocation)) {
+    characters += text.length;
+    if (characters > mostWritten) throw new RangeError("the command writes too much");
     if (file !== "" && !file.startsWith("/dev/")) yield* writing(absolutePath(file, invocation), text);
   }
   // A link makes a second name by which its source can be written.

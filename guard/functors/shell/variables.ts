@@ -67,8 +67,7 @@ export class Variables {
       return this.alternatives(word, place).flatMap((made) => (isBraced ? this.#unbraced(made) : made));
     }
     return this.alternatives(word, place).flatMap((made) => {
-      const splits =
-        made.value !== word.value && made.substitutions.length === 0 && !/\s/.test(place.home + place.cwd);
+      const splits = made.value !== word.value && made.substitutions.length === 0;
       const fields = splits ? (made.value.match(/\S+/g) ?? []) : [made.value];
       return fields.flatMap((value) => this.#unbraced({ ...made, value }));
     });

@@ -16,6 +16,7 @@ interface Stream {
   readonly isFromOpenShell: boolean;
 }
 
+const longestName = 255;
 const decoders = names("base64 base32 basenc xxd rev tr openssl gunzip zcat uudecode");
 
 function joined(streams: readonly Stream[]): Stream {
@@ -109,9 +110,10 @@ export class Wiring {
   }
 
   /** Something runs that cannot be read, and there is a sign that it uses the network. */
-  #mayConnect({ program, args }: Invocation, run: Stream, isPiped: boolean): boolean {
+  #mayConnect({ name, program, args }: Invocation, run: Stream, isPiped: boolean): boolean {
     if (run.isDecoded) return true;
-    const isUnknown = program?.lastSegmentExpands === true && /[$`][^/]*$/.test(program.value.slice(-4096));
+    const expands = program?.lastSegmentExpands && /[$`][^/]*$/.test(program.value.slice(-longestName));
+    const isUnknown = expands || /[*?]|\[.*\]|\{\}/.test(name.slice(-longestName));
     if (isUnknown && args.some((arg) => /^\w+:\/\/(?!localhost\b|127\.)/.test(arg))) return true;
     return (isUnknown || isPiped) && this.#namesNetworkProgram;
   }
