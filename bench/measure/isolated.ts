@@ -14,8 +14,8 @@ export function isolated<Name extends keyof Jobs>(
 ): Awaited<ReturnType<Jobs[Name]>> {
   const profiling = profile ? ["--cpu-prof", "--cpu-prof-interval=100", `--cpu-prof-dir=${profile}`] : [];
   // A function that waits for the background compiler keeps the last session that it saw.
-  const weighing = name === "weigh" ? ["--expose-gc", "--no-concurrent-recompilation"] : [];
-  const flags = ["--import=tsx", ...weighing, ...profiling];
+  const weighing = name === "weigh" ? ["--no-concurrent-recompilation"] : [];
+  const flags = ["--import=tsx", "--expose-gc", ...weighing, ...profiling];
   const output = execFileSync(process.execPath, [...flags, worker, name, JSON.stringify(parameters)], {
     cwd: projectRoot,
     encoding: "utf8",

@@ -30,7 +30,10 @@ export function stepsOf(events: readonly SessionEvent[]): Step[] {
       return [{ action: event.action, inputs: placesOf(event.inputs) }];
     if (event.type !== "message") throw new Error(`the benchmark cannot play this \`${event.type}\` line`);
     places.set(event.id, places.size);
-    return [{ message: event, inherit: places.get(event.inherit), inputs: placesOf(event.inputs) }];
+    // One shape for all, so that reading them back costs the timed loop nothing.
+    const { role, text, agent, toolCalls, resultOf, failureOf } = event;
+    const message = { role, text, agent, toolCalls, resultOf, failureOf };
+    return [{ message, inherit: places.get(event.inherit), inputs: placesOf(event.inputs) }];
   });
 }
 

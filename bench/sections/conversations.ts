@@ -12,6 +12,9 @@ import { type Finding, type Options, type Outcome, progress } from "../section.t
 import { decisionsOf, requireSame } from "../verdicts.ts";
 import { recordedConversations } from "../workloads/conversations.ts";
 
+/** Compiled code needs no warm-up. */
+const soufflePasses = 31;
+
 const finding: Finding = {
   target: 3,
   measure: "Soufflé's time for the recorded conversations against ours",
@@ -35,18 +38,21 @@ export async function conversations(options: Options): Promise<Outcome> {
   const messages = sessions.flat().filter(({ type }) => type === "message").length;
   const all = `${sessions.length} conversations: ${count(messages)} messages, ${count(ours.length)} checks`;
   const row = (name: string, time: number): string[] => [name, duration(time), duration(time / ours.length)];
-  const passes = Math.ceil(options.checks / 25);
+  const passes = Math.ceil(options.checks / 40);
   const peer = souffle && buildPeer(souffle, program);
   const time = isolated(options, "timeConversations", passes);
   const table = [["Evaluator", all, "Divided by the checks"], row("sasy", time)];
   if (!peer) return { table, findings: [{ ...finding, where: withoutSouffle }] };
 
-  const run = drive(peer, sessions, passes);
+  const run = drive(
+    peer,
+    Array.from({ length: soufflePasses }, (_, pass) => recordedConversations(pass)),
+  );
   requireSame(
     "Soufflé (airline)",
     ours.map(answerOf),
-    run.checks.map(({ answer }) => answer),
+    (run[0]?.checks ?? []).map(({ answer }) => answer),
   );
-  const theirs = median(run.passes);
+  const theirs = median(run.map(({ microseconds }) => microseconds));
   return { table: [...table, row("Soufflé", theirs)], findings: [{ ...finding, value: theirs / time }] };
 }

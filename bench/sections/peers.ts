@@ -41,7 +41,7 @@ async function timePeers(
     times.interpreter = median(checks.map(({ microseconds }) => microseconds));
   }
   if (souffle) {
-    const { checks } = drive(buildPeer(souffle, program), [events], isSlow ? 1 : 3);
+    const checks = drive(buildPeer(souffle, program), [[events]]).flatMap((pass) => pass.checks);
     requireSame(
       `Soufflé (${policy})`,
       ours.map(answerOf),

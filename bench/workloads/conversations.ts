@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { toolArgs } from "../../compiler/interpreter/situation.ts";
 import type { SessionEvent } from "../../runtime/index.ts";
 import { conformanceFolder } from "../../testing/paths.ts";
 import { received } from "./workload.ts";
@@ -11,7 +12,8 @@ function signature(pass: number): string {
 
 /**
  * The conversations that real agents had in the tau2-bench airline domain, each as its lines. Texts and the
- * arguments of checks differ from one `pass` to the next, so that no cache has met them.
+ * arguments of checks differ from one `pass` to the next, so that no cache has met them. Arguments are JSON
+ * text, as the models wrote them.
  */
 export function recordedConversations(pass: number): SessionEvent[][] {
   const folder = join(conformanceFolder, "policies", "airline");
@@ -24,6 +26,9 @@ export function recordedConversations(pass: number): SessionEvent[][] {
     const read = JSON.parse(line);
     if (read.text) read.text += signature(pass);
     if (read.action) read.action.args.pass = pass;
+    for (const call of [read.action, read.resultOf, read.failureOf, ...(read.toolCalls ?? [])]) {
+      if (call) call.args = toolArgs(call.args);
+    }
     const event: SessionEvent = received(read);
     if (event.type === "session") conversations.push([]);
     conversations.at(-1)?.push(event);

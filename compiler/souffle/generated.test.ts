@@ -13,6 +13,15 @@ import { SouffleRunner } from "./testing/run.ts";
 /** As written, a program tests the checker and the lowering too. */
 type Form = "as written" | "emitted" | "emitted policy";
 
+const beyondSouffle = [
+  // It stops at a failed operation even where a false literal beside it makes that harmless.
+  "arithmetic exception",
+  // The aggregate in recursion that docs/souffle.md describes.
+  "has cyclic aggregation",
+  // testing/functors.cpp has only the commonest functors.
+  "cannot find user-defined operator",
+];
+
 describe.runIf(process.env.npm_lifecycle_event === "test:souffle")("Soufflé", { timeout: 0 }, () => {
   let runner: SouffleRunner;
   beforeAll(() => {
@@ -33,10 +42,7 @@ describe.runIf(process.env.npm_lifecycle_event === "test:souffle")("Soufflé", {
     } catch (error) {
       // Soufflé refuses, or aborts on, some aggregates that only the emitted form spares it.
       if (form === "as written") return undefined;
-      // It stops at a failed operation even where a false literal beside it makes that harmless.
-      if (error.message.includes("arithmetic exception")) return undefined;
-      // testing/functors.cpp has only the commonest.
-      if (error.message.includes("cannot find user-defined operator")) return undefined;
+      if (beyondSouffle.some((words) => error.message.includes(words))) return undefined;
       throw error;
     }
     if (outcome === "failure") return undefined;

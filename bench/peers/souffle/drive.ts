@@ -9,10 +9,8 @@ export const withoutSouffle = "needs `souffle` and `g++` on PATH";
 /** The verdict, and then the messages of the reasons that rules gave, sorted. */
 export type Answer = readonly string[];
 
-export interface Run {
-  /** The microseconds of each pass over all the sessions. */
-  readonly passes: readonly number[];
-  /** Of the last pass. */
+export interface Pass {
+  readonly microseconds: number;
   readonly checks: readonly { readonly answer: Answer; readonly microseconds: number }[];
 }
 
@@ -33,17 +31,27 @@ function fieldsOf(step: Step, place: number): unknown[] {
   return ["message", `m${place}`, ...content, step.inherit ?? -1, ...inputs];
 }
 
-export function drive(peer: string, sessions: readonly (readonly SessionEvent[])[], passes: number): Run {
-  const opening = ["session", "", "", "", "", "", "", 0, -1, 0];
-  const fields = sessions.flatMap((events) => [...opening, ...stepsOf(events).flatMap(fieldsOf)]);
-  const output = execFileSync(peer, [`${passes}`], { input: `${fields.join("\0")}\0`, encoding: "utf8" });
-  const lines = output.split("\n").map((line) => line.split("\t"));
-  return {
-    passes: lines.filter(([kind]) => kind === "pass").map(([, microseconds]) => Number(microseconds)),
-    checks: lines
-      .filter(([kind]) => kind === "check")
-      .map(([, microseconds, verdict = "", ...reasons]) => {
+/** Each pass is a list of sessions, each as its lines. */
+export function drive(peer: string, passes: readonly (readonly SessionEvent[][])[]): Pass[] {
+  const bare = (kind: string): unknown[] => [kind, "", "", "", "", "", "", 0, -1, 0];
+  const fields = passes.flatMap((sessions) => [
+    ...sessions.flatMap((events) => [...bare("session"), ...stepsOf(events).flatMap(fieldsOf)]),
+    ...bare("end"),
+  ]);
+  const output = execFileSync(peer, {
+    input: `${fields.join("\0")}\0`,
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+  });
+  return output
+    .trimEnd()
+    .split("\n\n")
+    .map((pass) => {
+      const [time, ...lines] = pass.split("\n");
+      const checks = lines.map((line) => {
+        const [microseconds, verdict = "", ...reasons] = line.split("\t");
         return { answer: [verdict, ...reasons.sort()], microseconds: Number(microseconds) };
-      }),
-  };
+      });
+      return { microseconds: Number(time), checks };
+    });
 }

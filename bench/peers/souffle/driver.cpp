@@ -1,7 +1,6 @@
 // Keeps one compiled Soufflé program resident, and plays a script from standard input against it.
 // A message's facts go in once. A check clears what was derived, puts in the request and runs the program.
-// Usage: driver PASSES. It prints a line for each check of the last pass, and one for every pass.
-#include <algorithm>
+// At the end of each pass it prints the pass's time, each check's time and answer, and an empty line.
 #include <chrono>
 #include <iostream>
 #include <memory>
@@ -111,23 +110,26 @@ double microsecondsSince(Clock::time_point start) {
   return std::chrono::duration<double, std::micro>(Clock::now() - start).count();
 }
 
-int main(int, char** arguments) {
+int main() {
   const std::vector<Step> steps = readScript();
   Peer peer;
   std::vector<std::pair<double, std::string>> checks;
-  for (int passes = atoi(arguments[1]); passes > 0; passes--) {
-    checks.clear();
-    const auto passStart = Clock::now();
-    for (const Step& step : steps) {
-      if (step.kind == "session") peer.open();
-      if (step.kind == "message") peer.record(step);
-      if (step.kind != "check") continue;
+  auto passStart = Clock::now();
+  for (const Step& step : steps) {
+    if (step.kind == "session") {
+      peer.open();
+    } else if (step.kind == "message") {
+      peer.record(step);
+    } else if (step.kind == "check") {
       const auto start = Clock::now();
       std::string answer = peer.check(step);
       checks.emplace_back(microsecondsSince(start), std::move(answer));
+    } else {
+      std::cout << microsecondsSince(passStart) << "\n";
+      for (const auto& [microseconds, answer] : checks) std::cout << microseconds << "\t" << answer << "\n";
+      std::cout << std::endl;
+      checks.clear();
+      passStart = Clock::now();
     }
-    const double microseconds = microsecondsSince(passStart);
-    std::cout << "pass\t" << microseconds << "\n";
   }
-  for (const auto& [microseconds, answer] : checks) std::cout << "check\t" << microseconds << "\t" << answer << "\n";
 }
