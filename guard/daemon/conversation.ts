@@ -99,6 +99,7 @@ export class Conversation {
     const forgery = ruling.verdict === "allow" ? this.#screen(call, occasion) : undefined;
     const { verdict, reasons } = forgery ?? ruling;
     const { outcome, reply, approvals } = forgery ? refuseForgery(forgery, given) : deliver(ruling, given);
+    // The start is stored with the next event, which spares the hook a flush of the disk.
     if (outcome !== "blocked" && outcome !== "prompted") this.#graph.start(call, check);
     logDecision(home, {
       at: new Date().toISOString(),
@@ -116,9 +117,8 @@ export class Conversation {
   }
 
   /** The denial of a question that only looks like one of the guard's. */
-  #screen(call: Call, { event, setting, configuration }: Occasion): Decision | undefined {
+  #screen(call: Call, { event, configuration }: Occasion): Decision | undefined {
     if (call.tool !== questionTool || event.agent_id || configuration.observeOnly) return undefined;
-    hasNewAnswerer(this.ledger, setting);
     const message = pose(call, this.#id, this.#shared.book);
     if (message === undefined) return undefined;
     return { verdict: "deny", reasons: [{ kind: "block", message, suggestion: "" }], transforms: [] };
@@ -129,8 +129,9 @@ export class Conversation {
     const isLaunch = name === "SessionStart" && ["startup", "resume"].includes(event.source ?? "");
     if (isLaunch || !this.ledger.find("settings")) noteSettings(this.ledger, setting);
     this.#graph.take(event, setting);
-    if (name !== "PostToolUse" || call?.tool_name !== questionTool || call.tool_use_id === undefined) return;
-    const isTrusted = !event.agent_id && !hasNewAnswerer(this.ledger, setting);
+    if (call?.tool_name !== questionTool) return;
+    const isTrusted = !hasNewAnswerer(this.ledger, setting) && !event.agent_id;
+    if (name !== "PostToolUse" || call.tool_use_id === undefined) return;
     takeAnswers(call.tool_use_id, isTrusted ? objectOf(call.tool_response) : {}, this.#id, this.#shared.book);
   }
 

@@ -27,7 +27,6 @@ export class Conversations {
     return this.#slots.size;
   }
 
-  /** Does the work, and stores what it added. */
   use<Result>(
     id: string,
     policy: LoadedPolicy,
@@ -37,9 +36,7 @@ export class Conversations {
       try {
         if (slot.open?.policy !== policy) await close(slot);
         slot.open ??= await Conversation.open(id, policy, this.#shared);
-        const result = await work(slot.open);
-        await slot.open.save();
-        return result;
+        return await work(slot.open);
       } catch (error) {
         // Memory may now hold what the file does not.
         await close(slot);
@@ -50,7 +47,11 @@ export class Conversations {
 
   /** Lets go of a conversation. Its next event reads it from its file again. */
   release(id: string): Promise<void> {
-    return this.#inTurn(id, close);
+    return this.#inTurn(id, async (slot) => {
+      // What is lost if this fails, the start of a call, comes again with that call's result.
+      await slot.open?.save().catch(console.error);
+      await close(slot);
+    });
   }
 
   idleFor(milliseconds: number): string[] {

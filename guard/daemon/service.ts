@@ -107,7 +107,9 @@ export class Service {
     return this.#conversations.use(id, policy, async (conversation) => {
       await conversation.take(occasion);
       if (call) return conversation.judge(call, facts, occasion);
-      return name === "ConfigChange" ? reviewSettings(conversation.ledger, occasion) : pass;
+      const reply = name === "ConfigChange" ? reviewSettings(conversation.ledger, occasion) : pass;
+      await conversation.save();
+      return reply;
     });
   }
 }

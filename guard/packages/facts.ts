@@ -1,7 +1,7 @@
 // The facts about what a shell command would install. It looks things up; stdlib/guard/supply_chain.dl judges them.
 import pMap from "p-map";
-import { causeOf } from "../../cli/errors.ts";
 import type { MetadataFact } from "../../runtime/index.ts";
+import { describeError } from "../problems.ts";
 import type { PlacedCommand } from "../shell.ts";
 import type { PackageCaches } from "./caches.ts";
 import { concurrency } from "./http.ts";
@@ -58,7 +58,7 @@ class Survey {
   }
 
   #skip(subjects: readonly string[], error: unknown): void {
-    for (const subject of subjects) this.skipped.push({ subject, cause: causeOf(error) });
+    for (const subject of subjects) this.skipped.push({ subject, cause: describeError(error) });
   }
 
   async #resolve(finding: Finding): Promise<Package[]> {
@@ -136,7 +136,7 @@ export async function packageFacts(
         findings.push(finding);
       }
     } catch (error) {
-      findings.push({ subject: label, cause: causeOf(error) });
+      findings.push({ subject: label, cause: describeError(error) });
     }
   }
   const survey = new Survey(lookup, caches, npm);

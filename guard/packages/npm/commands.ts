@@ -2,8 +2,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import semver from "semver";
-import { causeOf } from "../../../cli/errors.ts";
 import { foldersUp } from "../../paths.ts";
+import { describeError } from "../../problems.ts";
 import { existingDirectory, type Install, requireUnchanged } from "../install.ts";
 import type { Finding, Lookup } from "../model.ts";
 import { closureOf, lockfileNames, projectAround } from "./closure.ts";
@@ -93,7 +93,7 @@ async function npmFindings(
     const pinned = named
       .filter((finding) => "version" in finding)
       .map((release) => ({ ...release, ageless: true }));
-    return [{ subject: install.label, cause: causeOf(error) }, ...pinned];
+    return [{ subject: install.label, cause: describeError(error) }, ...pinned];
   }
 }
 

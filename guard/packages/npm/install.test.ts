@@ -230,6 +230,13 @@ describe("pnpm, yarn and bun", () => {
     }
   });
 
+  test("a manifest with comments is read, and a broken one is named", async () => {
+    const manifest = '{\n  // tools\n  "dependencies": { "evil": "^1", },\n}\n';
+    expect((await project({ "package.json": manifest }).judge("bun install")).decision).toBe("deny");
+    const { reason } = await project({ "package.json": manifest.slice(0, -3) }).judge("bun install");
+    expect(reason).toMatch(/skipped.*package\.json:3:\d+: this is not valid JSON/);
+  });
+
   test("a large lockfile is asked about in batches, and once", async () => {
     const names = Array.from({ length: 1_200 }, (_, number) => `bulk-${number}`);
     const { judge } = project({

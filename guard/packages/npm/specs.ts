@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import semver from "semver";
-import { type JsonObject, objectOf, parseJson } from "../../json.ts";
+import { type JsonObject, objectOf } from "../../json.ts";
+import { parseSettings } from "../../settings/parse.ts";
 import { expands } from "../../shell.ts";
 import type { Finding } from "../model.ts";
 
@@ -34,9 +35,10 @@ export function initializerOf(spec: string): string {
   return spec.replace(/^(@[^/@]+)(\/)?/, (_, scope, slash) => `${scope}/create${slash ? "-" : ""}`);
 }
 
+/** bun takes comments and final commas. Throws if it is broken, which is not the same as asking for nothing. */
 export function readManifest(folder: string): JsonObject {
   const file = join(folder, "package.json");
-  return objectOf(existsSync(file) && parseJson(readFileSync(file, "utf8")));
+  return existsSync(file) ? parseSettings(readFileSync(file, "utf8"), file) : {};
 }
 
 /** Each as `name@range`. */

@@ -85,6 +85,9 @@ test("uv sync installs the lockfile, and what was declared since", async () => {
     "pyproject.toml": `[project]\ndependencies = [${names}]\n`,
   });
   expect((await judge("uv sync", declaring('"fresh"'))).decision).toBe("pass");
+  expect((await judge("uv sync", declaring('"fresh'))).reason).toContain(
+    "pyproject.toml:2 is not valid TOML",
+  );
   expect((await judge("uv sync --upgrade", declaring('"fresh"'))).decision).toBe("ask");
   expect((await judge("uv sync", declaring('"fresh", "evil-pkg"'))).decision).toBe("deny");
 });

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { parse as parseToml } from "smol-toml";
+import { parse as parseToml, TomlError } from "smol-toml";
 import { type JsonObject, listOf, objectOf, stringOf } from "../../json.ts";
 import { folderWith } from "../../paths.ts";
 import type { Finding } from "../model.ts";
@@ -36,6 +36,14 @@ function readUtf8(file: string): string {
   return text.replace(/^\uFEFF/, "");
 }
 
+function readToml(file: string): JsonObject {
+  try {
+    return parseToml(readUtf8(file));
+  } catch (error) {
+    throw error instanceof TomlError ? new Error(`${file}:${error.line} is not valid TOML`) : error;
+  }
+}
+
 export interface Requirements {
   readonly wanted: Finding[];
   /** Constraints files, which narrow versions and install nothing. */
@@ -46,7 +54,7 @@ export function readRequirements(file: string, pypiUrl: string, seen = new Set<s
   const found: Requirements = { wanted: [], constraints: [] };
   if (seen.has(file)) return found;
   seen.add(file);
-  if (file.endsWith(".toml")) return { ...found, wanted: declaredIn(parseToml(readUtf8(file))) };
+  if (file.endsWith(".toml")) return { ...found, wanted: declaredIn(readToml(file)) };
   for (const written of readUtf8(file)
     .replace(/\\\r?\n/g, "")
     .split(/\r\n?|\n/)) {
@@ -78,10 +86,11 @@ export function uvProject(cwd: string, pypiUrl: string, upgrades: boolean): Find
   const project = folderWith("pyproject.toml", cwd);
   const declared = project ? readRequirements(join(project, "pyproject.toml"), pypiUrl).wanted : [];
   const root = folderWith("uv.lock", cwd);
-  const locked = root ? listOf(parseToml(readUtf8(join(root, "uv.lock"))).package).map(objectOf) : [];
+  const locked = root ? listOf(readToml(join(root, "uv.lock")).package).map(objectOf) : [];
   const names = new Set(locked.map(({ name }) => normalName(String(name))));
   const pinned = locked.flatMap((entry): Finding[] => {
-    const name = normalName(String(entry.name));
+    const name = normalName(stringOf(entry.name) ?? "");
+    if (name === "") throw new Error("uv.lock has a package with no name");
     const { git, url, registry } = objectOf(entry.source ?? { registry: pypiUrl });
     const version = stringOf(entry.version);
     if (git || url) return [{ subject: name, cause: "it does not come from PyPI" }];
