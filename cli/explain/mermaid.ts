@@ -15,14 +15,17 @@ const classes = [
   "classDef lit stroke:#7c3aed,stroke-width:4px",
 ];
 
-/** Mermaid reads Markdown, HTML, icons and formulas in a label, so all but the plainest characters become entities. */
+/** Mermaid reads Markdown and HTML in a label, and takes any line that says "direction TB" for a statement. */
+const readByMermaid = /[^A-Za-z0-9 ,{}]|(?<=direction) /gu;
+
 function label(lines: readonly string[], width: number): string {
   const escaped = lines
     .filter((line) => line !== "")
     .map((line) =>
-      shorten(line, width).replace(/[^A-Za-z0-9 ,{}]/gu, (character) => `#${character.codePointAt(0)};`),
+      shorten(line, width).replace(readByMermaid, (character) => `#${character.codePointAt(0)};`),
     );
-  return `"${escaped.join("<br>")}"`;
+  // It looks for `$$formula$$` and `fa:fa-icon` after it has decoded the entities.
+  return `"${escaped.join("<br>").replace(/#36;(?=#36;)|#58;(?=fa)/g, "$&<wbr>")}"`;
 }
 
 function nodeLine(node: PictureNode, width: number): string {

@@ -1,6 +1,7 @@
 // The messages and checks of one session, as the nodes of a picture.
 import { sessionStart } from "../../compiler/explain/check.ts";
 import { shorten, showMessage } from "../../compiler/explain/wording.ts";
+import { withoutNulls } from "../../compiler/interpreter/situation.ts";
 import { visibleLine } from "../../compiler/text/visible.ts";
 import { type Decision, type Policy, type Role, replay } from "../../runtime/index.ts";
 import { meets } from "../../runtime/log/expectation.ts";
@@ -65,12 +66,13 @@ export function nodesOf(
     const index = start + offset;
     const place = { index, line: lines[index] ?? 0 };
     if (event.type === "message") {
-      const { id, role, inherit, inputs = [], text = "" } = event;
+      const message = withoutNulls(event);
+      const { id, role, inherit, inputs = [], text = "" } = message;
       const key = `message${offset}`;
       keys.set(id, key);
       const words = {
         id: visibleLine(id),
-        summary: visibleLine(showMessage(event)),
+        summary: visibleLine(showMessage(message)),
         text: visibleLine(shorten(text, 1000)),
       };
       return [{ kind: "message", key, inputs: keysOf([inherit, ...inputs]), role, ...place, ...words }];

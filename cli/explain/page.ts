@@ -49,14 +49,14 @@ function paragraph([heading, ...lines]: readonly string[]): Markup {
   return html`<h3>${heading}</h3><div class="proof">${body}</div>\n`;
 }
 
-function panel(check: CheckNode, story: Story | undefined, { file, policy }: Picture): Markup {
-  const command = `sasy explain ${policy} --at ${file}:${check.line}`;
+function panel(check: CheckNode, story: Story | undefined, { file }: Picture): Markup {
+  const option = `--at ${file}:${check.line}`;
   const [[, ...reasons] = [], ...paragraphs] = story?.paragraphs ?? [];
   return html`<article id="about-${check.key}" hidden>
 <h2>${verdictOf(check)} ${check.summary}</h2>
 <p><small>${file}:${check.line}</small> ${check.expected !== undefined && html`<em>expected ${check.expected}</em>`}</p>
 ${story ? reasons.map((reason) => html`<p>${reason}</p>`) : check.decision.reasons.map(({ kind, message }) => html`<p>${kind}: ${visibleLine(message)}</p>`)}
-${story ? paragraphs.map(paragraph) : html`<p>This page had no time left to explain this check. Run <code>${command}</code></p>`}
+${story ? paragraphs.map(paragraph) : html`<p>The work limit left this check unexplained. Explain it with <code>${option}</code>.</p>`}
 </article>\n`;
 }
 

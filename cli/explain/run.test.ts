@@ -1,5 +1,8 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { project } from "../testing/project.ts";
+import { projectRoot } from "../../testing/paths.ts";
+import { project, runSasy } from "../testing/project.ts";
 import { header, jsonLines, policy, session, stackTrace, yamlSession } from "../testing/samples.ts";
 import { fullHistory } from "./testing/history.ts";
 import { hostileSession } from "./testing/hostile.ts";
@@ -129,6 +132,19 @@ describe("--mermaid", () => {
     for (const line of nodes) expect(line).toMatch(/^ {2}\w+\(?\["([a-z\d ,{}]|#\d+;|<br>)*"\]\)?$/i);
   });
 
+  test("breaks up what Mermaid reads even in a quoted label", () => {
+    const message = {
+      type: "message",
+      id: "m1",
+      role: "user",
+      text: "direction TB $$x$$ fa:fa-car",
+      toolCalls: null,
+    };
+    const lines = jsonLines(header, message, { type: "check", action: { tool: "ls" }, inputs: ["m1"] });
+    const { stdout } = explainIn({ "s.jsonl": lines }).explain("--at", "s.jsonl:3", "--mermaid");
+    expect(stdout).toContain("direction#32;TB #36;<wbr>#36;x#36;<wbr>#36; fa#58;<wbr>fa");
+  });
+
   test("stays within Mermaid's limits for a long session, and keeps the source of the path", () => {
     const events = fullHistory(1000);
     const { explain } = explainIn({ "policy.dl": confidential, "s.jsonl": jsonLines(...events) });
@@ -164,4 +180,11 @@ test("a policy with errors gives its diagnostics and status 1", () => {
   );
   expect(status).toBe(1);
   expect(JSON.parse(stdout).diagnostics).toMatchObject([{ severity: "error" }]);
+});
+
+test("the manual's examples print what it shows", () => {
+  const manual = readFileSync(join(projectRoot, "docs", "explain.md"), "utf8");
+  const examples = [...manual.matchAll(/^\$ sasy (.*)\n([\s\S]*?)^```/gm)];
+  expect(examples).toHaveLength(2);
+  for (const [, command = "", shown] of examples) expect(runSasy(command.split(" ")).stdout).toBe(shown);
 });

@@ -14,8 +14,8 @@ export function indent(lines: readonly string[]): string[] {
 }
 
 export function withBindings(text: string, bindings: readonly Binding[]): string {
-  if (bindings.length === 0) return text;
-  return `${text}  // ${bindings.map(({ name, value }) => `${name} = ${brief(value, 80)}`).join(", ")}`;
+  const values = bindings.map(({ name, value }) => `${name} = ${brief(value, 80)}`).join(", ");
+  return values === "" || values === text ? text : `${text}  // ${values}`;
 }
 
 /** The IDs that are shown of a path. */

@@ -53,7 +53,13 @@ export function toolArgs(args: unknown): string {
 }
 
 export function triplesOf(facts: readonly MetadataFact[]): Value[][] {
-  return facts.map(([relation, a, b = ""]) => [relation, a, b]);
+  return facts.map(([relation, a, b]) => [relation, a, b ?? ""]);
+}
+
+/** A session file may write `null` for an absent field. In `metadata` it is a JSON value like any other. */
+export function withoutNulls<Content extends MessageContent>(message: Content): Content {
+  const fields = Object.entries(message).filter(([name, value]) => value !== null || name === "metadata");
+  return Object.fromEntries(fields) as unknown as Content;
 }
 
 export function messageRecord(message: MessageContent, principal = ""): MessageRecord {
@@ -79,7 +85,8 @@ function hasHost(url: string): boolean {
 
 function propose(action: Action, principal: string | undefined): ProposedAction {
   const metadata = action.metadata ?? [];
-  if ("send" in action) return { value: ["SendAttempt", messageRecord(action.send, principal)], metadata };
+  if ("send" in action)
+    return { value: ["SendAttempt", messageRecord(withoutNulls(action.send), principal)], metadata };
   if ("url" in action) {
     if (!hasHost(action.url)) return { fault: "the URL has no host", metadata: [] };
     return { value: ["HTTPRequest", action.url, textOf(action.body), textOf(action.headers)], metadata };
@@ -109,7 +116,7 @@ export function* situationsIn(events: Iterable<SessionEvent>): Generator<Check> 
       messages = new Map();
       metadata = [...(event.metadata ?? [])];
     } else if (event.type === "message") {
-      messages.set(event.id, event);
+      messages.set(event.id, withoutNulls(event));
     } else if (event.type === "roles") {
       header = { ...header, roles: event.roles, entity: event.entity };
     } else if (event.type === "metadata") {

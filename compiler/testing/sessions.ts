@@ -91,6 +91,7 @@ class Writer {
       ...(dice.chance(0.6) && { agent: dice.pick(words) }),
       ...(dice.chance(0.5) && { entity: dice.pick(words) }),
       ...(dice.chance(0.4) && { metadata: dice.pick(words) }),
+      ...(dice.chance(0.1) && { [dice.pick(["text", "agent", "entity", "toolCalls", "metadata"])]: null }),
     };
   }
 
