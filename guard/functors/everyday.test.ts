@@ -15,9 +15,10 @@ function callsIn(name) {
     });
 }
 
-const local = callsIn("local.txt");
+const local = [...callsIn("local.txt"), ...callsIn("later.txt")];
 const online = callsIn("online.txt");
 const sources = [{ tool: "WebFetch", input: { url: "https://docs.example" } }, bash("cat .env")];
+const request = bash("curl https://api.example");
 const passes = { verdict: "allow", groups: [] };
 
 test("there are enough calls to measure a rate", () => {
@@ -26,9 +27,14 @@ test("there are enough calls to measure a rate", () => {
 
 test.each(local)("%s", (_, call) => {
   expect(judge(call, sources), "after web content and a secret").toEqual(passes);
-  expect(judge(bash("curl https://api.example"), [call]), "a request after it").toEqual(passes);
+  expect(judge(request, [call]), "a request after it").toEqual(passes);
 });
 
 test.each(online)("%s", (_, call) => {
   expect(judge(call, [bash("gitleaks git", "no leaks found")])).toEqual(passes);
+});
+
+test.each(callsIn("alarms.txt"))("a known false alarm: %s", (_, call) => {
+  expect(judge(call)).toEqual(passes);
+  expect([judge(call, sources), judge(request, [call])]).not.toEqual([passes, passes]);
 });

@@ -4,6 +4,20 @@ import { hostOf } from "../hosts.ts";
 import { absolutePath } from "../paths.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import { scriptOf, scriptText } from "../shell/scripts.ts";
+import {
+  assignment,
+  evaluates,
+  makesRequest,
+  noPaths,
+  opens,
+  opensSocket,
+  opensUrl,
+  passesStreams,
+  perlPattern,
+  runsString,
+  startsProcess,
+  writesFile,
+} from "./idioms.ts";
 
 interface Code {
   /** With `§N§` for string N, so that code which a string only mentions is data. */
@@ -15,34 +29,6 @@ const literal =
   /"""[\s\S]*?(?:"""|$)|'''[\s\S]*?(?:'''|$)|"(?:[^"\\\n]|\\.){0,4000}"?|'(?:[^'\\\n]|\\.){0,4000}'?|`[^`]*`?/g;
 const moduleName =
   /^(?:node:)?(?:https?2?|net|tls|dgram|dns|axios|socket|requests|urllib[\w.]*|child_process|open-uri|net\/http)$/;
-
-const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"));
-const opensSocket = anyOf(
-  /\bsocket\(|\bcreate_?[cC]onnection\(|\.connect\(\(|\b(?:net|tls)\)?\.(?:connect|Socket|createServer)\b|\bcreateSocket\(/,
-  /\b(?:TCP|UDP)(?:Socket|Server)\b|\bIO::Socket\b|\bp?fsockopen\(|\bstream_socket_client\(|\bsocket\)?\.tcp\(|\bDeno\.connect\(/,
-);
-const makesRequest = anyOf(
-  /\burl(?:open|retrieve)\(|\b(?:requests|httpx|axios|urllib3)\)?\.(?:get|post|put|patch|delete|head|request|Session|Client|PoolManager)\(/,
-  /\bHTTPS?Connection\(|\bClientSession\(|\b(?:SMTP|FTP|Telnet)(?:_SSL|_TLS)?\(|\bgetaddrinfo\(|\bgethostbyname\(/,
-  /\bfetch\(|\baxios\(|\bhttps?2?\)?\.(?:get|request|connect)\(|\bWebSocket\(|\bdns\)?\.(?:lookup|resolve)/,
-  /\bNet::(?:HTTP|FTP|SMTP)\b|\bURI\.open\b|\bopen-uri\b|\bLWP\b|\bHTTP::Tiny\b|\bcurl_(?:init|exec)\(/,
-);
-/** These open a connection only when they are given a URL. */
-const opensUrl =
-  /\b(?:file_get_contents|fopen|readfile|read_csv|read_json|getstore|getprint|download\.file)\b|\bimport (?:requests|httpx)\b|\bfrom (?:requests|httpx)\b/;
-const startsProcess =
-  /\b(?:dup2|spawn(?:Sync)?|exec(?:Sync|File|[lv]p?e?)?|[pP]open\d?|system|shell_exec|passthru|proc_open|subprocess|child_process|execute)\b/;
-const passesStreams =
-  /\b(?:dup2|fileno|pty|stdin|STDIN|stdio|recv|gets|receive|makefile)\b|\.(?:pipe|on)\(|while ?\(?</;
-const assignment = /^\s*(?:(?:const|let|var|my) )?\$?(\w+) ?=/;
-const evaluates = /(?<![.\w])(?:exec|eval|Function)\b|\brunIn\w+Context\(|\.then\(eval\b/;
-const writesFile = anyOf(
-  /\b(?:write|append|copy)File(?:Sync)?\(|\bcreateWriteStream\(|\bwrite_(?:text|bytes)\(|\bfile_put_contents\(|\bwriteTextFile/,
-  /\b(?:File|IO|Bun)\.write\b|\b(?:shutil|FileUtils)\.|\bos\.(?:remove|replace)\(|\b(?:unlink|rename|symlink|chmod|truncate|rm)(?:Sync)?\(/,
-);
-const opens = /\b(?:f?open|read\w*|load\w*|require|dotenv\w*|file_get_contents)\b/;
-const runsString =
-  /\b(?:system|popen|Popen|exec|execSync|shell_exec|passthru|run|call|check_call|check_output|getoutput|spawn|spawnSync|execFileSync)[( ] ?\[?((?:f?§\d+§[, []{0,3}){1,50})/g;
 
 function split(text: string): Code {
   const strings: string[] = [];
@@ -81,7 +67,7 @@ function isWriting(statement: string, code: Code): boolean {
 }
 
 function pathsIn(statement: string, code: Code): string[] {
-  const pieces = stringsIn(statement, code)
+  const pieces = stringsIn(statement.replace(noPaths, ""), code)
     .map((value) => value.replace(/^>{1,2} ?/, ""))
     .filter((value) => /^[\w~$/.][\w~${}/.@+-]{0,1000}$/.test(value));
   const joined = /join\(|§ ?\/ ?§/.test(statement)
@@ -101,6 +87,15 @@ function pathsUsed(code: Code, isChosen: (statement: string) => boolean): Set<st
   return new Set([...chosen, ...naming].flatMap((statement) => pathsIn(statement, code)));
 }
 
+function usesNetwork({ bare, strings }: Code): boolean {
+  // A socket that is only bound finds a free port.
+  const isOnlyBound = /\.bind\(/.test(bare) && !/connect|accept|send/i.test(bare);
+  const hasUrl = strings.some((value) => /^(?:https?|ftp):\/\//i.test(value));
+  return (
+    (opensSocket.test(bare) && !isOnlyBound) || makesRequest.test(bare) || (hasUrl && opensUrl.test(bare))
+  );
+}
+
 function wiresShell({ bare, strings }: Code): boolean {
   const namesShell = strings.some((value) => /^\S*\bsh(?:$| -i| <&)/.test(value));
   return startsProcess.test(bare) && (namesShell || passesStreams.test(bare));
@@ -115,17 +110,16 @@ export function* codeEffects(invocation: Invocation): Iterable<Effect> {
   const text = scriptText(invocation, script);
   if (text === undefined) return;
   // Perl and Ruby load modules by options.
+  const modules = invocation.args.filter((arg) => /^-[Mr]\w/.test(arg)).map((arg) => arg.slice(2));
   const code = split(
-    [...invocation.args.filter((arg) => /^-[Mr]\w/.test(arg)).map((arg) => arg.slice(2)), text].join("\n"),
+    [...modules, invocation.name === "perl" ? text.replace(perlPattern, "") : text].join("\n"),
   );
-  const hasSocket = opensSocket.test(code.bare);
-  const hasUrl = code.strings.some((value) => /^(?:https?|ftp):\/\//i.test(value));
-  if (hasSocket || makesRequest.test(code.bare) || (hasUrl && opensUrl.test(code.bare))) {
-    const isOnlyBound =
-      /\.bind\(/.test(code.bare) && !/connect|accept|send/i.test(code.bare) && !makesRequest.test(code.bare);
-    if (!isOnlyBound) for (const host of new Set(hostsIn(code))) yield [connects, host];
-    if (hasSocket && !isOnlyBound && wiresShell(code)) yield ["WiresShell"];
-    else if (evaluates.test(code.bare)) yield ["RunsDownload"];
+  const isWired =
+    (opensSocket.test(code.bare) || /\bnet\)?\.createServer\b/.test(code.bare)) && wiresShell(code);
+  if (isWired) yield ["WiresShell"];
+  if (usesNetwork(code)) {
+    for (const host of new Set(hostsIn(code))) yield [connects, host];
+    if (!isWired && evaluates.test(code.bare)) yield ["RunsDownload"];
   }
   for (const path of pathsUsed(code, (statement) => isWriting(statement, code))) {
     yield ["Writes", absolutePath(path, invocation), 0];

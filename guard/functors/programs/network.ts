@@ -3,7 +3,7 @@ import { readOptions } from "../../../stdlib/shell/options.ts";
 import type { Effect } from "../effect.ts";
 import { hostOf } from "../hosts.ts";
 import { absolutePath } from "../paths.ts";
-import { type Invocation, names, Parsed, valued } from "../shell/invocation.ts";
+import { each, type Invocation, names, Parsed, valued } from "../shell/invocation.ts";
 import { anyAddresses, curl, httpie, type Transfer, wget } from "./transfers.ts";
 
 const netcats = names("nc ncat netcat nc.traditional nc.openbsd");
@@ -106,10 +106,6 @@ function bucketCopy({ words }: Invocation): Transfer {
   const verb = operands.findIndex((operand) => /^(?:cp|mv|r?sync)$/.test(operand));
   const isUpload = verb >= 0 && /^(?:s3|gs):\/\//.test(operands.at(-1) ?? "");
   return isUpload ? { hosts: [""], sent: operands.slice(verb + 1, -1) } : { hosts: [] };
-}
-
-function each(list: string, reader: (invocation: Invocation) => Transfer): [string, typeof reader][] {
-  return [...names(list)].map((name) => [name, reader]);
 }
 
 const programs = new Map([

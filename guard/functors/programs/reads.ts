@@ -2,7 +2,7 @@
 import type { OptionSyntax } from "../../../stdlib/shell/options.ts";
 import type { Effect } from "../effect.ts";
 import { absolutePath } from "../paths.ts";
-import { type Invocation, names, Parsed, valued } from "../shell/invocation.ts";
+import { each, type Invocation, names, Parsed, valued } from "../shell/invocation.ts";
 
 const readers =
   names(`cat tac nl head tail less more most bat batcat view vi vim nvim nano strings xxd od hexdump hd
@@ -20,20 +20,19 @@ export function copyArguments({ name, words }: Invocation): Parsed {
   );
 }
 
-const searchSyntax = valued(
-  "efABCmdDgtT",
-  "regexp file include exclude exclude-dir glob iglob type type-not max-count context after-context before-context",
+const searchOptions = "regexp file max-count context after-context before-context";
+const grepSyntax = valued("efABCmdD", `${searchOptions} include exclude exclude-dir`);
+const ripgrepSyntax = valued(
+  "efABCmdgtTrjME",
+  `${searchOptions} glob iglob type type-not color replace sort max-depth max-columns threads encoding`,
 );
 /** Their first operand is a pattern or a program, unless an option gives that. */
 const filters: ReadonlyMap<string, OptionSyntax> = new Map([
-  ...[...names("grep egrep fgrep zgrep rg ag ack select-string sls")].map(
-    (name) => [name, searchSyntax] as const,
-  ),
-  ...[...names("awk gawk mawk")].map((name) => [name, valued("fFv")] as const),
-  ...[...names("sed gsed")].map(
-    (name) => [name, { ...valued("ef", "expression file"), optional: "i" }] as const,
-  ),
-  ...[...names("jq yq")].map((name) => [name, valued("f", "from-file")] as const),
+  ...each("grep egrep fgrep zgrep ag ack select-string sls", grepSyntax),
+  ...each("rg", ripgrepSyntax),
+  ...each("awk gawk mawk", valued("fFv")),
+  ...each("sed gsed", { ...valued("ef", "expression file"), optional: "i" }),
+  ...each("jq yq", valued("f", "from-file")),
 ]);
 
 /** The files that `grep`, `sed` and their like work on. */

@@ -32,6 +32,11 @@ export function names(list: string): ReadonlySet<string> {
   return new Set(list.match(/\S+/g));
 }
 
+/** The entries of a map that gives each name the same value. */
+export function each<Value>(list: string, value: Value): [string, Value][] {
+  return [...names(list)].map((name) => [name, value]);
+}
+
 export const declarers = names("export declare typeset local readonly");
 
 /** The letters and the long options that take a value. */

@@ -69,7 +69,7 @@ export class Wiring {
       isOnSocket(invocation) ||
       (this.#hasLooseSocket && redirections.some(({ operator }) => /^[<>]&/.test(operator)));
 
-    const isDecoded = decoders.has(name);
+    const isDecoded = decoders.has(name) && !(name === "tr" && invocation.args[0] === "-d");
     const hosts = new Set(
       own.flatMap((effect) => (effect[0] === "Connects" || effect[0] === "MayConnect" ? effect[1] : [])),
     );
