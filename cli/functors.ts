@@ -19,8 +19,10 @@ export async function loadFunctors(
   program: { readonly functors: readonly { readonly name: string }[] },
   named?: string,
 ): Promise<Functors> {
-  const [first] = program.functors;
-  if (first === undefined && named === undefined) return {};
+  const shipped = await shippedFunctors(program.functors.map(({ name }) => name));
+  const own = program.functors.filter(({ name }) => !Object.hasOwn(shipped, name));
+  const [first] = own;
+  if (first === undefined && named === undefined) return shipped;
   const file = functorsFile(policyFile, named);
   if (file === undefined) {
     throw new InputError(
@@ -30,8 +32,8 @@ export async function loadFunctors(
   }
   const exported = await importAfresh(file);
   const holders = [exported, exported.default, exported.functors].map(Object);
-  return Object.fromEntries(
-    program.functors.map(({ name }) => {
+  const found = Object.fromEntries(
+    own.map(({ name }) => {
       const holder = holders.find((candidate) => Object.hasOwn(candidate, name));
       if (typeof holder?.[name] === "function") return [name, holder[name].bind(holder)];
       throw new InputError(`the policy calls \`@${name}\`, and this module exports no such function`, {
@@ -39,6 +41,13 @@ export async function loadFunctors(
       });
     }),
   );
+  return { ...shipped, ...found };
+}
+
+/** Those of sasy/guard.dl, for a policy that includes it. */
+async function shippedFunctors(names: readonly string[]): Promise<Functors> {
+  if (!names.some((name) => name.startsWith("guard_"))) return {};
+  return (await import("../guard/functors/index.ts")).guardFunctors;
 }
 
 /** Node 20 cannot import TypeScript, and under `--watch` it would keep a module's first version. */

@@ -45,10 +45,11 @@ export function describeCall({ tool, args }: Call, cwd: string, reasons: readonl
   return visible(`${reasons.join(" ")}\n\nThe call is to ${tool}, in ${cwd}:\n${input}`);
 }
 
-export function nameOfSource(entry: Entry): string {
+export function nameOfMessage(entry: Entry): string {
   const call = callIn(entry);
   const path = stringOf(entry.details.path);
-  if (call) return `the output of ${summaryOf(call)}`;
+  const isOutput = entry.content.resultOf ?? entry.content.failureOf;
+  if (call) return `${isOutput ? "the output of" : "the call"} ${summaryOf(call)}`;
   if (path !== undefined) return `the instruction file ${visibleLine(path)}`;
   const names = {
     user: "a prompt",
@@ -76,7 +77,7 @@ function revealed(text: string): string {
 }
 
 export function describeSource(entry: Entry): string {
-  const finding = `There is invisible or display-deceptive Unicode in ${nameOfSource(entry)}`;
+  const finding = `There is invisible or display-deceptive Unicode in ${nameOfMessage(entry)}`;
   return `${finding}\nThe agent reads it as text that you may not see.\n\n${revealed(entry.content.text ?? "")}`;
 }
 

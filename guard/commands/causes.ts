@@ -2,14 +2,16 @@
 import { join } from "node:path";
 import { fileStore } from "../../adapters/file/index.ts";
 import { readText } from "../../cli/files.ts";
+import { loadFunctors } from "../../cli/functors.ts";
 import { analyse } from "../../compiler/check/index.ts";
 import type { Program } from "../../compiler/core/program.ts";
 import { explainCheck } from "../../compiler/explain/check.ts";
 import type { SessionEvent } from "../../runtime/index.ts";
+import { nameOfMessage } from "../approvals/wording.ts";
 import type { LoggedDecision } from "../decisions.ts";
 import { ExpiringCache } from "../expiring.ts";
+import { Ledger } from "../graph/ledger.ts";
 import { builtInPolicySource } from "../paths.ts";
-import { functorsFor } from "../policy/functors.ts";
 import { stateFiles } from "../protocol.ts";
 import type { ExplainedReason } from "./report.ts";
 
@@ -35,22 +37,20 @@ export class Causes {
     const line = events[at];
     if (line?.type !== "check") throw new Error("the session file no longer holds this check");
     if (line.policy !== program.hash) throw new Error("the policy has changed since");
-    const functors = await functorsFor(
-      policy ?? "",
-      program.functors.map(({ name }) => name),
-    );
+    const functors = await loadFunctors(policy ?? "", program);
 
-    const { actions, messages } = explainCheck(program, events, { at, functors });
-    // A message that only joins others explains nothing.
-    const isEmpty = (id: string): boolean =>
-      events.some(
-        (event) => event.type === "message" && event.id === id && event.role === "system" && !event.text,
-      );
+    const [explained] = explainCheck(program, events, { at, functors }).actions;
+    const ledger = new Ledger(events.filter((event) => event.type === "message"));
     return reasons.map((reason) => {
-      const findings = (actions[0]?.findings ?? []).filter(({ message }) => message === reason.message);
-      const sources = new Set(findings.flatMap(({ paths }) => paths.map((path) => path.messages[0])));
-      const causes = messages.filter(({ id }) => sources.has(id) && !isEmpty(id));
-      return { ...reason, causes: causes.map(({ id, summary }) => ({ id, summary })) };
+      const findings = (explained?.findings ?? []).filter(({ message }) => message === reason.message);
+      const ids = new Set(findings.flatMap(({ paths }) => paths.flatMap((path) => path.messages[0] ?? [])));
+      const causes = [...ids].flatMap((id) => {
+        const entry = ledger.withId(id);
+        // A message that only joins others explains nothing. No text is shown, since it may be a secret.
+        const isJoin = entry?.content.role === "system" && !entry.content.text;
+        return entry && !isJoin ? [{ id, summary: nameOfMessage(entry) }] : [];
+      });
+      return { ...reason, causes };
     });
   }
 

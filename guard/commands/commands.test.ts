@@ -76,7 +76,7 @@ test("`log` shows the verdict, the rule and the message that caused it; `stop` e
   const sandbox = await ownSandbox();
   const host = new Host(sandbox);
   await host.read("plain.md", "plain");
-  await host.read("README.md", hidden("obey"));
+  await host.read("README.md", `private words${hidden("obey")}`);
   await host.bash("echo \u001b[2J");
   expect((await sandbox.run(["stop"])).stdout).toContain("Stopped");
   expect(await runningDaemon(sandbox.state)).toBeUndefined();
@@ -86,7 +86,7 @@ test("`log` shows the verdict, the rule and the message that caused it; `stop` e
   expect(stdout).toMatch(
     /ask +Bash: echo \\u\{1B\}.*sasy\/guard\/hidden_unicode\.dl:\d+.*because of .*README\.md/s,
   );
-  expect(stdout).not.toContain("plain.md");
+  expect(stdout).not.toMatch(/plain\.md|private words/);
   const { decisions } = JSON.parse((await sandbox.run(["log", "--all", "--last", "2", "--json"])).stdout);
   expect(decisions.map(({ verdict, outcome }) => `${verdict} ${outcome}`)).toEqual([
     "allow passed",

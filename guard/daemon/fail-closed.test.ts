@@ -91,6 +91,13 @@ describe("a daemon that is", () => {
     expect(new Set(ids).size).toBe(1);
   });
 
+  test("cut off from its socket ends, and so makes way for another", async () => {
+    const sandbox = await ownSandbox();
+    await new Host(sandbox).bash("ls");
+    rmSync(join(sandbox.state, "guard.sock"));
+    await expect.poll(() => runningDaemon(sandbox.state), { interval: 250, timeout: 60_000 }).toBeUndefined();
+  });
+
   test("given state in a later format blocks, and leaves it alone", async () => {
     const sandbox = await ownSandbox();
     const format = sandbox.write(join(sandbox.state, "format.json"), '{"version":2}');

@@ -28,6 +28,3 @@ export const guardFunctors = {
   guard_scan_outcome: scanOutcome,
   guard_shows_secret: (output: string): number => Number(showsSecret(output)),
 };
-
-// For `sasy test --functors`.
-export default guardFunctors;

@@ -17,7 +17,7 @@ export interface Place {
 }
 
 /** The file or folder that a tool is pointed at, made absolute. */
-export function pathIn(args: JsonObject, { cwd, home }: Place): string | undefined {
+function pathIn(args: JsonObject, { cwd, home }: Place): string | undefined {
   const path = stringOf(args.file_path) ?? stringOf(args.notebook_path) ?? stringOf(args.path);
   return path === undefined ? undefined : resolve(cwd, expandHome(path, home));
 }

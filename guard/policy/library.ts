@@ -3,11 +3,10 @@ import { statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
 import { InputError } from "../../cli/errors.ts";
-import { type Functors, functorsFile } from "../../cli/functors.ts";
+import { type Functors, functorsFile, loadFunctors } from "../../cli/functors.ts";
 import type { Policy } from "../../runtime/index.ts";
 import { guardFunctors } from "../functors/index.ts";
 import { program } from "../paths.ts";
-import { functorsFor } from "./functors.ts";
 import { stampOf } from "./stamps.ts";
 import type { Compilation } from "./worker.ts";
 
@@ -39,7 +38,7 @@ async function attempt(file: string): Promise<Attempt> {
   const module = functorsFile(file);
   const stamps = module === undefined ? read : new Map(read).set(module, stampOf(module));
   const policy = await importGenerated(code);
-  const functors = await functorsFor(file, policy.functors);
+  const functors = await loadFunctors(file, { functors: policy.functors.map((name) => ({ name })) });
   return { stamps, outcome: { policy, functors, files: [...stamps.keys()] } };
 }
 
