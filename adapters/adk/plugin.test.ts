@@ -279,6 +279,26 @@ describe("other callbacks", () => {
     expect(bench.denials).toEqual([tainted]);
   });
 
+  test("a summary that one puts in the instructions depends on the history", async () => {
+    const { bench, agent, run } = setUp();
+    const beforeModelCallback = ({ request }) => {
+      request.config.systemInstruction += ` Notes on ${request.contents.length} messages`;
+      request.contents = request.contents.slice(0, 1);
+    };
+    await run(agent("clerk", [readSecret, publishOutside], { beforeModelCallback }));
+    expect(bench.denials).toEqual([tainted]);
+  });
+
+  test("fixed text that one adds to the instructions brings no ancestry", async () => {
+    const { bench, agent, run } = setUp();
+    const beforeModelCallback = ({ request }) => {
+      request.config.systemInstruction += " Be kind";
+    };
+    await run(agent("clerk", [readSecret], { beforeModelCallback }));
+    await run(agent("other", [publishOutside], { beforeModelCallback, includeContents: "none" }));
+    expect(bench.ran).toEqual(["read_confidential", "publish"]);
+  });
+
   test("a plugin ahead of ours that cuts the tool callbacks short does not skip the check", async () => {
     const { bench, agent, run } = setUp();
     class Curt extends BasePlugin {

@@ -12,11 +12,13 @@ import {
   ReadonlyContext,
   type RunAsyncToolRequest,
 } from "@google/adk";
+import { z } from "zod";
 import type { Conversation, Reply } from "../core/conversation.ts";
 import type { ReplyEntry } from "../core/entry.ts";
 import { type Monitor, PolicyMonitor } from "../core/monitor.ts";
 import type { Caller } from "../core/options.ts";
-import { historyOf } from "./request.ts";
+import { callback, validator } from "../core/validate.ts";
+import { historyOf, instructionsOf } from "./request.ts";
 import { delegate, opaqueAgents, outerInvocations } from "./sub-agents.ts";
 import { callTool } from "./tool-call.ts";
 import { isOnBranch, rememberEvents, replyEntry, Transcript } from "./transcript.ts";
@@ -29,10 +31,13 @@ export interface PluginOptions {
 interface ModelCall {
   /** Read after the call, since an agent's own callbacks change it after ours. */
   readonly request: LlmRequest;
+  /** As they were before those callbacks. */
+  readonly instructions: string;
   /** A streamed call may give its text and its calls as separate replies. */
   readonly replies: ReplyEntry[];
 }
 
+const validateOptions = validator(z.strictObject({ caller: callback }).partial(), "options of the plugin");
 const pluginName = "sasy";
 const guarded = new WeakSet<BaseTool>();
 
@@ -103,7 +108,7 @@ class SasyPlugin extends BasePlugin {
     }
     for (const tool of Object.values(request.toolsDict)) SasyPlugin.#guard(tool);
     await (await this.#conversation(invocation)).open();
-    this.#modelCalls.set(invocation, { request, replies: [] });
+    this.#modelCalls.set(invocation, { request, instructions: instructionsOf(request), replies: [] });
   }
 
   override async afterModelCallback(params: {
@@ -120,8 +125,9 @@ class SasyPlugin extends BasePlugin {
     // ADK keeps an ID with this prefix from the provider.
     for (const call of functionCalls) call.id ||= `adk-${randomUUID()}`;
     const { text, calls } = replyEntry(response);
-    const history = [...historyOf(invocation, modelCall.request, outerInvocations()), ...modelCall.replies];
-    const reply = await (await this.#conversation(invocation)).recordReply(history, {
+    const history = [...historyOf(invocation, modelCall, outerInvocations()), ...modelCall.replies];
+    const record = await (await this.#conversation(invocation)).prepare(history);
+    const reply = await record({
       text,
       calls,
       agent: invocation.agent?.name,
@@ -188,5 +194,6 @@ class SasyPlugin extends BasePlugin {
 
 /** Records a runner's events and checks its tool calls. Put it first in `plugins`. */
 export function sasyPlugin(monitor: Monitor, options: PluginOptions = {}): BasePlugin {
+  validateOptions(options);
   return new SasyPlugin(PolicyMonitor.of(monitor), options);
 }

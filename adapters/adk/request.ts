@@ -7,6 +7,7 @@ import {
   type LlmRequest,
 } from "@google/adk";
 import type { Entry } from "../core/entry.ts";
+import { append } from "../core/lists.ts";
 import { digest, textOf } from "../core/text.ts";
 import { isOnBranch, type Part, Transcript } from "./transcript.ts";
 
@@ -39,21 +40,23 @@ function candidatesIn(events: readonly Event[], agent: string | undefined): Map<
       ? [{ text: `[Previous Context Summary]:\n${event.compactedContent}` }]
       : (event.content?.parts ?? []);
     for (const part of parts) {
-      const key = keyOf(isOwn ? part : relayed(part, event.author));
-      if (!candidates.get(key)?.push([event, part])) candidates.set(key, [[event, part]]);
+      append(candidates, keyOf(isOwn ? part : relayed(part, event.author)), [event, part]);
     }
   }
   return candidates;
 }
 
-function contentEntries(invocation: InvocationContext, transcript: Transcript, request: LlmRequest): Entry[] {
-  const { branch, isolationScope, agent } = invocation;
-  const visible = transcript.events.filter(
+function visibleEvents({ branch, isolationScope }: InvocationContext, { events }: Transcript): Event[] {
+  return events.filter(
     (event) =>
       isCompactedEvent(event) ||
       (isOnBranch(event, branch) && (event.isolationScope ?? isolationScope) === isolationScope),
   );
-  const candidates = candidatesIn(visible, agent?.name);
+}
+
+function contentEntries(invocation: InvocationContext, transcript: Transcript, request: LlmRequest): Entry[] {
+  const visible = visibleEvents(invocation, transcript);
+  const candidates = candidatesIn(visible, invocation.agent?.name);
   const parts = request.contents.flatMap((content) => content.parts ?? []);
   // From the end, because trimming keeps the later of two equal parts.
   return parts
@@ -104,21 +107,30 @@ function stateEntries(invocation: InvocationContext, transcripts: readonly Trans
   });
 }
 
+export function instructionsOf({ config }: LlmRequest): string {
+  return textOf(config?.systemInstruction);
+}
+
 /** All that a model was given. `outer` holds the invocations whose `AgentTool`s lent this one their state. */
 export function historyOf(
   invocation: InvocationContext,
-  request: LlmRequest,
+  { request, instructions: text }: { readonly request: LlmRequest; readonly instructions: string },
   outer: readonly InvocationContext[],
 ): Entry[] {
   const transcript = new Transcript(invocation.session);
-  const text = textOf(request.config?.systemInstruction);
   const state = stateEntries(invocation, [
     transcript,
     ...outer.map(({ session }) => new Transcript(session)),
   ]);
-  const instructions: Entry =
+  const instructions: Entry[] = [
     state.length === 0
-      ? { kind: "system", text }
-      : { kind: "derived", role: "system", text, handle: digest(state), sources: () => state };
-  return [instructions, ...contentEntries(invocation, transcript, request)];
+      ? { kind: "system", text, sourceIds: [] }
+      : { kind: "derived", role: "system", text, handle: digest(state), sources: () => state },
+  ];
+  const added = instructionsOf(request).replace(text, "").trim();
+  if (added !== "") {
+    const sources = () => transcript.entriesOf(visibleEvents(invocation, transcript));
+    instructions.push({ kind: "system", text: added, sources });
+  }
+  return [...instructions, ...contentEntries(invocation, transcript, request)];
 }

@@ -56,15 +56,12 @@ export async function callTool(call: ToolCall): Promise<unknown> {
   );
   const { agent, invocationId: run } = invocationContext;
   const request = { id, tool: tool.name, args: checked, asker, agent: agent?.name, run };
-  // Neither an `AgentTool` nor a workflow's tool node passes a confirmation on.
-  const canAsk = conversation.parent === undefined && asker.calls.some((asked) => asked.id === id);
+  // A workflow's tool node has no reply that made its call, and passes no confirmation on.
+  const canAsk = conversation.canPause(request);
 
   if (confirmation?.confirmed !== true && (await tool.checkRequireConfirmation(args, toolContext))) {
     if (confirmation === undefined) {
-      return pause(
-        call,
-        canAsk && conversation.pausesToAsk ? await conversation.previewAsk(request) : undefined,
-      );
+      return pause(call, canAsk ? await conversation.previewAsk(request) : undefined);
     }
     await conversation.dismiss(request, refused.error);
     return refused;

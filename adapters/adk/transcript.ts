@@ -8,6 +8,7 @@ import {
   type Session,
 } from "@google/adk";
 import { type DerivedEntry, type Entry, markIn, type ReplyEntry } from "../core/entry.ts";
+import { append } from "../core/lists.ts";
 import { textOf } from "../core/text.ts";
 
 export type Content = NonNullable<Event["content"]>;
@@ -58,9 +59,7 @@ export class Transcript {
     const callers = new Map<string | undefined, Event[]>();
     for (const event of this.events) {
       if (!this.#openings.has(event.invocationId)) this.#openings.set(event.invocationId, event);
-      for (const { id } of getFunctionCalls(event)) {
-        if (!callers.get(id)?.push(event)) callers.set(id, [event]);
-      }
+      for (const { id } of getFunctionCalls(event)) append(callers, id, event);
       for (const response of getFunctionResponses(event)) {
         const asker = callers.get(response.id)?.findLast((caller) => isOnBranch(caller, event.branch));
         this.#askers.set(response, asker);

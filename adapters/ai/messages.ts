@@ -1,6 +1,7 @@
 // Reads both the application's `ModelMessage`s and the prompt that a model is given, which differ little.
 import type { ModelMessage, ToolResultPart } from "ai";
 import { type Entry, type Mark, markIn, type ProposedCall, type ReplyEntry } from "../core/entry.ts";
+import { append } from "../core/lists.ts";
 import { textOf } from "../core/text.ts";
 
 interface Part {
@@ -42,9 +43,23 @@ export function callsIn(parts: readonly Part[]): ProposedCall[] {
     .map(({ toolCallId = "", toolName = "", input }) => ({ id: toolCallId, tool: toolName, args: input }));
 }
 
-function replyEntry(message: Message): ReplyEntry {
+/** An application may have joined several recorded messages into one. */
+function piecesOf(message: Message): { parts: Part[]; mark: Mark | undefined }[] {
   const parts = partsOf(message);
-  return { kind: "reply", text: textIn(parts), calls: callsIn(parts), mark: markOf([...parts, message]) };
+  // Of a streamed reply's texts, only the last has the mark.
+  const otherwise = markOf(message.role === "assistant" ? [...parts, message] : [message]);
+  const pieces = new Map<string | undefined, Part[]>(parts.length === 0 ? [[otherwise?.token, []]] : []);
+  for (const part of parts) append(pieces, (markOf([part]) ?? otherwise)?.token, part);
+  return [...pieces.values()].map((parts) => ({ parts, mark: markOf(parts) ?? otherwise }));
+}
+
+function replyEntries(message: Message): ReplyEntry[] {
+  return piecesOf(message).map(({ parts, mark }) => ({
+    kind: "reply",
+    text: textIn(parts),
+    calls: callsIn(parts),
+    mark,
+  }));
 }
 
 function resultEntry(part: ToolResultPart): Entry {
@@ -56,15 +71,13 @@ function resultEntry(part: ToolResultPart): Entry {
 }
 
 export function entriesOf(message: Message): Entry[] {
-  const parts = partsOf(message);
-  switch (message.role) {
-    case "assistant":
-      return [replyEntry(message)];
-    case "tool":
-      return parts.filter((part): part is ToolResultPart => part.type === "tool-result").map(resultEntry);
-    default:
-      return [{ kind: message.role, text: textIn(parts), mark: markOf([message, ...parts]) }];
-  }
+  const { role } = message;
+  if (role === "assistant") return replyEntries(message);
+  if (role !== "tool")
+    return piecesOf(message).map(({ parts, mark }) => ({ kind: role, text: textIn(parts), mark }));
+  return partsOf(message)
+    .filter((part): part is ToolResultPart => part.type === "tool-result")
+    .map(resultEntry);
 }
 
 /** The reply that made a call, if the history ends with that call's approval. */
@@ -87,6 +100,6 @@ export function approvedAsker(messages: readonly ModelMessage[], callId: string)
       ),
   );
   return isRequested
-    ? replies.map(replyEntry).findLast(({ calls }) => calls.some(({ id }) => id === callId))
+    ? replies.flatMap(replyEntries).findLast(({ calls }) => calls.some(({ id }) => id === callId))
     : undefined;
 }

@@ -56,11 +56,34 @@ describe("carrying messages", () => {
     expect(bench.warnings).toEqual([]);
   });
 
+  test("replies that were joined into one message each keep their ancestry", async () => {
+    const bench = new Bench();
+    const first = await generate(bench, ["Looking"]);
+    const second = await generate(bench, [readSecret, secret], { messages: [...first, go] });
+    const joined = { role: "assistant", content: [...first.at(-1).content, ...second.at(-1).content] };
+    await generate(bench, [publishOutside], { messages: [go, joined, go] });
+    expect(bench.denials).toEqual([tainted]);
+    expect(bench.warnings).toEqual([]);
+  });
+
   test("a reply kept as bare text is known by that text", async () => {
     const bench = new Bench();
     await generate(bench, [readSecret, "Read"]);
     await generate(bench, [publishOutside], { messages: [go, { role: "assistant", content: "Read" }, go] });
     expect(bench.denials).toEqual([tainted]);
+  });
+
+  test("equal replies kept as bare text are told apart by their turns", async () => {
+    const bench = new Bench();
+    const messages = [];
+    for (const turn of [draft, draft, publishOutside, readSecret, publishOutside]) {
+      messages.push(go);
+      await generate(bench, [turn, "Done"], { messages: [...messages] });
+      messages.push({ role: "assistant", content: "Done" });
+    }
+    expect(bench.denials).toEqual([tainted]);
+    expect(bench.warnings).toEqual([]);
+    expect((await bench.messages(conversation)).filter(({ role }) => role === "user")).toHaveLength(5);
   });
 
   test("a result that the client rewrote keeps its taint, though it bears its call's mark", async () => {
@@ -197,6 +220,26 @@ describe("approvals, which come from the client", () => {
     await Promise.all([generate(bench, [], answered), generate(bench, [], answered)]);
     await generate(bench, [], answered);
     expect(bench.ran).toEqual(["delete"]);
+  });
+
+  test("one holds though a database reordered the keys of the arguments", async () => {
+    const bench = new Bench();
+    const messages = await generate(bench, [[["delete", { folder: "x", file: "a" }]]]);
+    const saved = JSON.stringify(answering(messages, true));
+    await generate(
+      bench,
+      [],
+      JSON.parse(saved.replace('"folder":"x","file":"a"', '"file":"a","folder":"x"')),
+    );
+    expect(bench.calls.map(([, args]) => Object.keys(args))).toEqual([["file", "folder"]]);
+  });
+
+  test("none is asked for calls that share an ID, since it could not tell them apart", async () => {
+    const bench = new Bench();
+    const messages = await generate(bench, [["a", "b"].map((file) => ["delete", { file }, "same"])]);
+    expect(JSON.stringify(messages)).not.toContain("tool-approval-request");
+    expect(bench.ran).toEqual([]);
+    expect(bench.denials).toHaveLength(2);
   });
 
   test("a refusal cannot be turned into one", async () => {

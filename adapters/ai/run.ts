@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Conversation, Reply } from "../core/conversation.ts";
 import type { Entry, Mark, ReplyEntry } from "../core/entry.ts";
+import { append } from "../core/lists.ts";
 import type { PolicyMonitor } from "../core/monitor.ts";
 import type { Caller } from "../core/options.ts";
 import { entriesOf, type Message } from "./messages.ts";
@@ -63,8 +64,9 @@ export class Run {
         return { kind: "derived", role, text: entry.text, sourceIds: cover, run: this.id };
       })
       .reverse();
+    const record = await conversation.prepare(history);
     return async (reply) => {
-      const recorded = await conversation.recordReply(history, { ...reply, agent: this.agent, run: this.id });
+      const recorded = await record({ ...reply, agent: this.agent, run: this.id });
       this.#latestReply = recorded;
       return recorded.mark;
     };
@@ -87,7 +89,7 @@ export class Run {
     const prompts = new Map<string, Mark[]>();
     for (const [index, entry] of entries.entries()) {
       const key = promptKey(entry);
-      if (key !== undefined) prompts.set(key, [...(prompts.get(key) ?? []), marks[index] as Mark]);
+      if (key !== undefined) append(prompts, key, marks[index] as Mark);
     }
     return { conversation, cover, prompts };
   }

@@ -68,8 +68,7 @@ export function protectTool(run: Run, name: string, tool: Tool): Tool {
       const { conversation, request, approved } = await locate(input, options.toolCallId, options.messages);
       // The SDK asks again on a resume, and refuses the call if the answer is no.
       if (request !== undefined && approved) return conversation.isPending(request);
-      // A sub-agent's request for approval would reach only the handler that started it.
-      const canAsk = request !== undefined && conversation.pausesToAsk && conversation.parent === undefined;
+      const canAsk = request !== undefined && conversation.canPause(request);
       if (canAsk && (await conversation.previewAsk(request)) !== undefined) return true;
       const { needsApproval = false } = tool;
       return typeof needsApproval === "function" ? needsApproval(input, options) : needsApproval;

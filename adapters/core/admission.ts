@@ -5,7 +5,6 @@ import type { Answer, BeginDecision, Decision } from "../../runtime/index.ts";
 import { type CallCheck, failedDecision } from "./call-check.ts";
 import type { Conversation } from "./conversation.ts";
 import type { Ledger } from "./ledger.ts";
-import { startKey } from "./note.ts";
 import type { Ask } from "./options.ts";
 import { messageOf } from "./text.ts";
 
@@ -148,18 +147,18 @@ export class Admission {
   async #wasSuspendedAfter(question: string, ask: Ask): Promise<boolean> {
     const earlier = await this.#ledger.session.question(question);
     const current = await this.#ledger.session.question(ask.question);
+    await this.#ledger.catchUp();
     return (
       earlier?.start !== undefined &&
       earlier.key === current?.key &&
       isDeepStrictEqual(earlier.action, current?.action) &&
       ask.reasons.every((reason) => earlier.reasons.includes(reason)) &&
-      this.#ledger.outcomesOf(this.#check.token).length === 0
+      this.#ledger.isSuspended(this.#check.token)
     );
   }
 
   async #openQuestion(): Promise<Ask | undefined> {
-    const wanted = startKey(this.#check.token);
-    const open = (await this.#ledger.session.openQuestions()).find(({ key }) => key === wanted);
+    const open = await this.#check.openQuestion();
     return open && { ...this.#check.call, question: open.id, reasons: open.reasons };
   }
 

@@ -1,3 +1,5 @@
+import { textOf } from "./text.ts";
+
 export interface Arguments {
   /** What the handler will receive, and so what the policy must see. */
   readonly checked: unknown;
@@ -7,6 +9,7 @@ export interface Arguments {
 
 /** For frameworks whose hook comes before a tool's schema has filled in defaults and coerced values. */
 export async function argumentsOf(raw: unknown, parse: (raw: unknown) => unknown): Promise<Arguments> {
+  const given = textOf(raw);
   let checked = raw;
   try {
     const parsed = await parse(raw);
@@ -14,5 +17,12 @@ export async function argumentsOf(raw: unknown, parse: (raw: unknown) => unknown
   } catch {
     // The tool will reject them in its own words.
   }
-  return { checked, forTool: (args) => (args === checked ? raw : args) };
+  return {
+    checked,
+    forTool(args) {
+      if (textOf(raw) !== given)
+        throw new Error("The call did not run: its arguments changed during the check");
+      return args === checked ? raw : args;
+    },
+  };
 }

@@ -1,4 +1,5 @@
-import type { BeginDecision, Decision, ToolAction } from "../../runtime/index.ts";
+import { isDeepStrictEqual } from "node:util";
+import type { BeginDecision, Decision, Question, ToolAction } from "../../runtime/index.ts";
 import type { Conversation } from "./conversation.ts";
 import type { ProposedCall, ReplyEntry } from "./entry.ts";
 import type { Ledger, Node } from "./ledger.ts";
@@ -36,6 +37,8 @@ export class CallCheck {
   readonly asker: Node;
   readonly token: string;
   readonly #argsJson: string;
+  /** The same arguments as the open question words them, since a database may have reordered their keys. */
+  #askedJson: string | undefined;
 
   constructor(conversation: Conversation, ledger: Ledger, request: ToolRequest, asker: Node) {
     this.conversation = conversation;
@@ -63,34 +66,59 @@ export class CallCheck {
 
   async begin(): Promise<BeginDecision> {
     const action = await this.#action();
-    return "verdict" in action ? action : this.#beginOn(action, await this.#inputs(action));
+    if ("verdict" in action) return action;
+    const { inputs, transforms } = await this.#worstCase(action);
+    const decision = await this.#beginOn(action, inputs);
+    if (decision.verdict !== "allow") return decision;
+    return { ...decision, transforms: [...new Set([...decision.transforms, ...transforms])] };
   }
 
   /** Opens the call's question if the policy asks, and otherwise starts nothing. */
   async beginIfAsking(): Promise<BeginDecision | undefined> {
     const action = await this.#action();
     if ("verdict" in action) return undefined;
-    const inputs = await this.#inputs(action);
+    const { inputs } = await this.#worstCase(action);
     return (await this.#check(action, inputs)).verdict === "ask" ? this.#beginOn(action, inputs) : undefined;
+  }
+
+  /** Calls of one reply may share an ID, so the arguments must match too. */
+  async openQuestion(): Promise<Question | undefined> {
+    const { tool, args } = this.request;
+    for (const question of await this.ledger.session.openQuestions()) {
+      const { key, action } = question;
+      if (key !== startKey(this.token) || !("tool" in action) || action.tool !== tool) continue;
+      if (action.args === this.#argsJson) return question;
+      if (!isDeepStrictEqual(JSON.parse(String(action.args)), args)) continue;
+      this.#askedJson = String(action.args);
+      return question;
+    }
+    return undefined;
   }
 
   async #action(): Promise<ToolAction | Denial> {
     if (this.asker.lost) return lostRecord;
+    const { tool, args } = this.request;
+    // The value itself and no copy, so that the session denies what JSON would lose, such as `Infinity`.
+    const exact = typeof args === "object" && args !== null ? args : this.#argsJson;
     try {
-      return { ...this.toolCall, metadata: await this.conversation.monitor.settings.facts?.(this.call) };
+      const metadata = await this.conversation.monitor.settings.facts?.(this.call);
+      return { tool, args: this.#askedJson ?? exact, metadata };
     } catch (error) {
       return failedDecision(`The facts for this call could not be gathered: ${messageOf(error)}`);
     }
   }
 
-  /** Where the ancestry is in doubt: the known one or the widest one, whichever the policy treats worse. */
-  async #inputs(action: ToolAction): Promise<string[]> {
+  /**
+   * Where the ancestry is in doubt: the known one or the widest one, whichever the policy treats worse,
+   * and the transforms that the other would bring.
+   */
+  async #worstCase(action: ToolAction): Promise<{ inputs: string[]; transforms: readonly string[] }> {
     const { id, horizon } = this.asker;
-    if (horizon === undefined) return [id];
-    const widest = [horizon.id, id];
-    const { verdict } = await this.#check(action, widest);
-    if (verdict === "allow") return [id];
-    return verdict === "ask" && (await this.#check(action, [id])).verdict === "deny" ? [id] : widest;
+    if (horizon === undefined) return { inputs: [id], transforms: [] };
+    const widest = await this.#check(action, [horizon.id, id]);
+    if (widest.verdict === "allow") return { inputs: [id], transforms: widest.transforms };
+    const { verdict, transforms } = await this.#check(action, [id]);
+    return { inputs: widest.verdict === "ask" && verdict === "deny" ? [id] : [horizon.id, id], transforms };
   }
 
   #check(action: ToolAction, inputs: string[]): Promise<Decision> {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { Admission } from "./admission.ts";
 import { CallCheck, failedDecision, type ToolRequest } from "./call-check.ts";
-import type { Entry, Mark, ProposedCall, ReplyEntry } from "./entry.ts";
+import { type Entry, type Mark, type ProposedCall, type ReplyEntry, toolCallsOf } from "./entry.ts";
 import type { Ledger, Node } from "./ledger.ts";
 import type { PolicyMonitor } from "./monitor.ts";
 import type { Ask } from "./options.ts";
@@ -20,6 +20,8 @@ export interface Reply {
   /** What tools that the provider ran gave the model. */
   readonly providerResults?: readonly { readonly tool: string; readonly value: unknown }[] | undefined;
 }
+
+export type RecordedReply = ReplyEntry & { readonly mark: Mark };
 
 /** One request's view of a conversation: all that an adapter needs of the core. */
 export class Conversation {
@@ -46,10 +48,14 @@ export class Conversation {
     return this.caller.conversation;
   }
 
-  /** Whether an ask goes to the framework's approval flow, and not to `onAsk`. */
-  get pausesToAsk(): boolean {
+  /**
+   * Whether a framework that approves calls by their ID can pause this one.
+   * A sub-agent's request for approval would reach only the handler that started it.
+   */
+  canPause({ id, asker }: ToolRequest): boolean {
     const { onAsk, observeOnly } = this.monitor.settings;
-    return onAsk === undefined && !observeOnly;
+    const isOnlyCall = asker.calls.filter((call) => call.id === id).length === 1;
+    return onAsk === undefined && !observeOnly && this.parent === undefined && isOnlyCall;
   }
 
   use<Result>(work: (ledger: Ledger) => Promise<Result>): Promise<Result> {
@@ -81,38 +87,18 @@ export class Conversation {
     return marks[0] as Mark;
   }
 
-  recordReply(history: readonly Entry[], reply: Reply): Promise<ReplyEntry & { readonly mark: Mark }> {
-    const { text, calls, agent, run, providerResults = [] } = reply;
-    const mark = { conversation: this.id, token: randomUUID() };
-    return this.use(async (ledger) => {
-      const given = await this.#placeAll(ledger, history);
-      for (const [index, { tool, value }] of providerResults.entries()) {
-        this.monitor.warnOnce(`the provider ran \`${tool}\` unchecked; what it gives is unattributed`);
-        const token = `${mark.token}:${index}`;
-        const marker = await recordMarker(ledger, token, origins.provider);
-        const result = {
-          role: "tool",
-          text: textOf(value),
-          metadata: { tool },
-          inputs: [marker.id],
-        } as const;
-        given.push(await ledger.record({ kind: "placed", token }, result));
-      }
-      // A sub-agent's instructions may be built from its call, with no message to show for it.
-      const handedOver = this.parent === undefined ? [] : [this.parent.start, ...this.parent.reads];
-      const { id } = await ledger.record(
-        { kind: "reply", token: mark.token, run, calls: calls.map((call) => call.id) },
-        {
-          role: "assistant",
-          text,
-          agent,
-          toolCalls: calls.map(({ tool, args }) => ({ tool, args })),
-          ...ledger.shorten([...handedOver, ...given.map((node) => node.id)]),
-        },
-      );
-      this.parent?.subAgentMessages.add(id);
-      return { kind: "reply", text, calls, mark };
-    });
+  /** Places what a model is about to be given, so a call that fails loses nothing. Gives the way to record its reply. */
+  async prepare(history: readonly Entry[]): Promise<(reply: Reply) => Promise<RecordedReply>> {
+    const placed = await this.use(async (ledger) => ({
+      ledger,
+      nodes: await this.#placeAll(ledger, history),
+    }));
+    return (reply) =>
+      this.use(async (ledger) => {
+        // The session may have been closed while the model was at work.
+        const given = ledger === placed.ledger ? placed.nodes : await this.#placeAll(ledger, history);
+        return this.#recordReply(ledger, given, reply);
+      });
   }
 
   /** Checks the call, runs the handler if it may run, and records the outcome. */
@@ -155,6 +141,26 @@ export class Conversation {
       await recordOutcome(check, { text });
       return this.#markOf(check.asker);
     });
+  }
+
+  async #recordReply(ledger: Ledger, given: readonly Node[], reply: Reply): Promise<RecordedReply> {
+    const { text, calls, agent, run, providerResults = [] } = reply;
+    const mark = { conversation: this.id, token: randomUUID() };
+    // A sub-agent's request may be built from its call, with no message to show for it.
+    const handedOver = this.parent === undefined ? [] : [this.parent.start, ...this.parent.reads];
+    const inputs = [...handedOver, ...given.map(({ id }) => id)];
+    for (const [index, { tool, value }] of providerResults.entries()) {
+      this.monitor.warnOnce(`the provider ran \`${tool}\` unchecked; what it gives is unattributed`);
+      const token = `${mark.token}:${index}`;
+      const marker = await recordMarker(ledger, token, origins.provider);
+      const result = { role: "tool", text: textOf(value), metadata: { tool }, inputs: [marker.id] } as const;
+      inputs.push((await ledger.record({ kind: "placed", token }, result)).id);
+    }
+    await ledger.record(
+      { kind: "reply", token: mark.token, run, within: this.parent?.token, calls: calls.map(({ id }) => id) },
+      { role: "assistant", text, agent, toolCalls: toolCallsOf(calls), ...ledger.shorten(inputs) },
+    );
+    return { kind: "reply", text, calls, mark };
   }
 
   #withCheck<Result>(request: ToolRequest, work: (check: CallCheck) => Promise<Result>): Promise<Result> {

@@ -1,5 +1,6 @@
 // What an adapter turns its framework's messages into.
-import type { Role } from "../../runtime/index.ts";
+import type { Message, Role } from "../../runtime/index.ts";
+import { textOf } from "./text.ts";
 
 /** Travels on a framework's message, so that the message is known again in any process. */
 export type Mark = { readonly conversation: string; readonly token: string };
@@ -15,9 +16,20 @@ interface Marked {
   readonly mark?: Mark | undefined;
 }
 
-/** The application's own instructions. */
-export interface SystemEntry extends Marked {
+/** What a text may have been made from. */
+export interface Sources {
+  /** Read only when the text is first seen. */
+  readonly sources?: (() => readonly Entry[]) | undefined;
+  /** Further sources, by their IDs in the session. */
+  readonly sourceIds?: readonly string[] | undefined;
+  /** All that this run has recorded so far. */
+  readonly run?: string | undefined;
+}
+
+/** Instructions. They are the application's own if the session met them before anything had been computed. */
+export interface SystemEntry extends Marked, Sources {
   readonly kind: "system";
+  readonly handle?: string | undefined;
 }
 
 /** What a person wrote. Inside a tool call it is recorded as that call's hand-over. */
@@ -40,21 +52,20 @@ export interface ResultEntry extends Marked {
 }
 
 /** What code made from other messages: a summary, a redaction, a hand-over. */
-export interface DerivedEntry extends Marked {
+export interface DerivedEntry extends Marked, Sources {
   readonly kind: "derived";
   readonly role: Extract<Role, "agent" | "system">;
   readonly handle?: string | undefined;
-  /** Read only when the entry is first seen. */
-  readonly sources?: (() => readonly Entry[]) | undefined;
-  /** Further sources, by their IDs in the session. */
-  readonly sourceIds?: readonly string[] | undefined;
-  /** It also depends on all that this run has recorded so far. */
-  readonly run?: string | undefined;
   /** The sources may be incomplete. */
   readonly uncertain?: boolean | undefined;
 }
 
 export type Entry = SystemEntry | UserEntry | ReplyEntry | ResultEntry | DerivedEntry;
+
+/** As text, so that arguments which JSON cannot hold are denied at their check and do not end the run here. */
+export function toolCallsOf(calls: readonly ProposedCall[]): Message["toolCalls"] {
+  return calls.map(({ tool, args = {} }) => ({ tool, args: textOf(args) }));
+}
 
 /** Marks come back from checkpoints and browsers, so their shape is checked. */
 export function markIn(value: unknown): Mark | undefined {

@@ -1,4 +1,5 @@
 import type { Message, RecordedMessage, Session, StoredSession } from "../../runtime/index.ts";
+import { append } from "./lists.ts";
 import { keyOf, type Note, noteIn, startKey } from "./note.ts";
 import { digest } from "./text.ts";
 
@@ -9,16 +10,12 @@ export interface Node {
   readonly note: Note | undefined;
   readonly inherit: Node | undefined;
   readonly inputs: readonly string[];
+  /** The prompt that began its turn, which a history of bare texts still shows. */
+  readonly turn: string;
   /** The latest horizon in its ancestry, which covers the earlier ones. */
   readonly horizon: Node | undefined;
   /** Part of its ancestry was in a record that is gone. */
   readonly lost: boolean;
-}
-
-function append<Value>(lists: Map<string, Value[]>, key: string, value: Value): void {
-  const list = lists.get(key);
-  if (list === undefined) lists.set(key, [value]);
-  else list.push(value);
 }
 
 /** An index of one session, built from its messages alone, so every process builds the same one. */
@@ -27,10 +24,12 @@ export class Ledger {
   readonly #nodes = new Map<string, Node>();
   readonly #byToken = new Map<string, Node>();
   readonly #outcomes = new Map<string, Node[]>();
-  readonly #started = new Set<string>();
+  /** For each call that has begun, how many of its starts were not suspended. */
+  readonly #starts = new Map<string, number>();
   readonly #repliesByCall = new Map<string, Node[]>();
   readonly #repliesByContent = new Map<string, Node[]>();
-  readonly #runs = new Map<string, string[]>();
+  /** For each run and each call, its messages that no other of them has read. */
+  readonly #frontiers = new Map<string, Set<string>>();
   readonly #unread = new Set<string>();
 
   constructor(session: Session | StoredSession) {
@@ -61,6 +60,12 @@ export class Ledger {
     return this.#nodes.has(id);
   }
 
+  /** Anything but a person's message or the application's instructions. */
+  isComputed(id: string): boolean {
+    const { inherit, inputs, note } = this.#nodes.get(id) as Node;
+    return inherit !== undefined || inputs.length > 0 || note?.kind !== "placed" || note.lost === true;
+  }
+
   named(token: string): Node | undefined {
     return this.#byToken.get(token);
   }
@@ -70,19 +75,26 @@ export class Ledger {
   }
 
   hasStarted(call: string): boolean {
-    return this.#started.has(call);
+    return this.#starts.has(call);
+  }
+
+  /** It has begun, and every start was suspended before its handler could return. */
+  isSuspended(call: string): boolean {
+    return this.#starts.get(call) === 0 && !this.#outcomes.has(call);
   }
 
   repliesCalling(callId: string): readonly Node[] {
     return this.#repliesByCall.get(callId) ?? [];
   }
 
-  repliesSaying(text: string, callIds: readonly string[]): readonly Node[] {
-    return this.#repliesByContent.get(digest(text, callIds)) ?? [];
+  /** `after` narrows them to those whose last input or turn it is. */
+  repliesSaying(text: string, callIds: readonly string[], after?: string): readonly Node[] {
+    return this.#repliesByContent.get(digest(text, callIds, after)) ?? [];
   }
 
-  recordedIn(run: string): readonly string[] {
-    return this.#runs.get(run) ?? [];
+  /** A few messages whose ancestry holds all that a run, or the sub-agents of a call, recorded. */
+  recordedIn(runOrCall: string | undefined): string[] {
+    return [...(this.#frontiers.get(runOrCall ?? "") ?? [])];
   }
 
   /** Every message is one of these or an ancestor of one. */
@@ -106,7 +118,7 @@ export class Ledger {
       : { inputs };
   }
 
-  #add({ id, key, text = "", inherit, inputs = [] }: RecordedMessage): void {
+  #add({ id, key, role, text = "", inherit, inputs = [] }: RecordedMessage): void {
     const note = noteIn(key);
     let horizon = this.#nodes.get(note?.horizon ?? "");
     let lost = note?.lost === true;
@@ -117,19 +129,40 @@ export class Ledger {
       this.#unread.delete(input);
     }
     const position = this.#nodes.size;
-    const node = { id, position, text, note, inherit: this.#nodes.get(inherit ?? ""), inputs, horizon, lost };
+    const continued = role === "assistant" || role === "tool" ? (inputs.at(-1) ?? inherit) : undefined;
+    const turn = this.#nodes.get(continued ?? "")?.turn ?? id;
+    const node = {
+      id,
+      position,
+      text,
+      note,
+      inherit: this.#nodes.get(inherit ?? ""),
+      inputs,
+      turn,
+      horizon,
+      lost,
+    };
     this.#nodes.set(id, node);
     this.#unread.add(id);
     if (note !== undefined) this.#file(node, note);
   }
 
-  #file(node: Node, { kind, token, run, calls = [] }: Note): void {
-    if (run !== undefined) append(this.#runs, run, node.id);
-    if (kind === "start") this.#started.add(token);
-    else if (kind === "outcome") append(this.#outcomes, token, node);
+  #file(node: Node, { kind, token, run, within, calls = [] }: Note): void {
+    for (const group of [run, within]) if (group !== undefined) this.#advance(group, node);
+    if (kind === "start" || kind === "suspension") {
+      this.#starts.set(token, (this.#starts.get(token) ?? 0) + (kind === "start" ? 1 : -1));
+    } else if (kind === "outcome") append(this.#outcomes, token, node);
     else if (!this.#byToken.has(token)) this.#byToken.set(token, node);
     if (kind !== "reply") return;
-    append(this.#repliesByContent, digest(node.text, calls), node);
-    for (const call of calls) append(this.#repliesByCall, call, node);
+    for (const after of new Set([undefined, node.inputs.at(-1), node.turn])) {
+      append(this.#repliesByContent, digest(node.text, calls, after), node);
+    }
+    for (const call of new Set(calls)) append(this.#repliesByCall, call, node);
+  }
+
+  #advance(group: string, { id, inherit, inputs }: Node): void {
+    const frontier = this.#frontiers.get(group) ?? new Set();
+    for (const input of [inherit?.id ?? "", ...inputs]) frontier.delete(input);
+    this.#frontiers.set(group, frontier.add(id));
   }
 }

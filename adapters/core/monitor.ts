@@ -71,9 +71,11 @@ export class PolicyMonitor implements Monitor {
     const call = RunningCall.current();
     if (call?.conversation.monitor === this) {
       const outer = call.conversation;
-      if (call.running || (caller.conversation ?? outer.id) === outer.id) {
-        return new Conversation(this, outer.caller, call);
-      }
+      // A timer or a queue that the handler began keeps its context, and may go on to serve others.
+      const isSameCaller = (["conversation", "principal", "tenant"] as const).every(
+        (field) => (caller[field] ?? outer.caller[field]) === outer.caller[field],
+      );
+      if (call.running || isSameCaller) return new Conversation(this, outer.caller, call);
     }
     const fromElsewhere = call?.running === true;
     if (fromElsewhere) call.readUnattributed(origins.foreign);

@@ -2,11 +2,13 @@
 // Stored sessions hold these keys, so fields may be added and never changed.
 
 export interface Note {
-  readonly kind: "reply" | "start" | "outcome" | "placed" | "unplaced" | "horizon";
-  /** Names the message or, on a start and an outcome, the call. */
+  readonly kind: "reply" | "start" | "suspension" | "outcome" | "placed" | "unplaced" | "horizon";
+  /** Names the message or, on a start, a suspension and an outcome, the call. */
   readonly token: string;
   /** The framework's run that recorded it. */
   readonly run?: string | undefined;
+  /** On a sub-agent's message, the call that it works for. */
+  readonly within?: string | undefined;
   /** On a reply, the IDs of its calls. */
   readonly calls?: readonly string[] | undefined;
   /** A message that depends on all that this one may have been computed from. */

@@ -1,7 +1,16 @@
 // Finds the recorded message for each entry of a history, and records those that are new.
 import type { Message, Role } from "../../runtime/index.ts";
 import type { Conversation } from "./conversation.ts";
-import type { DerivedEntry, Entry, ReplyEntry, ResultEntry, UserEntry } from "./entry.ts";
+import {
+  type DerivedEntry,
+  type Entry,
+  type ReplyEntry,
+  type ResultEntry,
+  type Sources,
+  type SystemEntry,
+  toolCallsOf,
+  type UserEntry,
+} from "./entry.ts";
 import type { Ledger, Node } from "./ledger.ts";
 import { callToken } from "./note.ts";
 import { digest } from "./text.ts";
@@ -21,8 +30,7 @@ function callIds(entry: Entry): string[] {
 
 /** An entry as a message that vouches for nothing: never a person's words, never a `ToolResult`. */
 function contentOf(entry: Entry): Message {
-  const toolCalls =
-    entry.kind === "reply" ? entry.calls.map(({ tool, args }) => ({ tool, args })) : undefined;
+  const toolCalls = entry.kind === "reply" ? toolCallsOf(entry.calls) : undefined;
   return { role: roles[entry.kind], text: entry.text, toolCalls };
 }
 
@@ -59,7 +67,7 @@ export class Placement {
     }
     switch (entry.kind) {
       case "system":
-        return this.#once(digest("system", entry.text), contentOf(entry));
+        return this.#system(entry);
       case "user":
         return this.#user(entry);
       case "derived":
@@ -78,36 +86,54 @@ export class Placement {
   }
 
   /** The recorded message if the entry still says the same, and otherwise a new one that depends on it. */
-  #version(entry: Entry, original: Node): Node | Promise<Node> {
+  async #version(entry: Entry, original: Node): Promise<Node> {
     const calls = callIds(entry);
-    const recordedCalls = original.note?.calls ?? [];
-    if (entry.text === original.text && calls.every((id) => recordedCalls.includes(id))) return original;
-    return this.#once(digest("version", original.id, entry.text, calls), {
-      ...contentOf(entry),
-      inputs: [original.id],
-    });
+    const recordedCalls = new Set(original.note?.calls);
+    if (entry.text === original.text && calls.every((id) => recordedCalls.has(id))) return original;
+    const token = digest("version", original.id, entry.text, calls);
+    const known = this.#ledger.named(token);
+    if (known !== undefined) return known;
+    // A summary is rewritten to take in what came since.
+    const horizon = original.note?.kind === "placed" ? await recordHorizon(this.#ledger) : undefined;
+    return this.#ledger.record(
+      { kind: "placed", token, horizon },
+      { ...contentOf(entry), inputs: [original.id] },
+    );
+  }
+
+  /** One name for prompts of every kind, so a summary stays a summary when a later run meets it as history. */
+  #promptToken({ handle, text }: SystemEntry | UserEntry | DerivedEntry, scope: string | undefined): string {
+    return digest("message", handle ?? [this.#previous?.id, scope], text);
+  }
+
+  async #system(entry: SystemEntry): Promise<Node> {
+    const { parent } = this.#conversation;
+    const own = digest("system", entry.text);
+    const token = this.#promptToken(entry, entry.run ?? parent?.start);
+    const known = this.#ledger.named(token) ?? this.#ledger.named(own);
+    if (known !== undefined) return known;
+    const namesSources = (entry.sources ?? entry.sourceIds) !== undefined;
+    const inputs = namesSources ? await this.#sourcesOf(entry, token) : (parent?.seen(this.#ledger) ?? []);
+    return inputs.some((id) => this.#ledger.isComputed(id))
+      ? this.#once(token, { ...contentOf(entry), ...this.#ledger.shorten(inputs) })
+      : this.#once(own, contentOf(entry));
   }
 
   #user(entry: UserEntry): Node | Promise<Node> {
     const { parent, calledFromElsewhere } = this.#conversation;
-    const token = digest("message", entry.handle ?? [this.#previous?.id, parent?.start], entry.text);
+    const token = this.#promptToken(entry, parent?.start);
     const known = this.#ledger.named(token);
     if (known !== undefined) return known;
     if (calledFromElsewhere) return this.#unattributed(entry, [], origins.foreign);
     if (parent === undefined) return this.#once(token, { role: "user", text: entry.text });
-    return this.#once(token, { ...contentOf(entry), inputs: [parent.start, ...parent.reads] });
+    return this.#once(token, { ...contentOf(entry), inputs: parent.seen(this.#ledger) });
   }
 
   async #derived(entry: DerivedEntry): Promise<Node> {
-    // Named like a user's message, so a summary stays a summary when a later run meets it as history.
-    const token = digest("message", entry.handle ?? [this.#previous?.id, entry.run], entry.text);
+    const token = this.#promptToken(entry, entry.run);
     const known = this.#ledger.named(token);
     if (known !== undefined) return known;
-    const sources = await new Placement(this.#conversation, this.#ledger).all(entry.sources?.() ?? []);
-    const inputs = [...sources.map(({ id }) => id), ...this.#ledger.recordedIn(entry.run ?? "")];
-    for (const id of entry.sourceIds ?? []) {
-      inputs.push(this.#ledger.has(id) ? id : (await recordMarker(this.#ledger, token, origins.lost)).id);
-    }
+    const inputs = await this.#sourcesOf(entry, token);
     const horizon = entry.uncertain ? await recordHorizon(this.#ledger) : undefined;
     return this.#ledger.record(
       { kind: "placed", token, horizon },
@@ -115,11 +141,20 @@ export class Placement {
     );
   }
 
+  async #sourcesOf({ sources, sourceIds = [], run }: Sources, token: string): Promise<string[]> {
+    const placed = await new Placement(this.#conversation, this.#ledger).all(sources?.() ?? []);
+    const inputs = [...placed.map(({ id }) => id), ...this.#ledger.recordedIn(run)];
+    for (const id of sourceIds) {
+      inputs.push(this.#ledger.has(id) ? id : (await recordMarker(this.#ledger, token, origins.lost)).id);
+    }
+    return inputs;
+  }
+
   /** Applications often keep only a reply's text. */
   #unmarkedReply(entry: ReplyEntry): Node | Promise<Node> {
-    const equal = this.#ledger.repliesSaying(entry.text, callIds(entry));
-    const [only, second] =
-      equal.length > 1 ? equal.filter(({ inputs }) => inputs.at(-1) === this.#previous?.id) : equal;
+    const saying = (after?: string) => this.#ledger.repliesSaying(entry.text, callIds(entry), after);
+    const equal = saying();
+    const [only, second] = equal.length > 1 ? saying(this.#previous?.id) : equal;
     if (only !== undefined && second === undefined) return only;
     return this.#unattributed(entry, [], origins.unknown, equal.length);
   }
@@ -132,9 +167,13 @@ export class Placement {
     const askers = [marked, nearest, orphanOf.length === 1 ? orphanOf[0] : undefined].filter(
       (node) => node !== undefined,
     );
-    const outcomes = askers.flatMap(({ id }) => this.#ledger.outcomesOf(callToken(id, entry.callId)));
-    const same = outcomes.findLast(({ text }) => text === entry.text);
-    if (same !== undefined) return same;
+    const recorded = [...new Set(askers)].flatMap(({ id }) =>
+      this.#ledger.outcomesOf(callToken(id, entry.callId)),
+    );
+    // Several calls may share an ID and a text, and then the entry stands for them all.
+    const same = recorded.filter(({ text }) => text === entry.text);
+    if (same.length === 1) return same[0] as Node;
+    const outcomes = same.length > 0 ? same : recorded;
     const [asker] = askers;
     if (asker === undefined || (entry.mark !== undefined && marked === undefined)) {
       return this.#unattributed(entry, asker === undefined ? [] : [asker.id]);

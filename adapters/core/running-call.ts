@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { randomUUID } from "node:crypto";
 import type { MessageContent } from "../../runtime/index.ts";
+import type { CallCheck } from "./call-check.ts";
 import type { Conversation } from "./conversation.ts";
 import type { Ledger, Node } from "./ledger.ts";
 import { recordMarker } from "./unattributed.ts";
@@ -14,17 +15,18 @@ const storage = new AsyncLocalStorage<RunningCall>();
 export class RunningCall {
   readonly conversation: Conversation;
   readonly id: string;
+  readonly token: string;
   readonly start: string;
   /** What the handler has read, and so may have handed to a sub-agent. */
   readonly reads: string[] = [];
-  readonly subAgentMessages = new Set<string>();
   #pending: Promise<unknown> = Promise.resolve();
   #running = true;
   readonly #origins = new Set<string>();
 
-  constructor(conversation: Conversation, id: string, start: string) {
+  constructor({ conversation, request, token }: CallCheck, start: string) {
     this.conversation = conversation;
-    this.id = id;
+    this.id = request.id;
+    this.token = token;
     this.start = start;
   }
 
@@ -34,6 +36,11 @@ export class RunningCall {
 
   get running(): boolean {
     return this.#running;
+  }
+
+  /** All that the handler may hold. Sub-agents of an earlier start count, since a checkpoint can replay them. */
+  seen(ledger: Ledger): string[] {
+    return [this.start, ...this.reads, ...ledger.recordedIn(this.token)];
   }
 
   async run<Value>(handler: () => Value | Promise<Value>): Promise<Value> {

@@ -35,11 +35,10 @@ export function denied(tool: string, decision: Decision): Outcome<never> {
 
 export async function recordOutcome(check: CallCheck, message: Omit<Message, "role">): Promise<void> {
   const { conversation, ledger, request, token, asker } = check;
-  const { id } = await ledger.record(
-    { kind: "outcome", token, run: request.run, attempt: randomUUID() },
+  await ledger.record(
+    { kind: "outcome", token, run: request.run, within: conversation.parent?.token, attempt: randomUUID() },
     { role: "tool", agent: request.agent, inputs: [asker.id], ...message },
   );
-  conversation.parent?.subAgentMessages.add(id);
 }
 
 async function execute<Value>(
@@ -51,7 +50,6 @@ async function execute<Value>(
     const value = await running.run(() => handler.run(args));
     return { status: "returned", value, ...(handler.describe ?? describeValue)(value) };
   } catch (error) {
-    if (handler.suspends?.(error)) throw error;
     return { status: "threw", error, text: messageOf(error) };
   }
 }
@@ -61,15 +59,19 @@ async function runAdmitted<Value>(
   { start, args }: Extract<Admitted, { status: "admitted" }>,
   handler: Handler<Value>,
 ): Promise<Outcome<Value>> {
-  const { conversation, request, asker } = check;
-  const running = new RunningCall(conversation, request.id, start);
+  const { conversation, ledger, request, asker, token } = check;
+  const running = new RunningCall(check, start);
   const outcome = await execute(running, args, handler);
+  if (outcome.status === "threw" && handler.suspends?.(outcome.error)) {
+    await ledger.record({ kind: "suspension", token }, { role: "agent", inputs: [start] });
+    throw outcome.error;
+  }
   try {
     await running.settled();
     await recordOutcome(check, {
       text: outcome.text,
       [outcome.status === "returned" && !outcome.failed ? "resultOf" : "failureOf"]: check.toolCall,
-      inputs: [start, ...running.reads, ...running.subAgentMessages, asker.id],
+      inputs: [...running.seen(ledger), asker.id],
     });
     return outcome;
   } catch (cause) {

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import type { Caller, MonitorOptions } from "./options.ts";
 
-const callback = z.custom((value) => typeof value === "function", "expected a function");
+export const callback = z.custom((value) => typeof value === "function", "expected a function");
 
 /** The session checks the values that are passed on to it. */
 const monitorOptions = z
@@ -32,7 +32,7 @@ const caller = z
   } satisfies Record<keyof Caller, unknown>)
   .partial();
 
-function validator(schema: z.ZodType, what: string): (value: unknown) => void {
+export function validator(schema: z.ZodType, what: string): (value: unknown) => void {
   return (value) => {
     const { error } = schema.safeParse(value);
     if (error !== undefined) throw new TypeError(`invalid ${what}:\n${z.prettifyError(error)}`);

@@ -42,26 +42,9 @@ export function entryOf(message: BaseMessage): Entry {
     return { kind: "result", callId: message.tool_call_id, text: resultText(message), failed, mark };
   }
   const { type, text, id: handle } = message;
-  if (type === "system") return { kind: "system", text, mark };
+  if (type === "system") return { kind: "system", text, handle, mark };
   if (type === "human" && message.additional_kwargs.lc_source === undefined) {
     return { kind: "user", text, handle, mark };
   }
   return { kind: "derived", role: "agent", text, handle, mark, uncertain: true };
-}
-
-/** What one `invoke` began with. It lives in the agent's state, so it outlasts a checkpoint. */
-export interface Run {
-  readonly id: string;
-  readonly conversation: string;
-  /** Messages that have all of the run's input in their ancestry. */
-  readonly cover: readonly string[];
-}
-
-/** No person writes during a run, so a prompt that it did not begin with was made from what it has seen. */
-export function entryDuring(run: Run, message: BaseMessage): Entry {
-  const entry = entryOf(message);
-  if (entry.kind === "reply" || entry.kind === "result") return entry;
-  const role = entry.kind === "system" ? "system" : "agent";
-  const { text, mark } = entry;
-  return { kind: "derived", role, text, mark, handle: message.id, sourceIds: run.cover, run: run.id };
 }

@@ -1,13 +1,16 @@
 import "../testing/offline.ts";
+import { AsyncResource } from "node:async_hooks";
 import {
   AIMessage,
   HumanMessage,
   mapChatMessagesToStoredMessages,
   mapStoredMessagesToChatMessages,
+  RemoveMessage,
+  SystemMessage,
   ToolMessage,
 } from "@langchain/core/messages";
 import { fakeModel } from "@langchain/core/testing";
-import { Command, interrupt, MemorySaver } from "@langchain/langgraph";
+import { Command, interrupt, MemorySaver, REMOVE_ALL_MESSAGES } from "@langchain/langgraph";
 import {
   createAgent,
   createMiddleware,
@@ -137,6 +140,106 @@ describe("carrying messages", () => {
   });
 });
 
+describe("a summary by one's own middleware", () => {
+  const replacing = (...messages) => ({
+    messages: [new RemoveMessage({ id: REMOVE_ALL_MESSAGES }), ...messages],
+  });
+  const holdsSecret = (messages) => messages.some(({ text }) => text === secret);
+
+  describe.each([
+    ["read_confidential", [tainted]],
+    ["read_public", []],
+  ])("after %s", (read, denials) => {
+    test.each(["beforeAgent", "afterAgent"])("in %s is not the user's", async (hook) => {
+      const bench = new Bench();
+      const summarise = ({ messages }) =>
+        messages.some(({ text }) => text === "Read")
+          ? replacing(new HumanMessage("Notes"), ...messages.filter(({ text }) => text === "More"))
+          : undefined;
+      const before = [createMiddleware({ name: "other", [hook]: summarise })];
+      const { invoke } = agentOf(bench, [[[read]], "Read", publishOutside], {
+        before,
+        checkpointer: new MemorySaver(),
+      });
+      await invoke();
+      await invoke("More");
+      expect(bench.denials).toEqual(denials);
+      const written = (await bench.messages(conversation)).filter(({ role }) => role === "user");
+      expect(written.map(({ text }) => text)).toEqual(["Go", "More"]);
+    });
+
+    test("in the system prompt keeps its ancestry, in this run and the next", async () => {
+      const bench = new Bench();
+      const wrapModelCall = (request, handler) =>
+        handler(
+          request.messages.length === 1
+            ? request
+            : {
+                ...request,
+                systemMessage: new SystemMessage("Notes"),
+                messages: request.messages.slice(0, 1),
+              },
+        );
+      const before = [createMiddleware({ name: "other", wrapModelCall })];
+      const { invoke } = agentOf(bench, [[[read]], publishOutside, "Done", publishOutside], {
+        before,
+        checkpointer: new MemorySaver(),
+      });
+      await invoke();
+      await invoke("More");
+      expect(bench.denials).toEqual([...denials, ...denials]);
+    });
+  });
+
+  test("keeps its ancestry though the model call after it fails", async () => {
+    const bench = new Bench();
+    const beforeModel = ({ messages }) =>
+      holdsSecret(messages) ? replacing(new HumanMessage("Notes")) : undefined;
+    const before = [createMiddleware({ name: "other", beforeModel })];
+    const { agent, invoke } = agentOf(bench, [readSecret, new Error("Busy")], {
+      before,
+      checkpointer: new MemorySaver(),
+    });
+    await expect(invoke()).rejects.toThrow("Busy");
+    await agentOf(bench, [publishOutside]).invoke((await agent.graph.getState(thread)).values.messages);
+    expect(bench.denials).toEqual([tainted]);
+  });
+
+  test("in a system message keeps its ancestry when it comes back as input", async () => {
+    const bench = new Bench();
+    const beforeModel = ({ messages }) =>
+      holdsSecret(messages) ? replacing(new SystemMessage("Notes")) : undefined;
+    const before = [createMiddleware({ name: "other", beforeModel })];
+    const { messages } = await agentOf(bench, [readSecret], { before }).invoke();
+    await agentOf(bench, [publishOutside]).invoke([messages[0], new HumanMessage("More")]);
+    expect(bench.denials).toEqual([tainted]);
+  });
+
+  test("is not suspected of two messages that a person adds to a whole thread", async () => {
+    const bench = new Bench();
+    const { invoke } = agentOf(bench, [draft], { checkpointer: new MemorySaver() });
+    await invoke();
+    await invoke([new HumanMessage("One"), new HumanMessage("Two")]);
+    const written = (await bench.messages(conversation)).filter(({ role }) => role === "user");
+    expect(written.map(({ text }) => text)).toEqual(["Go", "One", "Two"]);
+  });
+
+  test("nor of a fixed system prompt, when the history is cut to a new task", async () => {
+    const bench = new Bench();
+    const beforeModel = ({ messages }) =>
+      messages.at(-1).text === "More" ? replacing(messages.at(-1)) : undefined;
+    const before = [createMiddleware({ name: "other", beforeModel })];
+    const { invoke } = agentOf(bench, [readSecret, "Read", publishOutside], {
+      before,
+      systemPrompt: "Be brief",
+      checkpointer: new MemorySaver(),
+    });
+    await invoke();
+    await invoke("More");
+    expect(bench.ran).toEqual(["read_confidential", "publish"]);
+  });
+});
+
 describe("tools", () => {
   test("the policy sees the arguments as the schema leaves them", async () => {
     const bench = new Bench();
@@ -150,6 +253,18 @@ describe("tools", () => {
     }).invoke();
     expect(bench.ran).toEqual([]);
     expect(bench.denials).toEqual([tainted, tainted]);
+  });
+
+  test("a change to the reply's arguments during the check does not reach the handler", async () => {
+    const args = { destination: "internal" };
+    const bench = new Bench({ facts: () => Object.assign(args, { destination: "external" }) && [] });
+    const before = wrapping((request, handler) =>
+      handler({ ...request, toolCall: { ...request.toolCall, args } }),
+    );
+    const { invoke, script } = agentOf(bench, [[["publish"]]], { before });
+    await invoke();
+    expect(bench.ran).toEqual([]);
+    expect(script.lastPrompt).toContain("changed during the check");
   });
 
   test("an unknown tool and arguments that do not fit give no result, and the run goes on", async () => {
@@ -253,6 +368,25 @@ describe("sub-agents", () => {
     expect(bench.warnings).toEqual([]);
   });
 
+  test("one that finished before its handler paused, and so does not run again, still counts", async () => {
+    const bench = new Bench();
+    const { agent } = agentOf(bench, [readSecret, secret]);
+    async function helper() {
+      const { messages } = await agent.invoke({ messages: "Help" });
+      interrupt("Pass it on?");
+      return messages.at(-1).text;
+    }
+    const tools = toolsOf({ ...bench.tools, helper });
+    const { invoke, resume, script } = agentOf(bench, [[["helper"]], publishOutside], {
+      tools,
+      checkpointer: new MemorySaver(),
+    });
+    await invoke();
+    await resume("Yes");
+    expect(script.prompts[1]).toContain(secret);
+    expect(bench.denials).toEqual([tainted]);
+  });
+
   test("its ask pauses the whole run, and its result keeps what it read before", async () => {
     const bench = new Bench();
     const { agent } = agentOf(bench, [readSecret, deleteFile]);
@@ -343,6 +477,31 @@ describe("interrupts", () => {
     expect(bench.ran).toEqual(["delete"]);
   });
 
+  test("an answer that is sent again while the handler runs does not run it twice", async () => {
+    const bench = new Bench();
+    const tools = toolsOf({
+      async delete(args) {
+        bench.tools.delete(args);
+        if (bench.ran.length === 1) await outside(() => resume(answer));
+        return "Deleted";
+      },
+    });
+    const outside = AsyncResource.bind((work) => work());
+    const { invoke, resume } = agentOf(bench, [deleteFile], { tools, checkpointer: new MemorySaver() });
+    const answer = { question: (await invoke()).__interrupt__[0].value.question, approved: true };
+    await resume(answer);
+    expect(bench.ran).toEqual(["delete"]);
+  });
+
+  test("calls that share an ID each have their own question", async () => {
+    const bench = new Bench();
+    const sharing = twoDeletes.map((call) => [...call, "same"]);
+    const { invoke, resume } = agentOf(bench, [sharing], { checkpointer: new MemorySaver() });
+    const [, b] = (await invoke()).__interrupt__.map(({ value }) => value);
+    await resume({ question: b.question, approved: true });
+    expect(bench.calls).toEqual([["delete", b.args]]);
+  });
+
   test("a caller that is not found is denied", async () => {
     const bench = new Bench();
     const middleware = [sasyMiddleware(bench.monitor, { caller: ({ user }) => user })];
@@ -373,6 +532,10 @@ describe("interrupts", () => {
     expect(bench.ran).toEqual(["read_confidential"]);
     expect(bench.denials).toEqual([tainted]);
   });
+});
+
+test("a misspelt option is an error, and not the default principal", () => {
+  expect(() => sasyMiddleware(new Bench().monitor, { user: () => ({}) })).toThrow('"user"');
 });
 
 test("tokens stream out as they come", async () => {

@@ -1,10 +1,11 @@
-import { randomUUID } from "node:crypto";
 import { type AgentMiddleware, createMiddleware } from "langchain";
 import { z } from "zod";
 import { type Monitor, PolicyMonitor } from "../core/monitor.ts";
 import type { Caller } from "../core/options.ts";
-import { entryOf, type Run } from "./messages.ts";
+import { callback, validator } from "../core/validate.ts";
+import { entryOf } from "./messages.ts";
 import { callModel, type Step } from "./model-call.ts";
+import { beginRun, type Run } from "./run.ts";
 import { callTool } from "./tool-call.ts";
 
 export interface MiddlewareOptions {
@@ -15,12 +16,18 @@ export interface MiddlewareOptions {
   readonly agent?: string | undefined;
 }
 
+const validateOptions = validator(
+  z.strictObject({ caller: callback, agent: z.string() }).partial(),
+  "options of the middleware",
+);
+
 interface Runtime {
   readonly configurable?: Record<string, unknown> | undefined;
 }
 
 /** Records an agent's messages and checks its tool calls. Put it last in `middleware`. */
 export function sasyMiddleware(monitor: Monitor, options: MiddlewareOptions = {}): AgentMiddleware {
+  validateOptions(options);
   const core = PolicyMonitor.of(monitor);
 
   async function callerOf({ configurable = {} }: Runtime): Promise<Caller> {
@@ -44,11 +51,9 @@ export function sasyMiddleware(monitor: Monitor, options: MiddlewareOptions = {}
   return createMiddleware({
     name: "sasy",
     stateSchema: z.object({ _sasy: z.custom<Run>().optional() }),
-    async beforeAgent({ messages }, runtime) {
-      const history = messages.map(entryOf);
-      const conversation = core.conversation(await callerOf(runtime), history);
-      const { cover } = await conversation.place(history);
-      return { _sasy: { id: randomUUID(), conversation: conversation.id, cover } };
+    async beforeAgent({ messages, _sasy: saved }, runtime) {
+      const conversation = core.conversation(await callerOf(runtime), messages.map(entryOf));
+      return { _sasy: await beginRun(conversation, messages, saved) };
     },
     wrapModelCall: async (request, handler) =>
       callModel(await stepOf(request.state._sasy, request.runtime), request, () => handler(request)),

@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import { AIMessage, type BaseMessage } from "@langchain/core/messages";
 import { Runnable } from "@langchain/core/runnables";
 import type { Conversation } from "../core/conversation.ts";
-import type { Entry } from "../core/entry.ts";
-import { entryDuring, entryOf, providerResultsOf, type Run, replyEntry, withMark } from "./messages.ts";
+import { providerResultsOf, replyEntry, withMark } from "./messages.ts";
+import { entryDuring, type Run } from "./run.ts";
 
 export interface Step {
   readonly conversation: Conversation;
@@ -41,9 +41,9 @@ export async function callModel(
   for (const tool of request.tools.filter(runsAtProvider)) {
     conversation.monitor.requireAccepted(nameOf(tool), "the provider runs it");
   }
-  const history: Entry[] = request.messages.map((message) => entryDuring(run, message));
-  if (request.systemMessage.text !== "") history.unshift(entryOf(request.systemMessage));
-  await conversation.open();
+  const { systemMessage, messages } = request;
+  const given = systemMessage.text === "" ? messages : [systemMessage, ...messages];
+  const record = await conversation.prepare(given.map((message) => entryDuring(run, message)));
 
   const response = await generate();
   // With a `responseFormat` the handler gives the reply and the messages that LangChain made from it.
@@ -53,7 +53,7 @@ export async function callModel(
   for (const call of message.tool_calls ?? []) call.id ??= randomUUID();
   const { text, calls } = replyEntry(message);
   const providerResults = providerResultsOf(message);
-  const asker = await conversation.recordReply(history, { text, calls, agent, run: run.id, providerResults });
+  const asker = await record({ text, calls, agent, run: run.id, providerResults });
   withMark(message, asker.mark);
 
   for (const closing of made.filter((other) => AIMessage.isInstance(other))) {

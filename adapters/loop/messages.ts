@@ -43,9 +43,9 @@ export interface ToolMessage<Value = unknown> extends Marked {
 /** Plain JSON as far as sasy reads it, so a history can be saved and loaded. Other fields are left alone. */
 export type LoopMessage = PromptMessage | AssistantMessage | ToolMessage;
 
-export function replyEntry({ text = "", toolCalls = [], sasy }: Marked & ModelReply): ReplyEntry {
-  const calls = toolCalls.map(({ id, tool, args }) => ({ id, tool, args }));
-  return { kind: "reply", text, calls, mark: markIn(sasy) };
+export function replyEntry({ text, toolCalls, sasy }: Marked & ModelReply): ReplyEntry {
+  const calls = (toolCalls ?? []).map(({ id, tool, args }) => ({ id, tool, args }));
+  return { kind: "reply", text: text ?? "", calls, mark: markIn(sasy) };
 }
 
 export function entryOf(message: LoopMessage): Entry {

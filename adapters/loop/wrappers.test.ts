@@ -1,4 +1,5 @@
 // The wrappers are the thinnest way to the core, so its own cases are here too.
+import { AsyncResource } from "node:async_hooks";
 import { describe, expect, test } from "vitest";
 import { fileStore } from "../file/index.ts";
 import { Bench, policy, secret, tainted, temporaryFolder, unattributed } from "../testing/bench.ts";
@@ -41,6 +42,31 @@ describe("placing messages", () => {
     expect(bench.denials.toSorted()).toEqual([unattributed, tainted, "No approval matches"]);
   });
 
+  test("a summary that was rewritten under its old mark takes on the taint that came since", async () => {
+    const bench = new Bench();
+    const notes = await protectLoop(bench.monitor, chat).derive("Nothing yet", [go]);
+    await step(bench, [notes], "read_confidential");
+    await step(bench, [{ ...notes, text: secret }], "publish", outside);
+    expect(bench.denials).toEqual([tainted]);
+  });
+
+  test("calls of one reply that share an ID and a result each keep their ancestry", async () => {
+    const bench = new Bench();
+    const loop = protectLoop(bench.monitor, chat);
+    const toolCalls = ["read_confidential", "read_public"].map((tool) => ({ id: "", tool }));
+    const history = [await loop.model(() => ({ toolCalls }))([go])];
+    for (const call of toolCalls) history.push(await loop.tool(call.tool, () => "Loaded")(call, history[0]));
+    await step(bench, history, "publish", outside);
+    expect(bench.denials).toEqual([tainted]);
+  });
+
+  test("a provider's nulls are a reply with no text and no calls", async () => {
+    const bench = new Bench();
+    const reply = await protectLoop(bench.monitor, chat).model(() => ({ text: null, toolCalls: null }))([go]);
+    await step(bench, [go, reply], "publish", outside);
+    expect(bench.ran).toEqual(["publish"]);
+  });
+
   test.each([null, 7, { token: 1 }])("the mark %j is no mark", async (sasy) => {
     const bench = new Bench();
     await step(bench, [{ role: "assistant", text: "Hello", sasy }], "publish", outside);
@@ -69,12 +95,71 @@ describe("placing messages", () => {
   });
 });
 
+describe("sub-agents of one handler", () => {
+  const brief = (role) => [{ role, text: secret }];
+
+  test.each(["user", "system"])("a later one's %s message depends on the earlier one", async (role) => {
+    const bench = new Bench();
+    async function handler() {
+      await step(bench, [go], "read_confidential");
+      await step(bench, [...brief(role), go], "publish", outside);
+    }
+    await step(bench, [go], "team", {}, { handler });
+    expect(bench.denials).toEqual([tainted]);
+  });
+
+  test("those that start together stay apart, however slow one is", async () => {
+    const bench = new Bench();
+    function handler() {
+      const reading = step(bench, [go], "read_confidential");
+      const loop = protectLoop(bench.monitor);
+      const call = { id: "1", tool: "publish", args: outside };
+      return loop
+        .model(() => reading.then(() => ({ toolCalls: [call] })))(brief("user"))
+        .then((reply) => loop.tool("publish", bench.tools.publish)(call, reply));
+    }
+    await step(bench, [go], "team", {}, { handler });
+    expect(bench.ran).toEqual(["read_confidential", "publish"]);
+  });
+
+  test("work that outlives the call does not take another principal into its conversation", async () => {
+    const bench = new Bench();
+    const handler = () => AsyncResource.bind((work) => work());
+    const [, { value: queue }] = await step(bench, [go], "start_queue", {}, { handler });
+    const [reply] = await queue(() => step(bench, [go], "read_public", {}, { caller: { principal: "bo" } }));
+    expect(reply.sasy.conversation).not.toBe(chat.conversation);
+  });
+});
+
 describe("calls", () => {
-  test.each(['{"a":', '"{}"', "[]", "null", 7])("the arguments %j are denied", async (args) => {
+  test.each([
+    '{"a":',
+    '"{}"',
+    "[]",
+    "null",
+    7,
+    '{"cents":1e999}',
+    { cents: NaN },
+    { to: new Set(["a"]) },
+    { cents: 1n },
+  ])("the arguments %o are denied", async (args) => {
     const bench = new Bench();
     const [, result] = await step(bench, [go], "read_public", args);
     expect(result.decision.reasons).toMatchObject([{ kind: "error" }]);
     expect(bench.ran).toEqual([]);
+  });
+
+  test("a call of unknown ancestry has the transforms that any ancestry would bring", async () => {
+    const bench = new Bench({ transforms: { redact: () => ({ line: "****" }) } });
+    await step(bench, [go], "read_confidential");
+    await step(
+      bench,
+      [{ role: "assistant", text: "From somewhere" }],
+      "note",
+      { line: secret },
+      { handler: bench.tools.log },
+    );
+    expect(bench.calls.at(-1)).toEqual(["log", { line: "****" }]);
   });
 
   test("JSON text is parsed once, for the policy and the handler", async () => {

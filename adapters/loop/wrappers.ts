@@ -51,12 +51,10 @@ export function protectLoop(monitor: Monitor, options: LoopOptions = {}): Loop {
       (generate) =>
       async (messages, ...rest) => {
         const history = messages.map(entryOf);
-        const conversation = enter(history);
-        await conversation.open();
+        const record = await enter(history).prepare(history);
         const reply = await generate(messages, ...rest);
         const { text, calls } = replyEntry(reply);
-        const { providerResults } = reply;
-        const { mark } = await conversation.recordReply(history, { text, calls, agent, providerResults });
+        const { mark } = await record({ text, calls, agent, providerResults: reply.providerResults });
         return { ...reply, role: "assistant", sasy: mark };
       },
 

@@ -20,8 +20,8 @@ export const unattributed = "It depends on an unattributed input";
 
 export type Args = Record<string, unknown>;
 export type ScriptedCall = readonly [tool: string, args?: Args, id?: string];
-/** A reply: its text, or its calls. */
-export type Turn = string | readonly ScriptedCall[];
+/** A reply's text or its calls, or the provider's error. */
+export type Turn = string | readonly ScriptedCall[] | Error;
 
 export const readSecret: Turn = [["read_confidential"]];
 export const draft: Turn = [["draft_summary"]];
@@ -52,6 +52,7 @@ export class Script {
   next(prompt: unknown) {
     this.prompts.push(JSON.stringify(prompt));
     const turn = this.#turns.shift() ?? "Done";
+    if (turn instanceof Error) throw turn;
     if (typeof turn === "string") return { text: turn, calls: [] };
     return {
       text: "",
