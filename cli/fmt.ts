@@ -2,12 +2,14 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Diagnostic } from "../compiler/diagnostics/diagnostic.ts";
 import { formatDiagnostic } from "../compiler/diagnostics/format.ts";
+import { generatedMarker } from "../compiler/emit/marker.ts";
 import { visibleLine } from "../compiler/text/visible.ts";
 import type { SourceFile } from "../grammar/tree.ts";
 import { defineCommand, exitStatus } from "./command.ts";
 import { InputError } from "./errors.ts";
 import { readUtf8, writeAtomically } from "./files.ts";
-import { counted, print, printJson, warn } from "./output.ts";
+import { flag } from "./options.ts";
+import { counted, note, print, printJson, warn } from "./output.ts";
 
 interface Outcome {
   readonly file: string;
@@ -26,6 +28,13 @@ async function policiesAt(path: string): Promise<string[]> {
   });
   if (found.length === 0) throw new InputError("this folder holds no .dl file", { file: path });
   return found.sort().map((name) => join(path, name));
+}
+
+/** Formatting what `compile --emit souffle` wrote would put it out of date. */
+function isAuthored({ path, text }: SourceFile): boolean {
+  if (!text.startsWith(generatedMarker)) return true;
+  note(path, "skipped, since sasy generated it");
+  return false;
 }
 
 async function formatFiles(files: readonly SourceFile[], write: boolean): Promise<Outcome[]> {
@@ -62,15 +71,11 @@ export const fmtCommand = defineCommand({
         demandOption: true,
         describe: "Policies, or folders of them",
       })
-      .option("check", {
-        type: "boolean",
-        default: false,
-        describe: "Write nothing, and fail if a file would change",
-      }),
-  run: async ({ paths, check, json }) => {
+      .option("check", flag("Write nothing, and fail if a file would change")),
+  run: async ({ paths, check = false, json }) => {
     const names = new Set((await Promise.all(paths.map(policiesAt))).flat());
     // All are read first, so that an unreadable one stops the command before it writes anything.
-    const files = [...names].map((path) => ({ path, text: readUtf8(path) }));
+    const files = [...names].map((path) => ({ path, text: readUtf8(path) })).filter(isAuthored);
     const outcomes = await formatFiles(files, !check);
     const diagnostics = outcomes.flatMap((outcome) => outcome.diagnostics);
     for (const diagnostic of diagnostics) warn(formatDiagnostic(diagnostic));

@@ -23,7 +23,7 @@ export function entriesOf(folder: string): { files: string[]; folders: string[] 
 }
 
 /** Links are followed, and each folder is visited once, by its shallowest path. */
-export function filesUnder(root: string): string[] {
+export function filesUnder(root: string, onSkipped = note): string[] {
   const found: string[][] = [];
   const pending = new Map([[realpathSync(root), root]]);
   for (const folder of pending.values()) {
@@ -36,7 +36,7 @@ export function filesUnder(root: string): string[] {
       }
     } catch (error) {
       if (folder === root) throw error;
-      note(folder, `skipped, since it cannot be read: ${causeOf(error)}`);
+      onSkipped(folder, `skipped, since it cannot be read: ${causeOf(error)}`);
     }
   }
   return found.flat().sort();

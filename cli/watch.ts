@@ -1,46 +1,79 @@
-import { readdirSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+import { statSync } from "node:fs";
+import { basename, dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ExitStatus } from "./command.ts";
+import { entriesOf, filesUnder } from "./folders.ts";
 import { formatProblem, problemOf, warn } from "./output.ts";
+import { hasSessionExtension } from "./sessions/file.ts";
 
-/** A run tells of each file before it reads it, or as soon as it knows of it. */
-export type Reads = (file: string) => void;
+/** A run tells of each file or folder before it reads it, or as soon as it knows of it. */
+export type Reads = (path: string) => void;
+
+/** Describes part of the disk, in words that change when it does. */
+type Look = () => string;
 
 const pollMilliseconds = 200;
 
-function stampOf(path: string): string {
+function inputsAmong(files: readonly string[]): string {
+  return files
+    .filter((file) => hasSessionExtension(file) || /\.dl$|^functors\./i.test(basename(file)))
+    .join("\0");
+}
+
+function lookAt(path: string): string {
+  const stats = statSync(path);
+  if (stats.isDirectory()) return inputsAmong(filesUnder(path, () => undefined));
+  return `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
+}
+
+function seenBy(look: Look): string {
   try {
-    const stats = statSync(path);
-    if (!stats.isDirectory()) return `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
-    return readdirSync(path)
-      .filter((name) => /\.(dl|jsonl|ya?ml)$|^functors\./i.test(name))
-      .join("/");
+    return look();
   } catch {
     return "unreadable";
   }
 }
 
-/**
- * Runs once or, under `watch`, again whenever a file that it read changes or an input appears beside one.
- * Polling sees an editor that saves by renaming, and a mounted folder, where change events get lost.
- */
+/** What a run has read, and how it looked then. */
+class Snapshot {
+  readonly #seen = new Map<string, readonly [Look, string]>();
+
+  add(path: string): void {
+    const folder = dirname(path);
+    this.#take(`at ${path}`, () => lookAt(path));
+    this.#take(`in ${folder}`, () => inputsAmong(entriesOf(folder).files));
+  }
+
+  /** Polling sees an editor that saves by renaming, and a mounted folder, where change events get lost. */
+  async changed(): Promise<void> {
+    for (let pause = pollMilliseconds; ; ) {
+      await sleep(pause);
+      const start = performance.now();
+      if ([...this.#seen.values()].some(([look, earlier]) => seenBy(look) !== earlier)) return;
+      // A large tree is polled less often, so that watching it takes little of a core.
+      pause = Math.max(pollMilliseconds, 20 * (performance.now() - start));
+    }
+  }
+
+  #take(key: string, look: Look): void {
+    if (!this.#seen.has(key)) this.#seen.set(key, [look, seenBy(look)]);
+  }
+}
+
+/** Runs once or, under `watch`, again when a file that it read changes, or an input appears where it looked. */
 export async function runOrWatch(
   watch: boolean | undefined,
   run: (reads: Reads) => Promise<ExitStatus>,
 ): Promise<ExitStatus> {
   if (!watch) return run(() => undefined);
   for (;;) {
-    const stamps = new Map<string, string>();
+    const snapshot = new Snapshot();
     try {
-      await run((file) => {
-        for (const path of [file, dirname(file)]) if (!stamps.has(path)) stamps.set(path, stampOf(path));
-      });
+      await run((path) => snapshot.add(path));
     } catch (error) {
       warn(formatProblem(problemOf(error)));
     }
     warn("Watching for changes. Press Ctrl+C to stop.");
-    do await sleep(pollMilliseconds);
-    while ([...stamps].every(([path, stamp]) => stampOf(path) === stamp));
+    await snapshot.changed();
   }
 }

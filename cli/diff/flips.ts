@@ -4,6 +4,7 @@ import type { Progress } from "../progress.ts";
 import type { Moment } from "../query/evaluate.ts";
 import { actionsOf } from "../sessions/describe.ts";
 import type { SessionFile } from "../sessions/file.ts";
+import { changesBetween, type Drift } from "./drift.ts";
 import type { Side } from "./side.ts";
 
 /** A rule that holds for an action under one policy and not under the other. */
@@ -35,6 +36,7 @@ const effects = { block: "blocks", ask: "asks", error: "fails" } as const;
 
 export class Comparison {
   readonly flips: Flip[] = [];
+  readonly drifts = new Map<string, Drift>();
   decisions = 0;
   readonly #old: Side;
   readonly #new: Side;
@@ -52,7 +54,11 @@ export class Comparison {
       for (const [index, action] of actionsOf(check.event).entries()) {
         const [old, changed] = [before?.[index], after?.[index]];
         this.decisions += 1;
-        if (old === undefined || changed === undefined || old.verdict === changed.verdict) continue;
+        if (old === undefined || changed === undefined) continue;
+        if (old.verdict === changed.verdict) {
+          for (const change of changesBetween(old, changed)) this.#count(change, file, line);
+          continue;
+        }
         const causes = causesOf(
           { side: this.#old, decision: old },
           { side: this.#new, decision: changed },
@@ -64,6 +70,12 @@ export class Comparison {
       }
       progress.update(() => `${this.decisions} compared, now at ${file}:${line}`);
     }
+  }
+
+  #count(change: string, file: string, line: number): void {
+    const drift = this.drifts.get(change) ?? { change, count: 0, file, line };
+    drift.count += 1;
+    this.drifts.set(change, drift);
   }
 }
 

@@ -58,10 +58,43 @@ test("--json has both decisions of each flip", () => {
 });
 
 test("a change that flips nothing is status 0, and having nothing to compare is not", () => {
-  const { sasy } = project({ ...files, "new.dl": policy.replace("stay here", "stay"), "empty.jsonl": "" });
+  const { sasy } = project({ ...files, "new.dl": `\n\n${policy}`, "empty.jsonl": "" });
   expect(sasy("diff", "old.dl", "new.dl", "logs")).toMatchObject({
     status: 0,
     stdout: "0 of 6 decisions flipped\n",
   });
   expect(sasy("diff", "old.dl", "new.dl", "empty.jsonl").status).toBe(2);
+});
+
+test("other reasons and transforms under the same verdict are listed, and flip nothing", () => {
+  const { sasy } = project({
+    ...files,
+    "old.dl": `${policy}ApplyTransform(idx, "redact") :- Actions(idx, a), IsTool(a, "list").`,
+    "new.dl": policy.replace("stay here", "stay"),
+  });
+  expect(sasy("diff", "old.dl", "new.dl", "logs")).toEqual({
+    status: 0,
+    stderr: "",
+    stdout: `Same verdict, other reasons or transforms
+  no longer gives the block reason "Secrets stay here"
+    logs/a.jsonl:5 and 1 more
+  now gives the block reason "Secrets stay"
+    logs/a.jsonl:5 and 1 more
+  no longer has the transform "redact"
+    logs/b.yaml:3
+
+0 of 6 decisions flipped
+`,
+  });
+});
+
+test("a file that both policies include is named, since a change to it cannot show", () => {
+  const root = '#include "rules.dl"';
+  const { stderr } = project({ ...files, "old.dl": root, "new.dl": root, "rules.dl": policy }).sasy(
+    "diff",
+    "old.dl",
+    "new.dl",
+    "logs",
+  );
+  expect(stderr).toMatch(/^rules\.dl: note: both policies include this very file.*\n$/);
 });

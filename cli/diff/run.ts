@@ -1,11 +1,14 @@
+import type { Analysis } from "../../compiler/check/index.ts";
 import { type CommonOptions, type ExitStatus, exitStatus } from "../command.ts";
 import { InputError } from "../errors.ts";
+import { identityOf } from "../folders.ts";
 import { functorsFile, loadFunctors } from "../functors.ts";
-import { counted, print, printJson } from "../output.ts";
+import { counted, note, print, printJson } from "../output.ts";
 import { analyseFile } from "../policy.ts";
 import { Progress } from "../progress.ts";
 import { sessionFilesAt } from "../sessions/discover.ts";
 import { readSessionFile } from "../sessions/read.ts";
+import { formatDrifts } from "./drift.ts";
 import { Comparison } from "./flips.ts";
 import { formatFlips, inOrder } from "./report.ts";
 import { loadSide } from "./side.ts";
@@ -22,9 +25,10 @@ export async function runDiff(options: DiffOptions): Promise<ExitStatus> {
   const [old, changed] = [analyseFile(options.old), analyseFile(options.new)];
   const diagnostics = [...old.diagnostics, ...changed.diagnostics];
   if (old.program === undefined || changed.program === undefined) {
-    if (options.json) printJson({ decisions: 0, flips: [], diagnostics });
+    if (options.json) printJson({ decisions: 0, flips: [], changes: [], diagnostics });
     return exitStatus.failed;
   }
+  noteShared(old, changed);
   // The old policy is often a copy taken out of version control, with no functors beside it.
   const oldHome = functorsFile(options.old) === undefined ? options.new : options.old;
   const comparison = new Comparison(
@@ -44,8 +48,17 @@ export async function runDiff(options: DiffOptions): Promise<ExitStatus> {
   }
   const { flips, decisions } = comparison;
   if (decisions === 0) throw new InputError("these sessions have no check, so there is nothing to compare");
-  if (options.json) printJson({ decisions, flips: inOrder(flips), diagnostics });
-  else
-    print([...formatFlips(flips), `${flips.length} of ${counted(decisions, "decision")} flipped`].join("\n"));
+  const changes = [...comparison.drifts.values()];
+  const summary = `${flips.length} of ${counted(decisions, "decision")} flipped`;
+  if (options.json) printJson({ decisions, flips: inOrder(flips), changes, diagnostics });
+  else print([...formatFlips(flips), ...formatDrifts(changes), summary].join("\n"));
   return flips.length === 0 ? exitStatus.fine : exitStatus.failed;
+}
+
+/** A copy of the old policy that is put beside the new one includes the new versions of its files. */
+function noteShared(old: Analysis, changed: Analysis): void {
+  const included = new Set(old.files.slice(1).map(identityOf));
+  for (const file of changed.files.slice(1).filter((path) => included.has(identityOf(path)))) {
+    note(file, "both policies include this very file, so a change to it is not compared");
+  }
 }

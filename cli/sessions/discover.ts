@@ -3,11 +3,7 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { distinct, entriesOf, filesUnder, isFolder } from "../folders.ts";
 import { note } from "../output.ts";
-import { isYaml } from "./file.ts";
-
-function hasSessionExtension(file: string): boolean {
-  return /\.(jsonl|ndjson)$/i.test(file) || isYaml(file);
-}
+import { hasSessionExtension, isYaml } from "./file.ts";
 
 /** Without NUL, so that the marks of a session show in UTF-16 too. Empty if the file cannot be read. */
 function startOf(file: string): string {
@@ -25,7 +21,13 @@ function startOf(file: string): string {
   }
 }
 
-const yamlMarks = [/^session\s*:/m, /^steps\s*:/m, /^\s*-\s*\{?\s*(user|call)\s*:/m, /\bexpect\s*:/];
+/** Keys may be quoted and in braces, as when a program writes JSON to the file. */
+const yamlMarks = [
+  /(^|[{,])[ \t]*["']?session["']?\s*:/m,
+  /(^|[{,])[ \t]*["']?steps["']?\s*:/m,
+  /(^[ \t]*-|\{)\s*["']?(user|system|assistant|call|parallel|request|send)["']?\s*:/m,
+  /\bexpect["']?\s*:/,
+];
 
 /** Whether the file bears the marks of a session. It goes by the text, since a broken file counts too. */
 export function resemblesSession(file: string): boolean {

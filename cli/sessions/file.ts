@@ -12,3 +12,7 @@ export interface SessionFile {
 export function isYaml(file: string): boolean {
   return /\.ya?ml$/i.test(file);
 }
+
+export function hasSessionExtension(file: string): boolean {
+  return /\.(jsonl|ndjson)$/i.test(file) || isYaml(file);
+}

@@ -18,6 +18,16 @@ test("--coverage names the rule that never fired, writes lcov, and has a thresho
   expect(sasy("test", "--coverage-threshold", "10").status).toBe(0);
 });
 
+test("a policy with no sessions is under the threshold, though another is covered", () => {
+  const { status, stderr } = project({
+    "a/policy.dl": policy,
+    "a/s.jsonl": session(),
+    "b/policy.dl": policy,
+  }).sasy("test", "--coverage-threshold", "10");
+  expect(stderr.match(/\S+(?= is under the threshold)/g)).toEqual(["b/policy.dl"]);
+  expect(status).toBe(1);
+});
+
 test("--junit has a case for each session and for each broken file", () => {
   const { sasy, read } = project({
     "policy.dl": policy,
@@ -41,13 +51,18 @@ test.each(["--junit", "--lcov"])("%s replaces an earlier report and nothing else
   expect([sasy("test", option, "report").status, sasy("test", option, "report").status]).toEqual([0, 0]);
 });
 
+test("one report does not overwrite the other", () => {
+  const { sasy, has } = project({ "policy.dl": policy, "a.jsonl": session() });
+  expect([sasy("test", "--junit", "report", "--lcov", "./report").status, has("report")]).toEqual([2, false]);
+});
+
 test("--update rewrites the wrong expectations, and no other byte", () => {
   const file = (single, batch, added, hash) =>
     [
       `\uFEFF${session().trimEnd().replaceAll("\n", "\r\n")}`,
       "",
       `\t{ "expect" : ${single}, "type": "check", "action": {"tool": "upload", "args": {"expect": 1.50}}, "inputs": ["m2"] }`,
-      `{"type":"check","actions":[{"tool":"ls"},{"tool":"upload"}],"inputs":["m2"],"expect":${batch},"policy":"${hash}"}`,
+      `{"type":"check","expect":"ask","actions":[{"tool":"ls"},{"tool":"upload"}],"inputs":["m2"],"expect":${batch},"policy":"${hash}"}`,
       `{"type":"check","action":{"tool":"ls"},"inputs":[]${added}} `,
     ].join("\r\n");
   const { sasy, read } = project({

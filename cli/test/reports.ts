@@ -1,5 +1,6 @@
 // The reports that `sasy test` writes to files.
 import { statSync } from "node:fs";
+import { resolve } from "node:path";
 import { formatLcov } from "../../compiler/coverage/format.ts";
 import { InputError } from "../errors.ts";
 import { readText, writeAtomically } from "../files.ts";
@@ -18,6 +19,9 @@ const reports = [
 
 /** `sasy test --junit policy.dl` is an easy slip, and must not cost the policy. */
 export function requireReplaceable(options: ReportOptions): void {
+  if (options.junit && options.lcov && resolve(options.junit) === resolve(options.lcov)) {
+    throw new InputError("--junit and --lcov name the same file", { file: options.lcov });
+  }
   for (const { option, start } of reports) {
     const file = options[option];
     if (file === undefined || !statSync(file, { throwIfNoEntry: false })?.isFile()) continue;

@@ -26,6 +26,20 @@ describe("finding what to run", () => {
     ]);
   });
 
+  test("a session is found in any of YAML's styles", () => {
+    const value = { session: "s", steps: [{ call: "upload" }] };
+    const { stdout, stderr } = project({
+      "policy.dl": policy,
+      "json.yaml": JSON.stringify(value),
+      "indented-json.yaml": JSON.stringify(value, undefined, 2),
+      "flow.yaml": "{ session: s, steps: [{ call: upload }] }",
+      "indented.yaml": "  session: s\n  steps:\n    - call: upload\n",
+      "unnamed.yaml": "steps:\n  - request: https://example.com\n",
+    }).sasy("test");
+    expect(stdout).toBe("4 passed, 0 failed\n");
+    expect(stderr).toMatch(/^unnamed\.yaml:1:1: error: `session` is missing/);
+  });
+
   test.each([
     [["other.dl"], 2],
     [["other.dl", "logs"], 5],
@@ -97,7 +111,7 @@ describe("failures", () => {
     });
   });
 
-  test("an empty file, and a denial that only an error caused, get a note", () => {
+  test("an empty file, a denial that only an error caused and a check with no expectation get a note", () => {
     const { status, stderr } = project({
       "policy.dl": policy,
       "a.jsonl": "",
@@ -106,8 +120,13 @@ steps:
   - { call: upload, args: oops, expect: deny }
   - { call: upload, args: meant, expect: deny, reasons: [] }
 `,
+      "c.jsonl": session().replaceAll(/,"expect":"\w+"/g, ""),
     }).sasy("test");
-    expect(stderr).toMatch(/^a\.jsonl: note: .*no session\nb\.yaml:3: note: denied only by an error: .*\n$/);
+    expect(stderr.trimEnd().split("\n")).toEqual([
+      "a.jsonl: note: this file holds no session",
+      expect.stringMatching(/^b\.yaml:3: note: denied only by an error: /),
+      "c.jsonl:3: note: a check with no `expect` tests nothing (2 in this file); --update adds one",
+    ]);
     expect(status).toBe(0);
   });
 
@@ -253,7 +272,7 @@ describe("custom functors", () => {
     expect(status).toBe(2);
   });
 
-  test("--watch sees a changed functor, a new session file and a changed policy", async () => {
+  test("--watch sees a changed functor, a new session file, a changed policy and a new folder", async () => {
     const { start, write } = project({ ...files, "functors.mjs": "export const risk = () => 0;" });
     const output = start("test", "--watch");
     const shows = (text) => expect.poll(output, { timeout: 60_000 }).toContain(text);
@@ -264,5 +283,9 @@ describe("custom functors", () => {
     await shows("4 passed, 0 failed");
     write("policy.dl", files["policy.dl"].replace("< 5", "> 5"));
     await shows("0 passed, 4 failed");
+    write("new/deep/policy.dl", policy);
+    await shows("no session file is beside");
+    write("new/deep/a.ndjson", session());
+    await shows("2 passed, 4 failed");
   });
 });

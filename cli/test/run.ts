@@ -69,7 +69,8 @@ async function runSuites(options: TestOptions, reads: Reads): Promise<Results> {
     await attempt(async () => {
       const { program, diagnostics } = check(file);
       results.diagnostics.push(...diagnostics);
-      if (program === undefined || files.length === 0) return;
+      // A policy with no sessions has a coverage too, which the threshold must see.
+      if (program === undefined || (files.length === 0 && !measures)) return;
       const functors = await loadFunctors(file, program, options.functors);
       const coverage = measures ? new Coverage(program, functors) : undefined;
       // The generator is slow to load, and a run with only errors never needs it.

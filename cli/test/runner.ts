@@ -45,12 +45,27 @@ export async function runFile(file: string, subject: Subject, run: Run): Promise
   const revisions: Revision[] | undefined = run.update && !isYaml(file) ? [] : undefined;
   const sessions = sessionsOf(await readSessionFile(file));
   if (sessions.length === 0) run.onNote(file, "this file holds no session");
-  for (const session of sessions) {
-    if (![file, session.name].some((name) => name?.toLowerCase().includes(filter))) continue;
+  const chosen = sessions.filter(({ name }) =>
+    [file, name].some((text) => text?.toLowerCase().includes(filter)),
+  );
+  if (!revisions) noteUntested(chosen, run);
+  for (const session of chosen) {
     runSession(session, subject, run, revisions);
     subject.coverage?.add(withProgress(session, run.progress));
   }
   if (revisions?.length) updateFile(file, revisions, subject.program.hash);
+}
+
+/** A check with no `expect` passes under any policy. */
+function noteUntested(sessions: readonly FileSession[], { onNote }: Run): void {
+  const places = sessions.flatMap(({ file, events, lines }) =>
+    events.flatMap((event, at) =>
+      event.type === "check" && event.expect === undefined ? `${file}:${lines[at]}` : [],
+    ),
+  );
+  if (places[0] === undefined) return;
+  const others = places.length > 1 ? ` (${places.length} in this file)` : "";
+  onNote(places[0], `a check with no \`expect\` tests nothing${others}; --update adds one`);
 }
 
 function* withProgress({ file, events, lines }: FileSession, progress: Progress): Generator<SessionEvent> {

@@ -1,4 +1,4 @@
-import { findNodeAtLocation, parseTree } from "jsonc-parser";
+import { parseTree } from "jsonc-parser";
 import type { Decision, Expectation } from "../../runtime/index.ts";
 import { expectationOf } from "../../runtime/log/expectation.ts";
 import { readText, writeAtomically } from "../files.ts";
@@ -22,10 +22,10 @@ export function revised(earlier: Expectation | undefined, decision: Decision): E
   };
 }
 
-/** Replaces the text of one member's value, and no other character. */
+/** Replaces the text of one member's value, and no other character. Of two with one key, the last counts. */
 function replaceMember(line: string, key: string, value: unknown): string | undefined {
   const root = parseTree(line.replace(/^\uFEFF/, " "));
-  const node = root && findNodeAtLocation(root, [key]);
+  const node = root?.children?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1];
   return node && line.slice(0, node.offset) + JSON.stringify(value) + line.slice(node.offset + node.length);
 }
 
