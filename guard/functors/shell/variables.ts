@@ -32,7 +32,8 @@ export class Variables {
 
   add(name: string, value: ShellWord): void {
     const values = this.#values.get(name) ?? [];
-    values.push(value);
+    // One more than a word can take, so that its readers see that there are too many.
+    if (values.length <= mostCharacters / costOfWord) values.push(value);
     this.#values.set(name, values);
   }
 

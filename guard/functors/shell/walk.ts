@@ -10,6 +10,7 @@ import { furtherTexts } from "./further.ts";
 import { declarers, type Invocation, inputText, names, outputFiles, printedText } from "./invocation.ts";
 import { Variables } from "./variables.ts";
 
+const mostCommands = 20_000;
 const inputRunners = names("find xargs parallel");
 
 interface Origin {
@@ -46,7 +47,9 @@ export class Walk {
     this.#budget.spend(text.length);
     this.#budget.descend();
     const { commands, unreadable } = analyseShell(text);
-    if (unreadable) throw new RangeError("the command is past the reader's limits");
+    if (unreadable || this.invocations.length + commands.length > mostCommands) {
+      throw new RangeError("the command is past the reader's limits");
+    }
     const folders = new Folders({ cwd: origin.move.cwd }, this.#budget);
     const seen = new Map<ShellCommand | undefined, Invocation>();
     for (const command of commands) {
