@@ -1,14 +1,26 @@
-import type { Annotation, Comment, Item, SourceFile } from "./tree.ts";
+import type { Annotation, Comment, Item, Rule, SourceFile } from "./tree.ts";
 
 /** These stand alone, or before a remark. */
 export const flagAnnotations: readonly string[] = ["ask", "broad"];
 
-/** These take a colon and a text. */
-export const textAnnotations: readonly string[] = [
-  ["deny_message", "message", "reason"],
-  ["suggestion", "fix", "hint"],
-  ["tool_pattern", "url_pattern"],
-].flat();
+/** These take a colon and a text. Each meaning is listed with its names. */
+const textMeanings = {
+  message: ["deny_message", "message", "reason"],
+  suggestion: ["suggestion", "fix", "hint"],
+  toolPattern: ["tool_pattern"],
+  urlPattern: ["url_pattern"],
+};
+
+export type Meaning = keyof typeof textMeanings;
+
+export const meanings = Object.keys(textMeanings) as readonly Meaning[];
+
+export const textAnnotations: readonly string[] = Object.values(textMeanings).flat();
+
+/** A rule's annotations of one meaning. The last is the one that counts. */
+export function annotationsFor({ annotations }: Rule, meaning: Meaning): Annotation[] {
+  return annotations.filter(({ name }) => textMeanings[meaning].includes(name));
+}
 
 export interface Marked extends Annotation {
   /** False for `@ask the user` or `@reason` with no text, which have no effect. */

@@ -1,12 +1,19 @@
 // Comments that look like annotations and have no effect.
 import { distance } from "fastest-levenshtein";
-import { flagAnnotations, readAnnotation, textAnnotations } from "../../grammar/annotations.ts";
+import {
+  annotationsFor,
+  flagAnnotations,
+  meanings,
+  readAnnotation,
+  textAnnotations,
+} from "../../grammar/annotations.ts";
 import type { Comment, Rule } from "../../grammar/tree.ts";
 import {
   annotationDetached,
   annotationMalformed,
   annotationMisplaced,
   annotationMisspelt,
+  annotationRepeated,
 } from "../diagnostics/catalogue/warnings.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import { rulesIn, type Subject } from "./subject.ts";
@@ -64,4 +71,14 @@ export function idleAnnotations({ program, ownTrees }: Subject): Diagnostic[] {
     );
     return tree.comments.flatMap((comment) => faultOf(comment, ruleAt.get(comment.span.start)) ?? []);
   });
+}
+
+export function repeatedAnnotations({ program, ownTrees }: Subject): Diagnostic[] {
+  if (!program.decisions) return [];
+  return rulesIn(ownTrees)
+    .flatMap((rule) => meanings.map((meaning) => annotationsFor(rule, meaning)))
+    .flatMap((alike) => {
+      const line = alike.at(-1)?.span.line ?? 0;
+      return alike.slice(0, -1).map(({ name, span }) => annotationRepeated.at(span, { name, line }));
+    });
 }

@@ -2,12 +2,9 @@ import type { Span } from "../../grammar/tree.ts";
 import type { Rule } from "../core/program.ts";
 import { ruleNeverHolds } from "../diagnostics/catalogue/warnings.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
-import { constantIn, isSwitchedOff } from "./analysis/constants.ts";
+import { constantIn, isSwitchedOff, noHostName } from "./analysis/constants.ts";
 import { contradictionIn } from "./analysis/contradiction.ts";
 import { groupBy, isOwn, placeOf, rulesIn, type Subject } from "./subject.ts";
-
-/** A capital, a path, a scheme or a port: `@url_host` gives none of them. */
-const noHostName = /[A-Z/]|^[^[]*:/;
 
 function textOf({ file, start, end }: Span): string {
   const text = file.text.slice(start, end).replace(/\s*[\r\n]\s*/g, " ");

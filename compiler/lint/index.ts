@@ -2,20 +2,23 @@ import type { SyntaxTree } from "../../grammar/tree.ts";
 import type { Program } from "../core/program.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import { missingAllowRule } from "./allow-rule.ts";
-import { idleAnnotations } from "./annotations.ts";
+import { idleAnnotations, repeatedAnnotations } from "./annotations.ts";
+import { constantTests } from "./constant-tests.ts";
 import { hidingGates } from "./gates.ts";
 import { impossibleRules } from "./impossible-rules.ts";
+import { missingPaths } from "./json-paths.ts";
 import { slippingLimits } from "./limits.ts";
 import { silence } from "./silence.ts";
 import { singleUseVariables } from "./single-use.ts";
 import { groupBy, type Lint } from "./subject.ts";
-import { invalidPatterns, swappedArguments } from "./text-tests.ts";
+import { invalidPatterns, swappedArguments, unextractedCommands } from "./text-tests.ts";
 import { untiedDecisions } from "./untied-decisions.ts";
 import { unusedRelations } from "./unused-relations.ts";
 
 const lints: readonly Lint[] = [
   missingAllowRule,
   idleAnnotations,
+  repeatedAnnotations,
   untiedDecisions,
   singleUseVariables,
   unusedRelations,
@@ -24,6 +27,9 @@ const lints: readonly Lint[] = [
   hidingGates,
   swappedArguments,
   invalidPatterns,
+  unextractedCommands,
+  missingPaths,
+  constantTests,
 ];
 
 export interface LintInput {

@@ -138,7 +138,9 @@ cases(
     denyCall("n = strlen(args), n >= 5, 5 > n"),
     deny('IsToolCall(a), ToolResult(id, "x", _), ToolResult(id, "y", _)'),
     `.decl Listed(n: symbol)\n${deny("IsTool(a, n), Listed(n)")}`,
-    ...["https://a.com", "A.com", "a.com:443", "a.com/x"].map((host) => deny(`QueriesHost(a, "${host}")`)),
+    ...["https://a.com", "A.com", "a.com:443", "a.com/x", "*.a.com"].map((host) =>
+      deny(`QueriesHost(a, "${host}")`),
+    ),
   ],
   [
     deny('IsTool(a, "x"), Actions(_, b), IsTool(b, "y")'),
@@ -227,8 +229,11 @@ cases(
     denyCall('contains(args, "x")'),
     denyCall('!match(@json_get_str(args, "to"), ".*@a")'),
     deny('a = $SendAttempt(m), @str_starts_with("DRAFT", m.contents) = 1'),
+    denyCall('@json_get_str("to", args) = "x"'),
+    denyCall('@cmd_invokes("curl", @json_get_str(args, "command")) = 1'),
   ],
   [
+    denyCall('@json_get_str("{\\"a\\": \\"x\\"}", @json_get_str(args, "to")) = "x"'),
     denyCall('contains("x", args), @str_contains(args, "y") = 1'),
     deny('IsToolCall(a), PolicyMetadata("off", pattern, _), match(pattern, "this_rule")'),
   ],
@@ -238,6 +243,70 @@ cases(
   "pattern_invalid",
   ["*.com", "(?=x)", "(a)\\\\1", "[a"].map((pattern) => denyCall(`match("${pattern}", args)`)),
   [denyCall('match("(?is).*\\\\.com\\\\b.*", args)')],
+);
+
+cases(
+  "pattern_backspace",
+  [denyCall('match(".*\\bdrop\\b.*", args)')],
+  [denyCall('match(".*\\\\bdrop\\\\b.*", args), contains("\\b", args)')],
+);
+cases(
+  "annotation_repeated",
+  [
+    `// @deny_message: a\n// @reason: b\n${denyX}`,
+    `// @fix: a\n// prose\n// @fix: b\n${denyX}`,
+    `// @reason: r\n// @tool_pattern: a\n// @tool_pattern: b\n${allow}`,
+  ],
+  [`// @reason: r\n// @fix: f\n// @tool_pattern: a\n// @url_pattern: b\n${allow}`],
+);
+cases(
+  "command_unextracted",
+  [denyCall("@dangerous_rm(args) = 1"), deny('a = $CallTool(_, x), @cmd_runs_sub(x, "git", "push") = 1')],
+  [denyCall('c = @json_get_str(args, "command"), @dangerous_rm(c) = 1, @count_urls(args) > 0')],
+);
+cases(
+  "key_dotted",
+  ['@json_get_str(args, "a.b") = "x"', 'k = "to[0]", @json_has_field(args, k) = 1'].map((body) =>
+    denyCall(body),
+  ),
+  ['@json_get_str_path(args, "a.b") = "x"', '@json_get_str(args, "a.io/b") = "x"'].map((body) =>
+    denyCall(body),
+  ),
+);
+const atPath = (path) => denyCall(`@json_array_len(args, "${path}") > 0`);
+cases(
+  "path_invalid",
+  ["a[-1]", "a[0", "a[*].b", "a.*", "$.a", "$[0]"].map(atPath),
+  ["", "a.b[2].c", "[0][1]", "$ref", "$defs.a"].map(atPath),
+);
+cases(
+  "test_constant",
+  [
+    '@str_contains(args, "x") = 2',
+    '1 < @json_has_field(args, "x")',
+    "n = @deceptive_unicode_class(args), n >= 0",
+    '@str_to_lower(args) != "Ada"',
+    'c = @normalize_cmd(args), @str_contains(c, "rm -R") = 1',
+    '!contains("DROP", @str_to_lower(args))',
+    '(args = "{}"; @url_host(@json_get_str(args, "url")) = "https://a.com")',
+    'args != "", ToolResultField("t", "tier", "gold")',
+    'ToolResultField("t", _, args)',
+  ]
+    .map((body) => denyCall(body))
+    .concat(`ToolResultFieldName("teir").\n${denyCall('!ToolResultField("t", "tier", args)')}`),
+  [
+    '@str_contains(args, "X") > 0, @str_starts_with(args, "Y") != 1',
+    "@deceptive_unicode_class(args) = 2",
+    '@str_to_lower(args) = "é", @str_to_lower(args) > "A"',
+    'h = @url_host(args), (h = "[::1]"; contains("::", h))',
+    'contains(@str_to_lower(args), cat("A", args))',
+  ]
+    .map((body) => denyCall(body))
+    .concat(
+      ['ToolResultFieldName("tier").', 'ToolResultFieldName(f) :- PolicyMetadata("field", f, _).'].map(
+        (names) => `${names}\n${denyCall('ToolResultField("t", "tier", args)')}`,
+      ),
+    ),
 );
 
 const limited = (total: string) =>

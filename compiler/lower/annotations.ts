@@ -1,28 +1,26 @@
 // What a rule's annotations mean for its decisions.
+import { annotationsFor, type Meaning } from "../../grammar/annotations.ts";
 import type { Rule } from "../../grammar/tree.ts";
 import type { Constant, SourceRule } from "../core/program.ts";
 
-const messageNames = ["deny_message", "message", "reason"];
-const suggestionNames = ["suggestion", "fix", "hint"];
-
-function textOf({ annotations }: Rule, names: readonly string[]): string | undefined {
-  return annotations.findLast(({ name }) => names.includes(name))?.text;
+function textOf(rule: Rule, meaning: Meaning): string | undefined {
+  return annotationsFor(rule, meaning).at(-1)?.text;
 }
 
 /** The kind, the reason and the suggestion that make an `Unauthorized` rule a `DenialReason` rule. */
 export function denialColumns(rule: Rule): Constant[] {
   return [
-    textOf(rule, ["ask"]) === undefined ? "block" : "ask",
-    textOf(rule, messageNames) ?? "Action is denylisted",
-    textOf(rule, suggestionNames) ?? "",
+    rule.annotations.some(({ name }) => name === "ask") ? "ask" : "block",
+    textOf(rule, "message") ?? "Action is denylisted",
+    textOf(rule, "suggestion") ?? "",
   ].map((value) => ({ kind: "constant", value, type: "symbol" }));
 }
 
 /** For an allow rule. One with nothing to say gives no reason of its own. */
 export function unlistedOf(rule: Rule): SourceRule["unlisted"] {
-  const [message, suggestion] = [textOf(rule, messageNames), textOf(rule, suggestionNames)];
+  const [message, suggestion] = [textOf(rule, "message"), textOf(rule, "suggestion")];
   if (message === undefined && suggestion === undefined) return undefined;
-  const [toolPattern, urlPattern] = [textOf(rule, ["tool_pattern"]), textOf(rule, ["url_pattern"])];
+  const [toolPattern, urlPattern] = [textOf(rule, "toolPattern"), textOf(rule, "urlPattern")];
   return {
     message: message ?? "No allow rule matches this action",
     suggestion: suggestion ?? "",

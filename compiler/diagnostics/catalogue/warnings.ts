@@ -49,13 +49,33 @@ export const annotationMisspelt = defineWarning({
   }),
 });
 
+export const annotationRepeated = defineWarning({
+  code: "annotation_repeated",
+  explanation:
+    "A rule has two annotations of one meaning, and only the last counts. Often a rule between them was commented out, and its other annotations, `@ask` among them, now belong to the next rule.",
+  wording: ({ name, line }: { name: string; line: number }) => ({
+    message: `the annotation \`@${name}\` is replaced by the one on line ${line}`,
+    help: "write the text on one line; if this belongs to a rule that is gone, delete it with that rule's other annotations",
+  }),
+});
+
 export const argumentsSwapped = defineWarning({
   code: "arguments_swapped",
   explanation:
-    "A message or a call's arguments are looked for inside a constant, which is all but never true. `contains` and `match` take the text last; `@str_contains` and `@str_starts_with` take it first.",
+    "A message or a call's arguments are looked for inside a constant, which is all but never true. `contains` and `match` take the text last; the `@` functors take it first.",
   wording: ({ name }: { name: string }) => ({
     message: `this \`${name}\` searches the constant, and not the input`,
     help: `swap the arguments: the text to search comes ${name.startsWith("@") ? "first" : "last"}`,
+  }),
+});
+
+export const commandUnextracted = defineWarning({
+  code: "command_unextracted",
+  explanation:
+    "A shell functor is given a call's whole arguments. Read as Bash, that JSON text is one quoted word, so the programs in it are not seen.",
+  wording: ({ name, args }: { name: string; args: string }) => ({
+    message: `\`@${name}\` is given the JSON text \`${args}\`, and not a command`,
+    help: `take the command out first, as in \`@json_get_str(${args}, "command")\``,
   }),
 });
 
@@ -116,6 +136,16 @@ export const ignoreUnknown = defineWarning({
   }),
 });
 
+export const keyDotted = defineWarning({
+  code: "key_dotted",
+  explanation:
+    "`@json_get_str`, `@json_get_int` and `@json_has_field` take one key, as it stands. Given a path, they miss the nested value.",
+  wording: ({ key, instead }: { key: string; instead: string }) => ({
+    message: `this looks for one member that is named \`${key}\`, and not for a nested value`,
+    help: `to follow a path, use \`@${instead}\``,
+  }),
+});
+
 export const limitMissUntested = defineWarning({
   code: "limit_miss_untested",
   explanation:
@@ -133,6 +163,25 @@ export const limitMissUntested = defineWarning({
       help: `also deny when it is \`< 0\` (or allow only when it is \`>= 0\`)${failing}`,
     };
   },
+});
+
+export const pathInvalid = defineWarning({
+  code: "path_invalid",
+  explanation: "A constant JSON path is malformed, or has the `$` or `*` of JSONPath. It finds nothing.",
+  wording: ({ path }: { path: string }) => ({
+    message: `the path \`${path}\` finds nothing`,
+    help: "a path is keys and indexes from 0, as in `order.items[0].price`; for every index, use `range`",
+  }),
+});
+
+export const patternBackspace = defineWarning({
+  code: "pattern_backspace",
+  explanation:
+    "In a string, `\\b` is the backspace character, so a pattern with it matches no ordinary text.",
+  wording: () => ({
+    message: "`\\b` here is a backspace, and not a word boundary",
+    help: "double the backslash: `\\\\b`",
+  }),
 });
 
 export const patternInvalid = defineWarning({
@@ -175,6 +224,18 @@ export const ruleNeverHolds = defineWarning({
           help: "`,` means and; for either of two conditions, write `(A; B)`",
         };
   },
+});
+
+export const testConstant = defineWarning({
+  code: "test_constant",
+  explanation:
+    "A functor's result is tested against a value that it never gives, or `ToolResultField` is asked for a field that no fact of `ToolResultFieldName` names. The test comes out the same for every action.",
+  wording: ({ name, gives }: { name: string; gives: string }) => ({
+    message: `this test always comes out the same, because \`${name}\` gives only ${gives}`,
+    help: name.startsWith("@")
+      ? "compare it with a value that it can give"
+      : 'add a fact for the field, such as `ToolResultFieldName("tier").`',
+  }),
 });
 
 export const variableUsedOnce = defineWarning({
