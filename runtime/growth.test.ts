@@ -5,7 +5,7 @@ import { project } from "../cli/testing/project.ts";
 import { createSession, openSession } from "./index.ts";
 import { deskSource } from "./testing/desk.ts";
 import { compiled } from "./testing/policies.ts";
-import { randomGraph, shapes } from "./testing/shapes.ts";
+import { shapes, tangles } from "./testing/shapes.ts";
 import { startCounting } from "./testing/work.ts";
 
 const desk = await compiled(deskSource);
@@ -26,7 +26,7 @@ function nearTwins(record, count) {
     record({ role: "user", text: `.${String.fromCharCode(at)}${".".repeat(30)}` });
 }
 
-test.each(Object.entries({ ...shapes, randomGraph, speltOut, nearTwins }))(
+test.each(Object.entries({ ...shapes, ...tangles, speltOut, nearTwins }))(
   "recording costs the same for each message and input written, however long the session: %s",
   async (_, shape) => {
     const costAt = async (count) => {

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { createSession } from "./index.ts";
 import { deskSource, publish, refund, secret } from "./testing/desk.ts";
 import { compiled } from "./testing/policies.ts";
-import { randomGraph, shapes } from "./testing/shapes.ts";
+import { agentsSharingFiles, shapes, tangles } from "./testing/shapes.ts";
 
 const desk = await compiled(deskSource);
 // Else the compiler's code would be dropped in the middle of a measurement, and hide as much growth.
@@ -27,30 +27,34 @@ function bytesKeptBy(run) {
 // V8 may hold a finished session while it optimises, and let it go during the next measurement.
 const weighed = [];
 
-test.each(Object.entries({ ...shapes, randomGraph }))("a message takes at most 1 KB: %s", (_, shape) => {
-  const session = createSession(desk);
-  const ids = [];
-  weighed.push(session, ids);
-  const bytes = bytesKeptBy(() => {
-    shape((message) => {
-      ids.push(session.record({ ...message, key: `${ids.length}` }));
-      return ids.at(-1);
-    }, 40_000);
-    // These fill every table that is built on demand.
-    session.checkAll([publish, refund("1")], [ids.at(-1)]);
-    session.resolveEvents([{ role: "user", text: "unknown" }]);
-    session.idsOf("0");
-  });
-  expect(bytes / ids.length).toBeGreaterThan(200);
-  expect(bytes / ids.length).toBeLessThan(1000);
-});
+test.each(Object.entries({ ...shapes, ...tangles, agentsSharingFiles }))(
+  "a message takes at most 1 KB: %s",
+  (_, shape) => {
+    const session = createSession(desk);
+    const ids = [];
+    weighed.push(session, ids);
+    session.record(secret);
+    const bytes = bytesKeptBy(() => {
+      shape((message) => {
+        ids.push(session.record({ ...message, key: `${ids.length}` }));
+        return ids.at(-1);
+      }, 40_000);
+      // These fill every table that is built on demand.
+      for (const id of ids.slice(-1100)) session.checkAll([publish, refund("1")], [id]);
+      session.resolveEvents([{ role: "user", text: "unknown" }]);
+      session.idsOf("0");
+    });
+    expect(bytes / ids.length).toBeGreaterThan(200);
+    expect(bytes / ids.length).toBeLessThan(1000);
+  },
+);
 
 test("a random graph stays correct past the index's cap", () => {
   const session = createSession(desk);
   weighed.push(session);
   const tainted = new Set();
   const expected = [];
-  randomGraph((message) => {
+  tangles["a random graph"]((message) => {
     const id = session.record(expected.length % 1500 === 1499 ? { ...message, ...secret } : message);
     const isDenied = message.inputs?.some((input) => tainted.has(input));
     if (isDenied || expected.length % 1500 === 1499) tainted.add(id);

@@ -52,7 +52,6 @@ export class SessionDatabase implements Database {
     if (this.#actionFacts) this.actionMetadata.dropIndexes();
     this.actions = this.#actionTriples = this.current = noRows;
     this.#actionFacts = this.#currentSet = this.#ancestry = undefined;
-    this.#graph.endCheck();
   }
 
   step(): void {

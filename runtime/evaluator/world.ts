@@ -44,8 +44,6 @@ export interface Graph {
   isRead(node: GraphNode): boolean;
   /** Whether `earlier` is a proper ancestor of `later`, from the index. */
   dependsOn(later: GraphNode, earlier: GraphNode): boolean;
-  /** Drops what probes have cached since the last call. The engine calls it after each check. */
-  endCheck(): void;
 }
 
 export type Triple = readonly [relation: string, a: string, b: string];

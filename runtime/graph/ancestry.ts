@@ -11,21 +11,11 @@ export interface IndexCap {
 }
 
 const defaultCap: IndexCap = { bytesPerMessage: 320, allowance: 128 * 1024 };
-const maximumWalkBytes = 32 * 1024 * 1024;
-
-/** The ancestry of a message that has no clock. */
-interface Walk {
-  /** One bit for each message, set for the ancestors that the walk passed. */
-  readonly passed: Uint8Array;
-  /** Covers the ancestors that have clocks. */
-  readonly clock: Clock;
-}
 
 export class AncestryIndex {
   readonly #cap: IndexCap;
   #bytes = 0;
   #keys = 0;
-  #walks: Map<Node, Walk> | undefined;
 
   constructor(cap: IndexCap = defaultCap) {
     this.#cap = cap;
@@ -43,6 +33,8 @@ export class AncestryIndex {
       if (input.place === input.chain.length && (tail === undefined || input.place > tail.place))
         tail = input;
     }
+    // A start is seldom read, and would end the chain of the agent that made the call.
+    if (node.started !== undefined) tail = undefined;
     const chain = tail?.chain ?? { length: 0, key: -1 };
     node.clock = this.#clockOf(node, chain, tail);
     node.chain = chain;
@@ -58,7 +50,9 @@ export class AncestryIndex {
     for (let at = rest.length - 1; at >= (base === undefined ? 0 : -1); at--) {
       const input = (at < 0 ? base : rest[at]) as Node;
       if (reaches(clock, input === tail ? undefined : chain, chain.length, input)) continue;
-      const needsEntry = input !== tail && (input.place > 1 || input.firstReader !== undefined);
+      // Only one reader is looked through, so a message that begins a chain cannot stand in for another.
+      const standsIn = tail !== undefined && input.place === 1 && input.firstReader === undefined;
+      const needsEntry = input !== tail && !standsIn;
       if (needsEntry && isFirstEntry) {
         // The input keeps the clock that includes itself, so that its other readers share it.
         isFirstEntry = false;
@@ -84,41 +78,11 @@ export class AncestryIndex {
     if (chain.key < 0) chain.key = this.#keys++;
     return advance(clock, chain.key, node.place, made);
   }
+}
 
-  dependsOn(later: Node, earlier: Node): boolean {
-    if (earlier.index >= later.index) return false;
-    if (later.clock !== undefined) return reaches(later.clock, later.chain, later.place, earlier);
-    const { passed, clock } = this.#walks?.get(later) ?? this.#walk(later);
-    return hasBit(passed, earlier.index) || reaches(clock, undefined, 0, earlier);
-  }
-
-  #walk(start: Node): Walk {
-    const passed = new Uint8Array((start.index >>> 3) + 1);
-    let clock = emptyClock;
-    const pending = [start];
-    for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
-      if (node.clock !== undefined) {
-        if (!reaches(clock, undefined, 0, node)) clock = this.#including(merge(clock, node.clock), node);
-        continue;
-      }
-      for (let at = node.base === undefined ? 0 : -1; at < node.rest.length; at++) {
-        const input = (at < 0 ? node.base : node.rest[at]) as Node;
-        if (hasBit(passed, input.index)) continue;
-        passed[input.index >>> 3] = (passed[input.index >>> 3] as number) | (1 << (input.index & 7));
-        pending.push(input);
-      }
-    }
-    // A walk's clock takes at most about 16 bytes for each key.
-    const walkBytes = passed.length + 16 * this.#keys;
-    if (this.#walks === undefined || this.#walks.size * walkBytes > maximumWalkBytes) this.#walks = new Map();
-    const walk = { passed, clock };
-    this.#walks.set(start, walk);
-    return walk;
-  }
-
-  forgetWalks(): void {
-    this.#walks = undefined;
-  }
+/** `later` has a clock, and was recorded after `earlier`. */
+export function isCovered(later: Node, earlier: Node): boolean {
+  return reaches(later.clock as Clock, later.chain, later.place, earlier);
 }
 
 /** Whether `node` is on `chain` up to `place`, or on another chain up to the place in `clock`. */
@@ -134,8 +98,4 @@ function reaches(clock: Clock, chain: Chain | undefined, place: number, node: No
   return (
     node.place === 1 && node.firstReader !== undefined && isWithin(clock, chain, place, node.firstReader)
   );
-}
-
-function hasBit(bits: Uint8Array, index: number): boolean {
-  return ((bits[index >>> 3] as number) & (1 << (index & 7))) !== 0;
 }

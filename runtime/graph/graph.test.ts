@@ -13,6 +13,7 @@ const step = fc.record({
     { weight: 12, arbitrary: fc.array(distance, { maxLength: 3 }) },
     fc.array(distance, { minLength: 25, maxLength: 40 }),
   ),
+  started: fc.constantFrom(undefined, undefined, { tool: "t", args: "{}" }),
   text: fc.constantFrom("a", "b"),
 });
 const steps = fc.array(step, { maxLength: 80, size: "max" });
@@ -44,12 +45,11 @@ test.each([
       const ancestors = [];
       for (const step of steps) {
         const { inputs, list } = planOf(step, graph.nodes, lists);
-        const node = graph.addNumbered("m", blankContent, inputs);
+        const node = graph.addNumbered("m", { ...blankContent, started: step.started }, inputs);
         lists.push(list);
         ancestors.push(new Set(list.flatMap((input) => [input, ...ancestors[input]])));
         // Probes between records must leave the index sound.
         graph.dependsOn(node, graph.nodes[0]);
-        graph.endCheck();
       }
       const { nodes } = graph;
       const all = indexes(nodes);

@@ -1,13 +1,15 @@
 import type { Graph } from "../evaluator/world.ts";
-import { AncestryIndex, type IndexCap } from "./ancestry.ts";
+import { AncestryIndex, type IndexCap, isCovered } from "./ancestry.ts";
 import type { Content } from "./content.ts";
 import { addReader, inputsOf, placeOf, readersOf } from "./edges.ts";
 import { type Inputs, Node } from "./node.ts";
+import { Walks } from "./walks.ts";
 
 export class MessageGraph implements Graph {
   readonly nodes: Node[] = [];
   readonly #principal: string;
   readonly #ancestry: AncestryIndex;
+  #walks: Walks | undefined;
   /** Only the messages whose ID does not end in their number. */
   #byId: Map<string, Node> | undefined;
 
@@ -63,11 +65,10 @@ export class MessageGraph implements Graph {
   }
 
   dependsOn(later: Node, earlier: Node): boolean {
-    return this.#ancestry.dependsOn(later, earlier);
-  }
-
-  endCheck(): void {
-    this.#ancestry.forgetWalks();
+    if (earlier.index >= later.index) return false;
+    if (later.clock !== undefined) return isCovered(later, earlier);
+    this.#walks ??= new Walks(this.nodes);
+    return this.#walks.dependsOn(later, earlier);
   }
 }
 

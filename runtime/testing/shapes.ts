@@ -56,13 +56,49 @@ export const shapes = {
   },
 };
 
-export function randomGraph(record: Recording, count: number) {
-  const ids = [record({ role: "user" })];
+/** Gives whole numbers below its argument, the same ones each time. */
+export function seeded() {
   let seed = 1;
-  const pick = () => {
+  return (bound: number) => {
     seed = (seed * 48271) % 2147483647;
-    return ids[seed % ids.length];
+    return seed % bound;
   };
-  while (ids.length < count)
-    ids.push(record({ role: "agent", text: `${ids.length}`, inputs: [pick(), pick(), pick()] }));
+}
+
+/** These pass the cap of the ancestry index. */
+export const tangles = {
+  "a random graph"(record: Recording, count: number) {
+    const ids = [record({ role: "user" })];
+    const random = seeded();
+    const pick = () => ids[random(ids.length)];
+    while (ids.length < count)
+      ids.push(record({ role: "agent", text: `${ids.length}`, inputs: [pick(), pick(), pick()] }));
+  },
+
+  "peers that read one another"(record: Recording, count: number) {
+    const peers = Array.from({ length: 40 }, (_, peer) => record({ role: "system", text: `${peer}` }));
+    const random = seeded();
+    for (let step = peers.length; step < count; step++) {
+      const [reader, writer] = [random(peers.length), random(peers.length)];
+      peers[reader] = record({ role: "assistant", inherit: peers[reader], inputs: [peers[writer]] });
+    }
+  },
+};
+
+/** Stays below the cap only because starts end no chain. */
+export function agentsSharingFiles(record: Recording, count: number) {
+  const agents = Array.from({ length: 50 }, (_, agent) => record({ role: "user", text: `${agent}` }));
+  const files = Array.from({ length: 200 }, (_, file) => record({ role: "tool", text: `${file}` }));
+  const random = seeded();
+  for (let step = 0; step < count / 3; step++) {
+    const [agent, file] = [random(agents.length), random(files.length)];
+    const isWrite = random(3) === 0;
+    record({ role: "agent", startOf: { tool: "file" }, inputs: [agents[agent]] });
+    const result = record({
+      role: "tool",
+      inputs: isWrite ? [agents[agent]] : [agents[agent], files[file]],
+    });
+    if (isWrite) files[file] = result;
+    agents[agent] = record({ role: "assistant", inherit: agents[agent], inputs: [result] });
+  }
 }
