@@ -5,6 +5,7 @@ const reservedOnWindows = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/;
 
 /** A different name for every ID, on any file system, also one that ignores case. */
 export function fileNameOf(id: string): string {
+  if (typeof id !== "string") throw new TypeError("the session's ID must be a string");
   if (plain.test(id) && !reservedOnWindows.test(id)) return `${id}.jsonl`;
   const hint = id
     .slice(0, 60)

@@ -42,6 +42,8 @@ function sha256(text: string): string {
 
 /** An index entry cannot hold an ID of any length. */
 function digestOf(id: string): string {
+  // The number 7 would name no session, so that deleting it would leave the session "7" in silence.
+  if (typeof id !== "string") throw new TypeError("the session's ID must be a string");
   return sha256(JSON.stringify(id));
 }
 

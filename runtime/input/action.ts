@@ -1,7 +1,8 @@
 import { type Decision, errorDecision } from "../decision.ts";
 import type { Triple } from "../evaluator/world.ts";
-import { type Content, none } from "../graph/content.ts";
+import { none } from "../graph/content.ts";
 import {
+  checkNothingLost,
   checkSize,
   type Fields,
   fieldsOf,
@@ -14,13 +15,13 @@ import {
   triplesOf,
 } from "./fields.ts";
 import { flatObjectText, isObjectText } from "./json.ts";
-import { readMessage, sizeOf } from "./message.ts";
+import { type Draft, readMessage, sizeOf } from "./message.ts";
 
 /** An action with every JSON value as text. */
 export type Call =
   | { readonly kind: "tool"; readonly tool: string; readonly args: string }
   | { readonly kind: "http"; readonly url: string; readonly body: string; readonly headers: string }
-  | { readonly kind: "send"; readonly message: Content };
+  | { readonly kind: "send"; readonly message: Draft };
 
 /** An action that shares nothing with the caller's. */
 export interface Proposal {
@@ -59,8 +60,9 @@ export function proposalOf(action: unknown, sizeLimit: number): Proposal {
   for (const fact of metadata) size += fact[0].length + fact[1].length + fact[2].length;
   try {
     checkSize(size, "the action", sizeLimit);
-    if (call.kind === "tool" && flatText === undefined) checkNothingLost(args, call.args);
-    if (call.kind === "http") checkNothingLost([fields.body, fields.headers], call.body + call.headers);
+    if (call.kind === "tool" && flatText === undefined) checkNothingLost(args, call.args, "the action");
+    if (call.kind === "http")
+      checkNothingLost([fields.body, fields.headers], call.body + call.headers, "the action");
   } catch (error) {
     return unreadable(call.kind === "tool" ? call.tool : "", messageOf(error));
   }
@@ -99,17 +101,6 @@ function callSize(call: Call): number {
   return call.kind === "http"
     ? call.url.length + call.body.length + call.headers.length
     : sizeOf(call.message);
-}
-
-/** JSON writes `Infinity` as `null` and a `Map` as `{}`, so the tool would get what no rule saw. */
-function checkNothingLost(value: unknown, text: string): void {
-  if (typeof value !== "object" || !(text.includes("null") || text.includes("{}"))) return;
-  JSON.stringify(value, (_, part: unknown) => {
-    const className = (part as { [Symbol.toStringTag]?: string } | undefined)?.[Symbol.toStringTag];
-    const lost = typeof part === "number" && !Number.isFinite(part) ? `${part}` : className;
-    if (lost !== undefined) throw new TypeError(`the action holds ${quote(lost)}, which JSON cannot express`);
-    return part;
-  });
 }
 
 function refusalOf(call: Call, isText: boolean): Decision | undefined {

@@ -85,6 +85,17 @@ export function jsonText(value: unknown, what: string): string {
   return text;
 }
 
+/** JSON writes `Infinity` as `null` and a `Map` as `{}`, and no rule would see what they held. */
+export function checkNothingLost(value: unknown, text: string, what: string): void {
+  if (typeof value === "string" || !(text.includes("null") || text.includes("{}"))) return;
+  JSON.stringify(value, (_, part: unknown) => {
+    const className = (part as { [Symbol.toStringTag]?: string } | undefined)?.[Symbol.toStringTag];
+    const lost = typeof part === "number" && !Number.isFinite(part) ? `${part}` : className;
+    if (lost !== undefined) throw new TypeError(`${what} holds ${quote(lost)}, which JSON cannot express`);
+    return part;
+  });
+}
+
 export function triplesOf(value: unknown, what: string): Triple[] {
   return listOf(value, what, (fact): Triple => {
     if (!Array.isArray(fact) || fact.length < 2 || fact.length > 3) {

@@ -2,6 +2,7 @@ import type { ToolFact } from "../evaluator/world.ts";
 import { type Content, none } from "../graph/content.ts";
 import type { Role } from "../message.ts";
 import {
+  checkNothingLost,
   checkSize,
   type Fields,
   fieldsOf,
@@ -57,11 +58,17 @@ export function draftOf(fields: Fields): Draft {
     result: optionalCall(fields.resultOf, "`resultOf`"),
     started: optionalCall(fields.startOf, "`startOf`"),
     failure: optionalCall(fields.failureOf, "`failureOf`"),
-    metadata: metadata === undefined ? undefined : jsonText(metadata, "`metadata`"),
+    metadata: metadata === undefined ? undefined : metadataText(metadata),
     key: optionalString(fields.key, "`key`"),
     inherit: optionalString(fields.inherit, "`inherit`"),
     inputs: inputs === undefined ? none : stringsOf(inputs, "`inputs`"),
   };
+}
+
+function metadataText(metadata: unknown): string {
+  const text = jsonText(metadata, "`metadata`");
+  checkNothingLost(metadata, text, "`metadata`");
+  return text;
 }
 
 function roleOf(role: unknown): Role {
@@ -77,6 +84,11 @@ function callOf(call: unknown, what = "a tool call"): ToolFact {
 
 function optionalCall(call: unknown, what: string): ToolFact | undefined {
   return call === undefined || call === null ? undefined : callOf(call, what);
+}
+
+/** All that a message names as its inputs. */
+export function namesIn({ inherit, inputs }: Draft): readonly string[] {
+  return inherit === undefined ? inputs : [inherit, ...inputs];
 }
 
 export function sizeOf(content: Content): number {

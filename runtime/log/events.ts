@@ -65,6 +65,8 @@ export interface QuestionEvent extends Line {
   readonly inputs: readonly string[];
   readonly key?: string;
   readonly reasons: readonly string[];
+  /** One for each reason. */
+  readonly suggestions?: readonly string[];
 }
 
 export interface AnswerEvent extends Line, Answer {

@@ -24,7 +24,7 @@ const lineFields: Readonly<Record<SessionEvent["type"], readonly string[]>> = {
   message: ["type", "id", ...messageFields, "approval", "at", "ext"],
   metadata: ["type", "facts", "at", "ext"],
   check: ["type", "action", "actions", "inputs", "expect", "policy", "at", "ext"],
-  question: ["type", "id", "action", "inputs", "key", "reasons", "at", "ext"],
+  question: ["type", "id", "action", "inputs", "key", "reasons", "suggestions", "at", "ext"],
   answer: ["type", "question", "approved", "by", "at", "ext"],
   roles: ["type", "roles", "entity", "at", "ext"],
 };
@@ -109,12 +109,16 @@ function applyMessage(history: History, line: Line): void {
 function applyQuestion(history: History, line: Line): void {
   const id = stringOf(line.id, "`id`");
   if (history.questions.find(id)) throw new Error(`duplicate ID ${quote(id)}: an earlier question has it`);
+  const suggestions = stringsOf(line.suggestions ?? [], "`suggestions`");
   history.questions.add({
     id,
     call: proposalOf(line.action, Number.POSITIVE_INFINITY).call,
     inputs: history.nodes(stringsOf(line.inputs, "`inputs`")),
     key: optionalString(line.key, "`key`"),
-    reasons: stringsOf(line.reasons, "`reasons`"),
+    reasons: stringsOf(line.reasons, "`reasons`").map((message, at) => ({
+      message,
+      suggestion: suggestions[at] ?? "",
+    })),
   });
 }
 
@@ -139,7 +143,7 @@ function readCheck(history: History, line: Line, sizeLimit: number): Check {
     }
   }
   optionalString(line.policy, "`policy`");
-  return { proposals, current: history.nodes(stringsOf(line.inputs, "`inputs`")) };
+  return { proposals, current: history.currentOf(proposals, stringsOf(line.inputs, "`inputs`")) };
 }
 
 function checkExpectation(expectation: unknown): void {

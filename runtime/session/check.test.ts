@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { urlHost } from "../../stdlib/functors/hosts.ts";
-import { createSession } from "../index.ts";
+import { createSession, replay } from "../index.ts";
 import { deskSource, publish, refund, secret, wire } from "../testing/desk.ts";
 import { compiled, messagesOf, mirrorSource, rowsIn } from "../testing/policies.ts";
 
@@ -167,6 +167,23 @@ describe("check", () => {
     for (const url of starts.flatMap((start) => rests.map((rest) => start + rest))) {
       expect([url, session.check({ url }, []).verdict]).toEqual([url, urlHost(url) ? "allow" : "deny"]);
     }
+  });
+
+  test("what a message to send names is current too, unless the inputs descend from it", () => {
+    const events = [];
+    const session = createSession(mirror, { onEvent: (event) => events.push(event) });
+    const [a, b, c] = ["a", "b", "c"].map((text) => session.record({ role: "user", text }));
+    const reply = session.record({ role: "assistant", inputs: [a] });
+    const send = { send: { role: "assistant", inherit: b, inputs: [a, c, reply] } };
+    const [decision] = session.checkAll([facts, send], [reply]);
+    expect(rowsIn(decision, "Current")).toEqual([b, c, reply]);
+    const written = { type: "check", actions: [facts, send], inputs: [reply] };
+    expect([...replay(mirror, [...events, written])].map((check) => check.decision)).toEqual([
+      decision,
+      decision,
+    ]);
+    expect(session.message(session.begin(send, [reply]).id).inputs).toEqual([reply, b, c]);
+    expect(() => session.check({ send: { role: "user", inputs: ["nope"] } }, [])).toThrow("`nope`");
   });
 
   test("`identify` replaces the roles, for more identities than are kept ready", () => {

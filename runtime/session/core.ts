@@ -1,6 +1,6 @@
 import type { Decision } from "../decision.ts";
 import type { ToolFact, Triple } from "../evaluator/world.ts";
-import { blankContent, none } from "../graph/content.ts";
+import { blankContent } from "../graph/content.ts";
 import { inputsFrom } from "../graph/edges.ts";
 import type { Node } from "../graph/node.ts";
 import type { Call, Proposal } from "../input/action.ts";
@@ -10,7 +10,7 @@ import { actionOf, asText, asValue, checkEvent, idsOf, messageEvent, recordedMes
 import type { RecordedMessage } from "../message.ts";
 import { Engines, type Evaluation, hasRolesOf, type Roles } from "./engines.ts";
 import type { History } from "./history.ts";
-import { type Asked, questionOf } from "./questions.ts";
+import { type Asked, type Ground, questionOf } from "./questions.ts";
 import { Recorder } from "./recorder.ts";
 import { decide, requestOf } from "./request.ts";
 import type { Answer, BeginDecision, Question } from "./types.ts";
@@ -67,11 +67,12 @@ export class SessionCore {
   }
 
   check(proposal: Proposal, inputs: readonly string[]): Decision {
-    return this.#decide([proposal], this.#history.nodes(inputs), false)[0] as Decision;
+    const proposals = [proposal];
+    return this.#decide(proposals, this.#history.currentOf(proposals, inputs), false)[0] as Decision;
   }
 
   checkAll(proposals: readonly Proposal[], inputs: readonly string[]): Decision[] {
-    return this.#decide(proposals, this.#history.nodes(inputs), true);
+    return this.#decide(proposals, this.#history.currentOf(proposals, inputs), true);
   }
 
   #decide(proposals: readonly Proposal[], current: readonly Node[], isBatch: boolean): Decision[] {
@@ -82,18 +83,17 @@ export class SessionCore {
   }
 
   begin(proposal: Proposal, inputs: readonly string[], key: string | undefined): BeginDecision {
-    const current = this.#history.nodes(inputs);
-    const { verdict, reasons, transforms } = this.#decide([proposal], current, false)[0] as Decision;
+    const proposals = [proposal];
+    const current = this.#history.currentOf(proposals, inputs);
+    const { verdict, reasons, transforms } = this.#decide(proposals, current, false)[0] as Decision;
     if (verdict === "deny") return { verdict, reasons, transforms };
 
     const { call } = proposal;
     const { questions } = this.#history;
-    const asks =
-      verdict === "ask" ? reasons.filter(({ kind }) => kind === "ask").map(({ message }) => message) : none;
     // An approval is spent even if the policy no longer asks: it was given for one run.
-    const approval = questions.approval(call, current, key, asks);
+    const approval = questions.approval(call, current, key, reasons);
     if (verdict === "ask" && approval === undefined) {
-      const { id } = questions.pending(call, current, key, asks) ?? this.#ask(call, current, key, asks);
+      const { id } = questions.pending(call, current, key, reasons) ?? this.#ask(call, current, key, reasons);
       return { verdict, reasons, transforms, id };
     }
     const content = { ...blankContent, started: startedBy(call), key };
@@ -103,9 +103,11 @@ export class SessionCore {
     return { verdict: "allow", reasons, transforms, id: start.id };
   }
 
-  #ask(call: Call, inputs: readonly Node[], key: string | undefined, reasons: readonly string[]): Asked {
+  #ask(call: Call, inputs: readonly Node[], key: string | undefined, reasons: readonly Ground[]): Asked {
     const { questions } = this.#history;
-    const asked = { id: `${this.#recorder.idPrefix}q${questions.count + 1}`, call, inputs, key, reasons };
+    const id = `${this.#recorder.idPrefix}q${questions.count + 1}`;
+    // The caller is handed `reasons` too.
+    const asked = { id, call, inputs, key, reasons: reasons.map((reason) => ({ ...reason })) };
     questions.add(asked);
     this.#log?.({ type: "question", ...questionOf(asked), action: actionOf(call, asValue) });
     return asked;

@@ -3,8 +3,9 @@ import { none } from "../graph/content.ts";
 import { inputsFrom } from "../graph/edges.ts";
 import { MessageGraph } from "../graph/graph.ts";
 import { type Inputs, type Node, noInputs } from "../graph/node.ts";
+import type { Proposal } from "../input/action.ts";
 import { quote } from "../input/fields.ts";
-import type { Draft } from "../input/message.ts";
+import { type Draft, namesIn } from "../input/message.ts";
 import type { SessionIdentity } from "../input/options.ts";
 import { Questions } from "./questions.ts";
 
@@ -53,6 +54,23 @@ export class History {
     const nodes = ids.map((id) => this.node(id));
     const isAscending = nodes.every((node, at) => at === 0 || (nodes[at - 1] as Node).index < node.index);
     return isAscending ? nodes : [...new Set(nodes)];
+  }
+
+  /** The messages that `ids` name, and any that a message to send names and these do not descend from. */
+  currentOf(proposals: readonly Proposal[], ids: readonly string[]): readonly Node[] {
+    let current = this.nodes(ids);
+    for (let at = 0; at < proposals.length; at++) {
+      const { call } = proposals[at] as Proposal;
+      if (call.kind === "send") current = this.#covering(current, this.nodes(namesIn(call.message)));
+    }
+    return current;
+  }
+
+  #covering(nodes: readonly Node[], others: readonly Node[]): readonly Node[] {
+    const given = new Set(nodes);
+    const isMissed = (other: Node): boolean =>
+      !given.has(other) && !nodes.findLast((node) => this.graph.dependsOn(node, other));
+    return nodes.concat(others.filter(isMissed));
   }
 
   inputsOf({ inherit, inputs }: Pick<Draft, "inherit" | "inputs">): Inputs {

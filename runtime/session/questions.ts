@@ -1,15 +1,19 @@
+import type { Reason } from "../decision.ts";
 import type { Node } from "../graph/node.ts";
 import type { Call } from "../input/action.ts";
 import { quote } from "../input/fields.ts";
 import { actionOf, asText, idsOf } from "../log/write.ts";
 import type { Answer, Question } from "./types.ts";
 
+/** What sets one reason to ask apart from another. Its rule does not, since a policy may be edited. */
+export type Ground = Pick<Reason, "message" | "suggestion">;
+
 export interface Asked {
   readonly id: string;
   readonly call: Call;
   readonly inputs: readonly Node[];
   readonly key: string | undefined;
-  readonly reasons: readonly string[];
+  readonly reasons: readonly Ground[];
   answer?: Answer;
   start?: Node;
 }
@@ -75,7 +79,7 @@ export class Questions {
     call: Call,
     inputs: readonly Node[],
     key: string | undefined,
-    reasons: readonly string[],
+    reasons: readonly Ground[],
   ): Asked | undefined {
     const asked = this.#latest.get(subjectOf(call, inputs))?.get(key);
     return asked !== undefined && asked.answer === undefined && covers(asked, reasons) ? asked : undefined;
@@ -86,7 +90,7 @@ export class Questions {
     call: Call,
     inputs: readonly Node[],
     key: string | undefined,
-    reasons: readonly string[],
+    reasons: readonly Ground[],
   ): Asked | undefined {
     if (this.#unspentApprovals === 0) return undefined;
     const byKey = this.#latest.get(subjectOf(call, inputs));
@@ -102,8 +106,10 @@ export function isUnspent(asked: Asked): boolean {
   return asked.answer?.approved === true && asked.start === undefined;
 }
 
-function covers(asked: Asked, reasons: readonly string[]): boolean {
-  return reasons.every((reason) => asked.reasons.includes(reason));
+function covers(asked: Asked, reasons: readonly Ground[]): boolean {
+  return reasons.every(({ message, suggestion }) =>
+    asked.reasons.some((known) => known.message === message && known.suggestion === suggestion),
+  );
 }
 
 /** What an approval is bound to. The order of inputs and of an object's keys makes no difference. */
@@ -128,12 +134,14 @@ function withSortedKeys(text: string): string {
 }
 
 export function questionOf({ id, call, inputs, key, reasons, answer, start }: Asked): Question {
+  const suggestions = reasons.map(({ suggestion }) => suggestion);
   return {
     id,
     action: actionOf(call, asText),
     inputs: idsOf(inputs),
     ...(key !== undefined && { key }),
-    reasons: [...reasons],
+    reasons: reasons.map(({ message }) => message),
+    ...(suggestions.some(Boolean) && { suggestions }),
     ...(answer && { answer: { ...answer } }),
     ...(start && { start: start.id }),
   };

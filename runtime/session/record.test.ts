@@ -141,6 +141,8 @@ describe("record", () => {
     [user("", { resultOf: { args: {} } }), "`tool` is missing"],
     [user("", { resultOf: { tool: "t", args: cycle } }), "`args` cannot be written as JSON"],
     [user("", { metadata: { n: 1n } }), "`metadata` cannot be written as JSON"],
+    [user("", { metadata: { labels: new Set(["secret"]) } }), "`metadata` holds `Set`"],
+    [user("", { metadata: Number.NaN }), "`metadata` holds `NaN`"],
     [user("", { metadata: () => 1 }), "not a function"],
   ])("bad message %# is refused with its cause", (message, cause) => {
     const session = createSession(mirror);
@@ -180,6 +182,27 @@ describe("recordEvents", () => {
     expect(inputsOf(session, next)).toEqual([old, ask, reply]);
     expect(session.recordEvents(batch)).toEqual([ask, reply, next]);
     expect(session.recordEvents([])).toEqual([]);
+  });
+
+  test("a name that fits several messages keeps the ancestry of all", () => {
+    const session = createSession(mirror);
+    const old = session.record(user("old"));
+    const batch = [
+      user("a", { key: "k" }),
+      user("b", { key: "k" }),
+      user("c", { inputs: ["k"] }),
+      user("d", { inherit: "k" }),
+      user("e", { key: "k", inputs: ["k"] }),
+      user("f", { key: old }),
+      user("g", { inputs: ["k", old] }),
+    ];
+    const [a, b, c, d, e, f, g] = session.recordEvents(batch);
+    expect([c, d].map((id) => inputsOf(session, id).sort())).toEqual([
+      [a, b],
+      [a, b],
+    ]);
+    expect(inputsOf(session, g)).toEqual([e, old, f]);
+    expect(session.recordEvents(batch)).toEqual([a, b, c, d, e, f, g]);
   });
 
   test.each([
@@ -245,6 +268,41 @@ describe("resolveEvents", () => {
     const [id] = session.resolveEvents([reply]);
     expect(rows(session, "Ancestor", [id])).toEqual([...sources, ...replies].sort());
     expect(session.resolveEvents([reply])).toEqual([id]);
+  });
+
+  const read = { tool: "read", args: { a: 1, b: 2 } };
+  const outcomes = [
+    {},
+    { resultOf: read },
+    { failureOf: read },
+    { resultOf: { ...read, args: { b: 2, a: 1 } } },
+  ];
+  test.each([undefined, "k"])(
+    "only a call repeated exactly rules out a message with the same words (key %s)",
+    (key) => {
+      const saying = (outcome) => ({ role: "tool", text: "ok", key, ...outcome });
+      for (const recorded of outcomes.flatMap((first) => outcomes.map((second) => [first, second]))) {
+        for (const claim of outcomes) {
+          const session = createSession(mirror);
+          const ids = recorded.map((outcome, at) =>
+            session.record({ ...saying(outcome), inputs: [session.record(user(`${at}`))] }),
+          );
+          const exact = claim === outcomes[0] ? [] : ids.filter((_, at) => recorded[at] === claim);
+          const [id] = session.resolveEvents([saying(claim)]);
+          const lineage = [id, ...rows(session, "Ancestor", [id])];
+          expect(ids.filter((each) => lineage.includes(each))).toEqual(exact.length > 0 ? exact : ids);
+          expect(rows(session, "ToolResult")).toHaveLength(recorded.filter((each) => each.resultOf).length);
+          expect(session.resolveEvents([saying(claim)])).toEqual([id]);
+        }
+      }
+    },
+  );
+
+  test("a call that nothing recorded is unattributed, though its words are known", () => {
+    const session = createSession(mirror);
+    session.record({ ...result, key: undefined });
+    const ids = session.resolveEvents([{ ...result, key: undefined, resultOf: { tool: "approve" } }]);
+    expect(rows(session, "Unattributed", ids)).toHaveLength(1);
   });
 
   test("inputs that a message does come back with are kept", () => {

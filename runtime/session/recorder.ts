@@ -1,8 +1,8 @@
-import { blankContent, type Content, sameOutcome } from "../graph/content.ts";
+import { blankContent, type Content, none, sameOutcome } from "../graph/content.ts";
 import { inputsFrom } from "../graph/edges.ts";
 import { type Inputs, type Node, noInputs } from "../graph/node.ts";
 import { Twins } from "../graph/twins.ts";
-import type { Draft } from "../input/message.ts";
+import { type Draft, namesIn } from "../input/message.ts";
 import type { History } from "./history.ts";
 import { newIdPrefix } from "./ids.ts";
 import { Versions } from "./versions.ts";
@@ -38,59 +38,67 @@ export class Recorder {
   }
 
   recordAll(drafts: readonly Draft[]): Node[] {
-    // Each input becomes a message, or the place of one in the batch.
-    const placeOfKey = new Map<string | undefined, number>();
-    const locate = (name: string): Node | number =>
-      this.#history.graph.find(name) ?? placeOfKey.get(name) ?? this.#history.node(name);
-    const located = drafts.map((draft, place) => {
-      const inherit = draft.inherit === undefined ? undefined : locate(draft.inherit);
-      const inputs = draft.inputs.map(locate);
-      placeOfKey.set(draft.key, place);
-      return { draft, inherit, inputs };
-    });
-
-    const recorded: Node[] = [];
-    const nodeOf = (input: Node | number): Node =>
-      typeof input === "number" ? (recorded[input] as Node) : input;
-    for (const { draft, inherit, inputs } of located) {
-      const base = inherit === undefined ? undefined : nodeOf(inherit);
-      recorded.push(this.#twins.intern(draft, inputsFrom(base, inputs.map(nodeOf)), this.append));
+    const byKey = new Map<string | undefined, Node[] | undefined>();
+    for (const { inherit, inputs, key } of drafts) {
+      if (inherit !== undefined && !byKey.has(inherit)) this.#history.node(inherit);
+      for (const name of inputs) if (!byKey.has(name)) this.#history.node(name);
+      byKey.set(key, undefined);
     }
-    return recorded;
+    return drafts.map((draft) => {
+      const { inherit, inputs, key } = draft;
+      const listed: Node[] = [];
+      if (inherit !== undefined) this.#addNamed(listed, inherit, byKey);
+      const base = listed.pop();
+      for (const name of inputs) this.#addNamed(listed, name, byKey);
+      const node = this.#twins.intern(draft, inputsFrom(base, listed), this.append);
+      const keyed = byKey.get(key);
+      if (keyed === undefined) byKey.set(key, [node]);
+      else keyed.push(node);
+      return node;
+    });
+  }
+
+  /** A name may fit several messages, as a key or an ID. To pick one would lose the others' ancestry. */
+  #addNamed(listed: Node[], name: string, byKey: Map<string | undefined, Node[] | undefined>): void {
+    const recorded = this.#history.graph.find(name);
+    let keyed = byKey.get(name);
+    if (keyed === undefined) {
+      listed.push(recorded as Node);
+      return;
+    }
+    if (recorded !== undefined || keyed.length > 1) {
+      keyed = this.#newest(recorded === undefined ? keyed : [recorded, ...keyed]);
+      byKey.set(name, keyed);
+    }
+    for (const node of keyed) listed.push(node);
   }
 
   resolveAll(drafts: readonly Draft[]): Node[] {
-    const named = drafts.map(({ inherit, inputs }) =>
-      this.#history.nodes(inherit === undefined ? inputs : [inherit, ...inputs]),
-    );
-    const resolved = drafts.map((draft, place) => this.#resolve(draft, named[place] as Node[]));
-    this.#history.graph.endCheck();
-    return resolved;
+    const named = drafts.map((draft) => this.#history.nodes(namesIn(draft)));
+    return drafts.map((draft, place) => this.#resolve(draft, named[place] as Node[]));
   }
 
   /** `named` are inputs that the message came back with after all. They are never lost. */
   #resolve(draft: Draft, named: readonly Node[]): Node {
     // A message's own word is no evidence that a tool ran.
     const unproven: Content = { ...draft, result: undefined, started: undefined };
-    const matches = this.#matches(draft, unproven);
-    const origins = this.#newest([
-      ...named,
-      ...(matches.length > 0 ? matches : this.#earlierVersions(draft)),
-    ]);
+    const sources = this.#sources(draft);
+    // Frameworks hand back the text of a result without its call, and that is no edit.
+    const matches = hasOutcome(draft)
+      ? sources.filter((node) => sameOutcome(node, draft) || sameOutcome(node, unproven))
+      : sources;
+    const versions = matches.length > 0 ? none : this.#earlierVersions(draft);
+    const origins = this.#newest([...named, ...sources, ...versions]);
     if (origins.length === 1 && matches.includes(origins[0] as Node)) return origins[0] as Node;
-    if (matches.length === 0 && this.#earlierVersions(draft).length === 0) {
-      origins.push(this.append(unattributedMarker, noInputs));
-    }
+    if (matches.length + versions.length === 0) origins.push(this.append(unattributedMarker, noInputs));
     return this.#twins.intern(unproven, inputsFrom(undefined, origins), this.append);
   }
 
-  #matches(draft: Draft, unproven: Content): Node[] {
-    const candidates = this.versions.saying(draft);
-    const exact = candidates.filter((node) => sameOutcome(node, draft));
-    if (exact.length > 0) return exact;
-    // Frameworks hand back the text of a result without its call, and that is no edit.
-    if (sameOutcome(draft, blankContent)) return candidates.filter((node) => node.started === undefined);
-    return candidates.filter((node) => sameOutcome(node, unproven));
+  /** The messages that `draft` may be a copy of. Only a call that it repeats exactly rules any out. */
+  #sources(draft: Draft): Node[] {
+    const alike = this.versions.saying(draft);
+    const exact = hasOutcome(draft) ? alike.filter((node) => sameOutcome(node, draft)) : [];
+    return exact.length > 0 ? exact : alike.filter((node) => node.started === undefined);
   }
 
   /** A call's request, start and result may share a key, and are no versions of one another. */
@@ -106,4 +114,8 @@ export class Recorder {
     const last = nodes.at(-1) as Node;
     return [...new Set(nodes)].filter((node) => !this.#history.graph.dependsOn(last, node));
   }
+}
+
+function hasOutcome(content: Content): boolean {
+  return !sameOutcome(content, blankContent);
 }

@@ -55,6 +55,8 @@ export interface Question {
   readonly key?: string;
   /** The messages of the policy's reasons to ask. */
   readonly reasons: readonly string[];
+  /** The suggestion of each reason, if any has one. */
+  readonly suggestions?: readonly string[];
   /** Absent while the question is open. */
   readonly answer?: Answer;
   /** The start message that spent the approval. */

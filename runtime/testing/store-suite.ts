@@ -61,6 +61,25 @@ export function storeSuite(desk: Policy, newStore: () => Store | Promise<Store>)
     );
   });
 
+  test("a reason with the same message and another suggestion needs its own approval", async () => {
+    const policy = await compiled(`
+      IsAuthorized(i) :- Actions(i, _).
+      DenialReason(i, "ask", "Needs approval", why) :- Actions(i, _), ActionMetadata(i, "why", why, _).`);
+    const store = await newStore();
+    const first = await opened(policy, store);
+    const because = (why) => ({ ...wire, metadata: [["why", why]] });
+    const { id, reasons } = await first.begin(because("large"), [], "asked");
+    await first.answer(id, { approved: true });
+    reasons[0].suggestion = "sanctioned";
+    expect((await first.begin(because("sanctioned"), [], "other")).verdict).toBe("ask");
+    await first.close();
+
+    const second = await opened(policy, store);
+    expect(await second.question(id)).toMatchObject({ reasons: ["Needs approval"], suggestions: ["large"] });
+    expect((await second.begin(because("sanctioned"), [])).verdict).toBe("ask");
+    expect((await second.begin(because("large"), [], "asked")).verdict).toBe("allow");
+  });
+
   test("calls made at once run in order, on the arguments as they were, and fail alone", async () => {
     const session = await opened(desk, await newStore());
     const action = refund("7");
@@ -154,6 +173,7 @@ export function storeSuite(desk: Policy, newStore: () => Store | Promise<Store>)
     await (await opened(desk, store, "other")).record(secret);
     const stale = await opened(desk, store);
     await stale.record(secret);
+    for (const id of [7, undefined]) await expect(store.delete(id)).rejects.toThrow("must be a string");
     await store.delete("s");
     expect(await store.read("s")).toBeUndefined();
 
