@@ -23,8 +23,13 @@ export interface Occasion {
 
 export function settingOf({ cwd }: Pick<HookEvent, "cwd">, { environment }: Caller): Setting {
   const home = userHome(environment);
-  const project = resolve(home, environment.CLAUDE_PROJECT_DIR || cwd || environment.PWD || ".");
-  return { cwd: resolve(project, cwd ?? "."), home, project, agentConfig: agentConfigFolder(environment) };
+  const project = realPath(resolve(home, environment.CLAUDE_PROJECT_DIR || cwd || environment.PWD || "."));
+  return {
+    cwd: realPath(resolve(project, cwd ?? ".")),
+    home,
+    project,
+    agentConfig: agentConfigFolder(environment),
+  };
 }
 
 /** The commands of a call, if its tool runs a shell. */

@@ -26,7 +26,8 @@ function pathIn(args: JsonObject, { cwd, home }: Place): string | undefined {
 export function detailsOf(args: JsonObject, place: Place): JsonObject {
   const named = pathIn(args, place);
   const path = named && realPath(named);
-  return { cwd: place.cwd, home: place.home, path, repository: repositoryOf(path ?? realPath(place.cwd)) };
+  const cwd = realPath(place.cwd);
+  return { cwd, home: place.home, path, repository: repositoryOf(path ?? cwd) };
 }
 
 export function detailsIn({ details: { cwd, home, path, repository } }: Entry): JsonObject {
