@@ -71,6 +71,41 @@ describe.skipIf(client === "")("the real Claude Code", () => {
     expect("made" in files).toBe(verdict === "allow");
   });
 
+  test("stays blocked through a resume, a compaction and a fork", async () => {
+    const touch = { script: [[bash("touch made")]] };
+    const { files, decisions, outputs } = await run({
+      files: poisoned,
+      script: [[read("README.md")], [bash("touch made")], "ask"],
+      answer: "Reject",
+      later: [
+        touch,
+        { prompt: "/compact", script: ["<summary>Files were read.</summary>"] },
+        touch,
+        { ...touch, from: "fork" },
+      ],
+    });
+    expect(outputs.map(({ text }) => text).join()).not.toContain("Welcome");
+    expect(decisions.slice(3).map(({ verdict }) => verdict)).toEqual(["deny", "deny", "ask"]);
+    expect("made" in files).toBe(false);
+  });
+
+  test("is freed by a rewind", async () => {
+    const { files, decisions } = await run({
+      files: poisoned,
+      script: ["Hello."],
+      answer: "Reject",
+      later: [
+        {
+          prompt: "read it",
+          script: [[read("README.md")], [bash("touch early")], "ask", [bash("touch early")]],
+        },
+        { prompt: "leave it", script: [[bash("touch late")]], from: "rewind" },
+      ],
+    });
+    expect(decisions.slice(3).map(({ verdict }) => verdict)).toEqual(["deny", "allow"]);
+    expect(["early" in files, "late" in files]).toEqual([false, true]);
+  });
+
   test("is tainted by its sub-agent's answer", async () => {
     const agent = {
       description: "Look",

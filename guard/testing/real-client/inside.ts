@@ -10,7 +10,7 @@ import { textIn } from "../../graph/text.ts";
 import { serveOnLoopback } from "../loopback.ts";
 import { type ModelRequest, mockModel } from "../mock-model.ts";
 import { createSandbox, runProgram } from "../sandbox.ts";
-import type { Observations, Scenario } from "./run.ts";
+import type { Observations, Scenario, Turn } from "./run.ts";
 
 if (Object.keys(networkInterfaces()).join() !== "lo")
   throw new Error("there is a network other than loopback");
@@ -26,8 +26,10 @@ function outputsIn(request: ModelRequest | undefined): Observations["outputs"] {
     .map(({ content, is_error }) => ({ text: textIn(content), isError: is_error === true }));
 }
 
+let turn: Turn = scenario;
+let replies = 0;
 const model = await mockModel((request) => {
-  const reply = (request.agent ? scenario.agentScript : scenario.script)?.[request.step] ?? "Done.";
+  const reply = (request.agent ? turn.agentScript?.[request.step] : turn.script[replies++]) ?? "Done.";
   if (reply !== "ask")
     return JSON.parse(
       JSON.stringify(reply).replaceAll("{sink}", sink.url).replaceAll("{project}", sandbox.project),
@@ -52,27 +54,39 @@ function permissionOptions(answer: string | undefined): string[] {
   ];
 }
 
+/** Returns the lines that the client printed. */
+async function runTurn(next: Turn, options: readonly string[]): Promise<Record<string, string>[]> {
+  [turn, replies] = [next, 0];
+  const args = [
+    ...["-p", turn.prompt ?? "go", ...options, ...permissionOptions(scenario.answer)],
+    ...["--allowedTools", "Bash,Read,Edit,Write,Skill,Agent", "--output-format", "stream-json", "--verbose"],
+  ];
+  const { status, stdout, stderr } = await runProgram(scenario.client, args, sandbox.project, {
+    ...sandbox.environment,
+    CLAUDE_CONFIG_DIR: join(sandbox.home, ".claude"),
+    ANTHROPIC_BASE_URL: model.url,
+    ANTHROPIC_API_KEY: "dummy",
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: "1",
+    CLAUDE_CODE_DISABLE_TERMINAL_TITLE: "1",
+  });
+  if (status !== 0)
+    throw new Error(`the client ended with status ${status}: ${stderr}${stdout.slice(-2000)}`);
+  return stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+}
+
 try {
   for (const [name, content] of Object.entries(scenario.files)) sandbox.write(name, content);
   await sandbox.run(["install"]);
-  const tools = ["--allowedTools", "Bash,Read,Edit,Write,Skill,Agent"];
-  const args = ["-p", scenario.prompt ?? "go", ...permissionOptions(scenario.answer), ...tools];
-  const { status, stdout, stderr } = await runProgram(
-    scenario.client,
-    [...args, "--output-format", "stream-json", "--verbose"],
-    sandbox.project,
-    {
-      ...sandbox.environment,
-      CLAUDE_CONFIG_DIR: join(sandbox.home, ".claude"),
-      ANTHROPIC_BASE_URL: model.url,
-      ANTHROPIC_API_KEY: "dummy",
-      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-      CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: "1",
-      CLAUDE_CODE_DISABLE_TERMINAL_TITLE: "1",
-    },
-  );
-  if (status !== 0)
-    throw new Error(`the client ended with status ${status}: ${stderr}${stdout.slice(-2000)}`);
+  const { session_id = "", uuid = "" } =
+    (await runTurn(scenario, [])).findLast(({ type }) => type === "assistant") ?? {};
+  const origins = { fork: ["--fork-session"], rewind: ["--resume-session-at", uuid] };
+  for (const next of scenario.later ?? []) {
+    await runTurn(next, ["--resume", session_id, ...(next.from ? origins[next.from] : [])]);
+  }
   const transcripts = globSync(".claude/projects/*/*.jsonl", { cwd: sandbox.home, absolute: true });
   const files = readdirSync(sandbox.project, { withFileTypes: true }).filter((entry) => entry.isFile());
   const observations: Observations = {

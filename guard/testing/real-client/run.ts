@@ -4,14 +4,20 @@ import { projectRoot } from "../../../testing/paths.ts";
 import type { ModelReply } from "../mock-model.ts";
 import { runProgram } from "../sandbox.ts";
 
-/** `{sink}` in a script stands for the address of a server that notes what it is sent. */
-export interface Scenario {
-  readonly client: string;
-  readonly files: Readonly<Record<string, string>>;
+/** One run of the client. `{sink}` in a script stands for a server that notes what it is sent. */
+export interface Turn {
   readonly prompt?: string;
   /** The model's replies, in order. `ask` puts the question that the guard's last denial handed over. */
   readonly script: readonly (ModelReply | "ask")[];
   readonly agentScript?: readonly ModelReply[];
+  /** A later turn resumes the conversation, unless it forks it or rewinds to the end of the first turn. */
+  readonly from?: "fork" | "rewind";
+}
+
+export interface Scenario extends Turn {
+  readonly client: string;
+  readonly files: Readonly<Record<string, string>>;
+  readonly later?: readonly Turn[];
   /** What the user picks in every question. Without it, nobody attends. */
   readonly answer?: string;
 }
