@@ -3,7 +3,11 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
+import { emitModule } from "../compiler/emit/module.ts";
 import { compile } from "../compiler/index.ts";
+import { planProgram } from "../compiler/plan/index.ts";
+import { analysed } from "../compiler/testing/analysed.ts";
+import { typeErrorsIn } from "../compiler/testing/type-check.ts";
 import { conformanceFolder, hasConformance, projectRoot } from "../testing/paths.ts";
 import { project, runSasy } from "./testing/project.ts";
 import { strictTsc } from "./testing/strict.ts";
@@ -14,6 +18,14 @@ test("the fixtures pass with no warning, and every rule and condition is covered
   const folders = ["fixtures/approval", "fixtures/information-flow"];
   const { status, stdout, stderr } = runSasy(["test", ...folders, "--coverage-threshold", "100"]);
   expect([status, stderr], stdout).toEqual([0, ""]);
+});
+
+test("a long policy in Soufflé's own manner, with gates, includes and functors, passes with no warning", () => {
+  expect(runSasy(["test", "fixtures/clinic"])).toEqual({
+    status: 0,
+    stdout: "35 passed, 0 failed\n",
+    stderr: "",
+  });
 });
 
 test.skipIf(!hasConformance)("the conformance policies meet every expectation", () => {
@@ -40,4 +52,13 @@ test("each of those policies compiles to a strict module that shows its rules", 
     return module;
   });
   expect(strictTsc(folder, "--noEmit", ...modules)).toEqual({ status: 0, stdout: "" });
+});
+
+test.skipIf(!hasConformance)("so do the plain Datalog programs, with a query for each output", () => {
+  const modules = globSync("datalog/*.dl", { cwd: conformanceFolder, absolute: true }).map((file) => {
+    const program = analysed(readFileSync(file, "utf8"), { file, prelude: false });
+    return emitModule(planProgram(program, program.outputs)).typescript;
+  });
+  expect(modules.length).toBeGreaterThan(0);
+  expect(typeErrorsIn(modules)).toBe("");
 });

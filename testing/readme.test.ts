@@ -1,0 +1,24 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { project } from "../cli/testing/project.ts";
+import { strictTsc } from "../cli/testing/strict.ts";
+import { projectRoot } from "./paths.ts";
+
+const readme = readFileSync(join(projectRoot, "README.md"), "utf8");
+const sample = (language) => new RegExp(`^\`{3}${language}\n(.*?)^\`{3}$`, "ms").exec(readme)[1];
+
+test("the README's policy compiles quietly, and its program prints what its comments say", () => {
+  const { folder, sasy, node, linkPackage } = project({
+    "package.json": '{"type":"module"}',
+    "policy.dl": sample("prolog"),
+    "main.ts": sample("ts"),
+  });
+  linkPackage();
+  expect(sasy("compile", "policy.dl")).toEqual({ status: 0, stdout: "wrote policy.dl.ts\n", stderr: "" });
+  expect(strictTsc(folder, "main.ts")).toEqual({ status: 0, stdout: "" });
+
+  const promised = [...sample("ts").matchAll(/^console\.log\(.*\/\/ (\w+)/gm)].map(([, word]) => `${word}\n`);
+  expect(promised).not.toEqual([]);
+  expect(node("main.js")).toMatchObject({ status: 0, stdout: promised.join(""), stderr: "" });
+});
