@@ -270,10 +270,13 @@ describe("other callbacks", () => {
     expect(bench.denials).toEqual(["No approval matches", tainted]);
   });
 
-  test("text that one puts in place of the history depends on that history", async () => {
+  test.each([
+    ["text", (text) => ({ text })],
+    ["a picture", (text) => ({ inlineData: { data: btoa(text), mimeType: "image/png" } })],
+  ])("%s that one puts in place of the history depends on that history", async (_, partOf) => {
     const { bench, agent, run } = setUp();
     const beforeModelCallback = ({ request }) => {
-      request.contents = [{ role: "user", parts: [{ text: `Step ${request.contents.length}` }] }];
+      request.contents = [{ role: "user", parts: [partOf(`Step ${request.contents.length}`)] }];
     };
     await run(agent("clerk", [readSecret, publishOutside], { beforeModelCallback }));
     expect(bench.denials).toEqual([tainted]);

@@ -67,7 +67,8 @@ function contentEntries(invocation: InvocationContext, transcript: Transcript, r
       if (part.text === relayHeading) return [];
       // A callback or a tool put it there.
       const text = part.text ?? textOf(part.functionResponse ?? part.functionCall);
-      return [{ kind: "derived", role: "agent", text, sources: () => transcript.entriesOf(visible) }];
+      const handle = text === "" ? digest(part) : undefined;
+      return [{ kind: "derived", role: "agent", text, handle, sources: () => transcript.entriesOf(visible) }];
     })
     .reverse();
 }

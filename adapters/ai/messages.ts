@@ -33,6 +33,10 @@ export function textIn(parts: readonly Part[]): string {
   return parts.map(({ type, text }) => (type === "text" ? text : "")).join("");
 }
 
+export function hasMedia(message: Message): boolean {
+  return partsOf(message).some(({ type }) => type !== "text");
+}
+
 export function isLocalCall({ type, providerExecuted }: Pick<Part, "type" | "providerExecuted">): boolean {
   return type === "tool-call" && providerExecuted !== true;
 }

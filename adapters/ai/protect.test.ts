@@ -111,6 +111,16 @@ describe("carrying messages", () => {
     expect(bench.denials).toEqual([tainted]);
   });
 
+  test("a picture that `prepareStep` shows under an unchanged caption keeps its ancestry", async () => {
+    const bench = new Bench();
+    function prepareStep({ stepNumber }) {
+      const picture = { type: "image", image: Uint8Array.of(stepNumber), mediaType: "image/png" };
+      return { messages: [{ role: "user", content: [{ type: "text", text: "The screen" }, picture] }] };
+    }
+    await generate(bench, [readSecret, publishOutside], { prepareStep });
+    expect(bench.denials).toEqual([tainted]);
+  });
+
   test("a stream that breaks off runs no call and leaves a usable conversation", async () => {
     const bench = new Bench();
     const chunks = [

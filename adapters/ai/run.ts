@@ -4,7 +4,7 @@ import type { Entry, Mark, ReplyEntry } from "../core/entry.ts";
 import { append } from "../core/lists.ts";
 import type { PolicyMonitor } from "../core/monitor.ts";
 import type { Caller } from "../core/options.ts";
-import { entriesOf, type Message } from "./messages.ts";
+import { entriesOf, hasMedia, type Message } from "./messages.ts";
 
 /** What the application passed to the SDK, once recorded. */
 interface Input {
@@ -51,9 +51,9 @@ export class Run {
     const seen = new Map<string, number>();
     // From the end, because trimming keeps the later of two equal messages.
     const history = prompt
-      .flatMap(entriesOf)
+      .flatMap((message) => entriesOf(message).map((entry) => ({ entry, message })))
       .reverse()
-      .map((entry): Entry => {
+      .map(({ entry, message }): Entry => {
         const key = promptKey(entry);
         if (key === undefined || entry.mark !== undefined) return entry;
         const count = (seen.get(key) ?? 0) + 1;
@@ -61,7 +61,9 @@ export class Run {
         const mark = prompts.get(key)?.at(-count);
         if (mark !== undefined) return { ...entry, mark };
         const role = entry.kind === "system" ? "system" : "agent";
-        return { kind: "derived", role, text: entry.text, sourceIds: cover, run: this.id };
+        // The record holds only text, and the same caption may come with another picture.
+        const handle = hasMedia(message) ? randomUUID() : undefined;
+        return { kind: "derived", role, text: entry.text, handle, sourceIds: cover, run: this.id };
       })
       .reverse();
     const record = await conversation.prepare(history);

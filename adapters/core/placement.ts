@@ -167,13 +167,9 @@ export class Placement {
     const askers = [marked, nearest, orphanOf.length === 1 ? orphanOf[0] : undefined].filter(
       (node) => node !== undefined,
     );
-    const recorded = [...new Set(askers)].flatMap(({ id }) =>
-      this.#ledger.outcomesOf(callToken(id, entry.callId)),
-    );
-    // Several calls may share an ID and a text, and then the entry stands for them all.
-    const same = recorded.filter(({ text }) => text === entry.text);
-    if (same.length === 1) return same[0] as Node;
-    const outcomes = same.length > 0 ? same : recorded;
+    const outcomes = this.#outcomesFor(entry, [...new Set(askers)], orphanOf);
+    const [only, second] = outcomes;
+    if (only?.text === entry.text && second === undefined) return only;
     const [asker] = askers;
     if (asker === undefined || (entry.mark !== undefined && marked === undefined)) {
       return this.#unattributed(entry, asker === undefined ? [] : [asker.id]);
@@ -187,6 +183,18 @@ export class Placement {
       await this.#ledger.refuseQuestion(callToken(asker.id, entry.callId), by);
     }
     return this.#once(token, { ...contentOf(entry), inputs });
+  }
+
+  /** What a result may stand for. Providers repeat call IDs, within a reply and from one to the next. */
+  #outcomesFor({ callId, text }: ResultEntry, askers: readonly Node[], namesakes: readonly Node[]): Node[] {
+    const outcomesOf = ({ id }: Node) => this.#ledger.outcomesOf(callToken(id, callId));
+    const isSame = (outcome: Node) => outcome.text === text;
+    const recorded = askers.flatMap(outcomesOf);
+    if (recorded.some(isSame)) return recorded.filter(isSame);
+    if (askers.length > 0 && recorded.length === 0) return [];
+    // It was edited, or else its reply had no mark and was taken for a lookalike.
+    const elsewhere = namesakes.flatMap(outcomesOf).filter(isSame);
+    return elsewhere.length === 1 ? [...recorded, ...elsewhere] : recorded;
   }
 
   #originOf({ mark }: Entry): string {

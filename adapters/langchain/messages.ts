@@ -1,7 +1,10 @@
 import { AIMessage, type BaseMessage, ToolMessage } from "@langchain/core/messages";
 import type { Reply } from "../core/conversation.ts";
 import { type Entry, type Mark, markIn, type ReplyEntry } from "../core/entry.ts";
-import { textOf } from "../core/text.ts";
+import { digest, textOf } from "../core/text.ts";
+
+/** That of a UUID. */
+const longestToken = 36;
 
 export function withMark<Message extends BaseMessage>(message: Message, mark: Mark | undefined): Message {
   if (mark === undefined) return message;
@@ -9,6 +12,12 @@ export function withMark<Message extends BaseMessage>(message: Message, mark: Ma
   // A checkpoint saves only the fields that the constructor was given.
   message.lc_kwargs.additional_kwargs = message.additional_kwargs;
   return message;
+}
+
+/** `mergeMessageRuns` joins the strings of two marks, which leaves a token longer than any that is given out. */
+function markOf({ additional_kwargs: { sasy } }: BaseMessage): Mark | undefined {
+  const mark = markIn(sasy);
+  return mark !== undefined && mark.token.length <= longestToken ? mark : undefined;
 }
 
 /** LangChain takes any list of objects with a `type` for content blocks, so `text` alone could lose it. */
@@ -19,7 +28,7 @@ export function resultText({ content, text }: ToolMessage): string {
 
 export function replyEntry(message: AIMessage): ReplyEntry {
   const calls = (message.tool_calls ?? []).map(({ id = "", name, args }) => ({ id, tool: name, args }));
-  return { kind: "reply", text: message.text, calls, mark: markIn(message.additional_kwargs.sasy) };
+  return { kind: "reply", text: message.text, calls, mark: markOf(message) };
 }
 
 export function providerResultsOf({ contentBlocks }: AIMessage): Reply["providerResults"] {
@@ -33,18 +42,26 @@ export function providerResultsOf({ contentBlocks }: AIMessage): Reply["provider
     }));
 }
 
+/** The record holds only text, so a prompt's name must tell its pictures and files apart. */
+export function handleOf({ id, content }: BaseMessage): string | undefined {
+  const media = typeof content === "string" ? [] : content.filter(({ type }) => type !== "text");
+  return media.length === 0 ? id : digest(id, media);
+}
+
 /** A message as the application handed it to the agent. */
 export function entryOf(message: BaseMessage): Entry {
   if (AIMessage.isInstance(message)) return replyEntry(message);
-  const mark = markIn(message.additional_kwargs.sasy);
+  const mark = markOf(message);
   if (ToolMessage.isInstance(message)) {
     const failed = message.status === "error";
     return { kind: "result", callId: message.tool_call_id, text: resultText(message), failed, mark };
   }
-  const { type, text, id: handle } = message;
+  const { type, text } = message;
+  const handle = handleOf(message);
   if (type === "system") return { kind: "system", text, handle, mark };
-  if (type === "human" && message.additional_kwargs.lc_source === undefined) {
-    return { kind: "user", text, handle, mark };
+  const { lc_source, sasy } = message.additional_kwargs;
+  if (type === "human" && lc_source === undefined && sasy === undefined) {
+    return { kind: "user", text, handle };
   }
   return { kind: "derived", role: "agent", text, handle, mark, uncertain: true };
 }

@@ -5,6 +5,7 @@ import {
   HumanMessage,
   mapChatMessagesToStoredMessages,
   mapStoredMessagesToChatMessages,
+  mergeMessageRuns,
   RemoveMessage,
   SystemMessage,
   ToolMessage,
@@ -103,6 +104,18 @@ describe("carrying messages", () => {
       await derive(bench.monitor, "Notes", messages, conversation),
     ]);
     expect(bench.denials).toEqual([tainted]);
+  });
+
+  test.each([
+    ["replies", (_, messages) => messages.at(-1)],
+    ["summaries", (bench, messages) => derive(bench.monitor, "Notes", messages, conversation)],
+  ])("merged %s keep their taint, though their marks are spoilt", async (_, pick) => {
+    const bench = new Bench();
+    const picked = [];
+    for (const turns of [[], [readSecret]])
+      picked.push(await pick(bench, (await agentOf(bench, turns).invoke()).messages));
+    await agentOf(bench, [publishOutside]).invoke(mergeMessageRuns(picked));
+    expect(bench.denials).toContain(tainted);
   });
 
   test("a made-up result is unattributed and no evidence", async () => {
@@ -214,6 +227,21 @@ describe("a summary by one's own middleware", () => {
     await agentOf(bench, [publishOutside]).invoke([messages[0], new HumanMessage("More")]);
     expect(bench.denials).toEqual([tainted]);
   });
+
+  test.each([undefined, "screen"])(
+    "in a picture under an unchanged caption and the ID %s keeps its ancestry",
+    async (id) => {
+      const bench = new Bench();
+      function wrapModelCall(request, handler) {
+        const picture = { type: "image", data: btoa(request.messages.length), mimeType: "image/png" };
+        const content = [{ type: "text", text: "The screen" }, picture];
+        return handler({ ...request, messages: [new HumanMessage({ id, content })] });
+      }
+      const before = [createMiddleware({ name: "other", wrapModelCall })];
+      await agentOf(bench, [readSecret, publishOutside], { before }).invoke();
+      expect(bench.denials).toEqual([tainted]);
+    },
+  );
 
   test("is not suspected of two messages that a person adds to a whole thread", async () => {
     const bench = new Bench();

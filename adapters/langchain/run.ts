@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { AIMessage, type BaseMessage, ToolMessage } from "@langchain/core/messages";
 import type { Conversation } from "../core/conversation.ts";
 import type { Entry } from "../core/entry.ts";
-import { entryOf } from "./messages.ts";
+import { entryOf, handleOf } from "./messages.ts";
 
 /** What an `invoke` began with. It lives in the agent's state, so it outlasts a checkpoint. */
 export interface Run {
@@ -21,7 +21,7 @@ export function entryDuring(run: Run, message: BaseMessage): Entry {
   const entry = entryOf(message);
   if (entry.kind === "reply" || entry.kind === "result") return entry;
   const { text, mark } = entry;
-  const made = { text, mark, handle: message.id, sourceIds: run.cover, run: run.id };
+  const made = { text, mark, handle: handleOf(message), sourceIds: run.cover, run: run.id };
   return entry.kind === "system" ? { kind: "system", ...made } : { kind: "derived", role: "agent", ...made };
 }
 

@@ -1,5 +1,7 @@
 // The wrappers are the thinnest way to the core, so its own cases are here too.
 import { AsyncResource } from "node:async_hooks";
+import { cp, readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { fileStore } from "../file/index.ts";
 import { Bench, policy, secret, tainted, temporaryFolder, unattributed } from "../testing/bench.ts";
@@ -57,6 +59,22 @@ describe("placing messages", () => {
     const history = [await loop.model(() => ({ toolCalls }))([go])];
     for (const call of toolCalls) history.push(await loop.tool(call.tool, () => "Loaded")(call, history[0]));
     await step(bench, history, "publish", outside);
+    expect(bench.denials).toEqual([tainted]);
+  });
+
+  test("a result with no mark is known by its text where its reply looks like an earlier one", async () => {
+    const bench = new Bench();
+    const first = await step(bench, [go], "read_public");
+    const second = await step(bench, [go, ...first, go], "read_confidential");
+    await step(bench, [go, ...second.map(({ sasy, ...bare }) => bare)], "publish", outside);
+    expect(bench.denials).toEqual([tainted]);
+  });
+
+  test("a result with no mark that was edited to read like another keeps its own ancestry", async () => {
+    const bench = new Bench();
+    const [, other] = await step(bench, [go], "read_public");
+    const [reply, { sasy, ...bare }] = await step(bench, [go], "read_confidential");
+    await step(bench, [go, reply, { ...bare, text: other.text }], "publish", outside);
     expect(bench.denials).toEqual([tainted]);
   });
 
@@ -229,6 +247,18 @@ describe("the monitor", () => {
       await bench.monitor.close();
       expect(bench.denials).toEqual([expect.stringContaining(denial)]);
     }
+  });
+
+  test("knows every message of a conversation that version 1 stored", async () => {
+    const folder = await temporaryFolder();
+    await cp(new URL("testing/version-1", import.meta.url), folder, { recursive: true });
+    const history = JSON.parse(await readFile(join(folder, "history.json"), "utf8"));
+    const bench = new Bench({ store: fileStore(folder) });
+    const { length } = await bench.messages(chat);
+    await step(bench, history, "publish", outside);
+    expect(bench.denials).toEqual([tainted]);
+    expect((await bench.messages(chat)).slice(length).map(({ role }) => role)).toEqual(["assistant", "tool"]);
+    await bench.monitor.close();
   });
 
   test("an `onDecision` that throws changes nothing, and observing with none warns", async () => {
