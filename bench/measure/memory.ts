@@ -1,7 +1,7 @@
 // Weighs a session: the heap and typed arrays that stay reachable after garbage collection.
 import { setImmediate } from "node:timers/promises";
 import type { Message } from "../../runtime/index.ts";
-import { type Setting, Workload } from "../workloads/workload.ts";
+import { type Proposal, type Setting, Workload } from "../workloads/workload.ts";
 import { requireDecided } from "./checks.ts";
 import { sum } from "./statistics.ts";
 import { load, type Subject } from "./subject.ts";
@@ -11,15 +11,14 @@ export interface Weight {
   /** Beyond the message's own text, arguments and explicit inputs. */
   readonly perMessage: number;
   /** Absent where checks are too slow to make enough of them. */
-  readonly perCheck?: number;
+  readonly perCheck?: number | undefined;
   /** What one more finished session leaves behind, for each of its messages. */
   readonly leftPerMessage: number;
 }
 
 const bytesInReference = 8;
 const finishedSize = 20_000;
-const checksWeighed = 10_000;
-const millisecondsOfChecks = 1000;
+const checksWeighed = 50_000;
 
 async function bytesInUse(): Promise<number> {
   if (!globalThis.gc) throw new Error("weighing needs `node --expose-gc`");
@@ -54,30 +53,32 @@ function fill(subject: Subject, setting: Setting, size: number, seed: number) {
   return { ...totals, proposals };
 }
 
+async function weighChecks(subject: Subject, proposals: readonly Proposal[]): Promise<number> {
+  let made = 0;
+  const checkMany = (count: number): void => {
+    for (const end = made + count; made < end; made++) {
+      const { action, inputs } = proposals[made % proposals.length] as Proposal;
+      subject.check({ tool: action.tool, args: { ...(action.args as object), call: made } }, inputs);
+    }
+  };
+  // These fill the bounded caches, and let the engine compile the hot code.
+  checkMany(checksWeighed / 2);
+  const settled = await bytesInUse();
+  checkMany(checksWeighed);
+  return ((await bytesInUse()) - settled) / checksWeighed;
+}
+
 async function weighLive(open: () => Subject, setting: Setting, size: number, seed: number) {
   const empty = await bytesInUse();
   const subject = open();
   const { messages, ownBytes, proposals } = fill(subject, setting, size, seed);
   const perMessage = ((await bytesInUse()) - empty - ownBytes) / messages;
 
-  let made = 0;
-  const checkMany = (): number => {
-    const [before, deadline] = [made, performance.now() + millisecondsOfChecks];
-    while (made - before < checksWeighed && performance.now() < deadline) {
-      for (const { action, inputs } of proposals) {
-        subject.check({ tool: action.tool, args: { ...(action.args as object), call: made++ } }, inputs);
-      }
-    }
-    return made - before;
-  };
-  // The first batch fills the bounded caches and lets the engine compile the hot code.
-  checkMany();
-  const settled = await bytesInUse();
-  const checks = checkMany();
-  const growth = (await bytesInUse()) - settled;
+  // A check on a random graph can take milliseconds.
+  const perCheck = setting.shape === "random" ? undefined : await weighChecks(subject, proposals);
   // Keeps the session reachable until it has been weighed.
   subject.record({ role: "user" });
-  return { perMessage, ...(checks >= checksWeighed && { perCheck: growth / checks }) };
+  return { perMessage, perCheck };
 }
 
 export async function weigh(setting: Setting, size: number): Promise<Weight> {

@@ -1,6 +1,7 @@
-export function percentile(values: readonly number[], share: number): number {
+/** By nearest rank. */
+function percentile(values: readonly number[], share: number): number {
   const sorted = values.toSorted((a, b) => a - b);
-  return sorted[Math.min(sorted.length - 1, Math.floor(share * sorted.length))] ?? Number.NaN;
+  return sorted[Math.ceil(share * sorted.length) - 1] ?? Number.NaN;
 }
 
 export function median(values: readonly number[]): number {

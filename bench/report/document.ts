@@ -1,6 +1,6 @@
 // Puts one run's figures into docs/performance.md, between the markers that name them.
 import { readFileSync, writeFileSync } from "node:fs";
-import { cpus, totalmem, type } from "node:os";
+import { cpus, loadavg, totalmem, type } from "node:os";
 import { markdownTable } from "markdown-table";
 import { souffle } from "../../compiler/souffle/testing/installation.ts";
 import { gccVersion } from "../peers/souffle/build.ts";
@@ -14,7 +14,7 @@ const plotFile = new URL("../../docs/check-cost.svg", import.meta.url);
 function machine(): string {
   const memory = Math.round(totalmem() / 2 ** 30);
   const peer = souffle ? ` Soufflé's C++ was compiled by g++ ${gccVersion()}.` : "";
-  return `Measured on ${cpus().length} cores (${cpus()[0]?.model}) with ${memory} GiB, ${type()} and Node ${process.versions.node}.${peer}`;
+  return `Measured on ${cpus().length} cores (${cpus()[0]?.model}) with ${memory} GiB, ${type()} and Node ${process.versions.node}, at a load average of ${loadavg()[1]?.toFixed(1)}.${peer}`;
 }
 
 /** Replaces what stands between `<!-- NAME -->` and `<!-- /NAME -->`. */

@@ -1,5 +1,5 @@
 import type { Finding } from "../section.ts";
-import { figure } from "./format.ts";
+import { count, figure } from "./format.ts";
 
 const targets = [1, 2, 3, 4, 5, 6] as const;
 
@@ -14,7 +14,7 @@ function rowFor(findings: readonly Finding[]): string[] {
   const measured = findings.filter(({ value }) => value !== undefined);
   const worst = measured.toSorted((a, b) => strain(b) - strain(a))[0] ?? (findings[0] as Finding);
   const { target, measure, bound, unit, value, where } = worst;
-  const needed = "atMost" in bound ? `≤ ${figure(bound.atMost)}` : `≥ ${figure(bound.atLeast)}`;
+  const needed = "atMost" in bound ? `≤ ${count(bound.atMost)}` : `≥ ${count(bound.atLeast)}`;
   const start = [`${target}`, measure, `${needed}${unit}`];
   if (value === undefined) return [...start, where ?? "", "not measured"];
   const misses = measured.filter(isMissed).length;
