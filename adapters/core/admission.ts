@@ -1,7 +1,7 @@
 // Decides whether one call may run: the check, the ask and the transforms.
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import type { Answer, BeginDecision, Decision } from "../../runtime/index.ts";
+import type { Answer, BeginDecision, Decision, Question } from "../../runtime/index.ts";
 import { type CallCheck, failedDecision } from "./call-check.ts";
 import type { Conversation } from "./conversation.ts";
 import type { Ledger } from "./ledger.ts";
@@ -35,6 +35,11 @@ function unapproved(reasons: readonly string[], suggestion: string): Decision {
     reasons: reasons.map((message) => ({ kind: "ask", message, suggestion })),
     transforms: [],
   };
+}
+
+/** Two rules may share a message and differ in their suggestions. */
+function reasonsOf({ reasons, suggestions = [] }: Question): string[] {
+  return reasons.map((message, index) => JSON.stringify([message, suggestions[index] ?? ""]));
 }
 
 export class Admission {
@@ -150,9 +155,10 @@ export class Admission {
     await this.#ledger.catchUp();
     return (
       earlier?.start !== undefined &&
-      earlier.key === current?.key &&
-      isDeepStrictEqual(earlier.action, current?.action) &&
-      ask.reasons.every((reason) => earlier.reasons.includes(reason)) &&
+      current !== undefined &&
+      earlier.key === current.key &&
+      isDeepStrictEqual(earlier.action, current.action) &&
+      reasonsOf(current).every((reason) => reasonsOf(earlier).includes(reason)) &&
       this.#ledger.isSuspended(this.#check.token)
     );
   }

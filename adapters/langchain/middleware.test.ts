@@ -481,19 +481,25 @@ describe("interrupts", () => {
     expect(await bench.results(conversation)).toEqual(["The old one"]);
   });
 
-  test("a replayed approval does not answer a reason that came later", async () => {
-    let audited = "no";
-    const bench = new Bench({ facts: () => [["audited", audited]] });
-    const tools = toolsOf({ delete: () => interrupt("Which copy?") });
-    const { invoke, resume } = agentOf(bench, [deleteFile], { tools, checkpointer: new MemorySaver() });
-    await resume({ question: (await invoke()).__interrupt__[0].value.question, approved: true });
-    audited = "yes";
-    const [{ value: ask }] = (await resume("The old one")).__interrupt__;
-    expect(ask.reasons).toContain("An audit is under way");
-    await resume({ question: ask.question, approved: false });
-    expect(await bench.results(conversation)).toEqual([]);
-    expect(bench.denials).toContain("An audit is under way");
-  });
+  test.each([
+    ["yes", "An audit is under way"],
+    ["deletions", "Deleting needs a person's consent"],
+  ])(
+    "a replayed approval does not answer a reason or suggestion that came later: %s",
+    async (later, reason) => {
+      let audited = "no";
+      const bench = new Bench({ facts: () => [["audited", audited]] });
+      const tools = toolsOf({ delete: () => interrupt("Which copy?") });
+      const { invoke, resume } = agentOf(bench, [deleteFile], { tools, checkpointer: new MemorySaver() });
+      await resume({ question: (await invoke()).__interrupt__[0].value.question, approved: true });
+      audited = later;
+      const [{ value: ask }] = (await resume("The old one")).__interrupt__;
+      expect(ask.reasons).toContain(reason);
+      await resume({ question: ask.question, approved: false });
+      expect(await bench.results(conversation)).toEqual([]);
+      expect(bench.denials).toContain(reason);
+    },
+  );
 
   test("going back to the checkpoint does not spend an approval twice", async () => {
     const bench = new Bench();
