@@ -1,4 +1,3 @@
-import { Coverage } from "../../compiler/coverage/coverage.ts";
 import { formatCoverage } from "../../compiler/coverage/format.ts";
 import { type CheckingOptions, policyChecker } from "../checking.ts";
 import { type CommonOptions, type ExitStatus, exitStatus } from "../command.ts";
@@ -72,9 +71,10 @@ async function runSuites(options: TestOptions, reads: Reads): Promise<Results> {
       // A policy with no sessions has a coverage too, which the threshold must see.
       if (program === undefined || (files.length === 0 && !measures)) return;
       const functors = await loadFunctors(file, program, options.functors);
-      const coverage = measures ? new Coverage(program, functors) : undefined;
       // The generator is slow to load, and a run with only errors never needs it.
       const { instantiate } = await import("../../compiler/load.ts");
+      const { Coverage } = await import("../../compiler/coverage/coverage.ts");
+      const coverage = measures ? await Coverage.of(program, functors) : undefined;
       const subject = { file, program, policy: await instantiate(program), functors, coverage };
       for (const sessions of files) {
         await attempt(() =>

@@ -21,14 +21,14 @@ const history = [
   said("m4", "", "m1"),
 ];
 
-function measured(...checks: SessionEvent[]) {
-  const coverage = new Coverage(analysed(policy));
+async function measured(...checks: SessionEvent[]) {
+  const coverage = await Coverage.of(analysed(policy));
   for (const call of checks) coverage.add([...history, call]);
   return coverage.report();
 }
 
-test("names the rules that never fired, and counts their conditions as uncovered", () => {
-  expect(formatCoverage(measured(check("look", {}, "m1")))).toMatchInlineSnapshot(`
+test("names the rules that never fired, and counts their conditions as uncovered", async () => {
+  expect(formatCoverage(await measured(check("look", {}, "m1")))).toMatchInlineSnapshot(`
     "Rules that never fired:
       policy.dl:3  Tainted()
       policy.dl:4  Unauthorized(idx)
@@ -36,8 +36,8 @@ test("names the rules that never fired, and counts their conditions as uncovered
   `);
 });
 
-test("a condition decides only where it alone fails", () => {
-  const report = measured(check("post", { to: "web" }, "m3"), check("post", { to: "desk" }, "m1"));
+test("a condition decides only where it alone fails", async () => {
+  const report = await measured(check("post", { to: "web" }, "m3"), check("post", { to: "desk" }, "m1"));
   expect(formatCoverage(report)).toMatchInlineSnapshot(`
     "Conditions that never decided anything:
       policy.dl:3  ToolResult(id, "open_vault", _)  (never the one to fail)
@@ -68,7 +68,7 @@ test("a condition decides only where it alone fails", () => {
   `);
 });
 
-test("reaches 100% once each condition has held and has failed alone", () => {
+test("reaches 100% once each condition has held and has failed alone", async () => {
   const checks = [
     check("post", { to: "web" }, "m3"),
     check("upload", { to: "web" }, "m3"),
@@ -76,18 +76,18 @@ test("reaches 100% once each condition has held and has failed alone", () => {
     check("post", { to: "desk" }, "m3"),
     check("post", { to: "web" }, "m4"),
   ];
-  expect(measured(...checks)).toMatchObject({ checks: 5, covered: 9, total: 9, percent: 100 });
+  expect(await measured(...checks)).toMatchObject({ checks: 5, covered: 9, total: 9, percent: 100 });
   for (const left of checks)
-    expect(measured(...checks.filter((call) => call !== left)).percent).toBeLessThan(100);
+    expect((await measured(...checks.filter((call) => call !== left))).percent).toBeLessThan(100);
 });
 
-test("measures included files and custom functors, and no rule of the library", () => {
+test("measures included files and custom functors, and no rule of the library", async () => {
   const rules = `.functor risky(tool: symbol): number
     Unauthorized(idx) :- Actions(idx, $CallTool(tool, _)), @risky(tool) = 1.`;
   const program = analysed('#include "rules.dl"\nIsAuthorized(idx) :- Actions(idx, a), IsToolCall(a).', {
     readFile: () => rules,
   });
-  const coverage = new Coverage(program, { risky: (tool: string) => Number(tool === "wipe") });
+  const coverage = await Coverage.of(program, { risky: (tool: string) => Number(tool === "wipe") });
   coverage.add([header, check("wipe", {}), check("look", {})]);
   expect(coverage.report().rules).toMatchObject([
     { file: "rules.dl", line: 2, fired: 1, conditions: [{ held: true, decided: true }] },
@@ -95,8 +95,36 @@ test("measures included files and custom functors, and no rule of the library", 
   ]);
 });
 
-test("a rule that passes the work limit leaves the others measured", () => {
-  const coverage = new Coverage(analysed("N(0). N(x + 1) :- N(x).\nIsAuthorized(idx) :- Actions(idx, _)."));
+test("a rule that passes the work limit leaves the others measured", async () => {
+  const coverage = await Coverage.of(
+    analysed("N(0). N(x + 1) :- N(x).\nIsAuthorized(idx) :- Actions(idx, _)."),
+  );
   coverage.add([header, check("look", {})]);
   expect(coverage.report()).toMatchObject({ incomplete: 1, rules: [{ fired: 0 }, { fired: 1 }] });
+});
+
+test("an operation that fails is neither a firing nor a limit", async () => {
+  const coverage = await Coverage.of(analysed("IsAuthorized(idx) :- Actions(idx, _), 1 / idx > 0."));
+  coverage.add([header, check("look", {})]);
+  expect(coverage.report()).toMatchObject({
+    incomplete: 0,
+    rules: [{ fired: 0, conditions: [{ held: false, decided: false }] }],
+  });
+});
+
+test("the work grows with a session's length, and not with its square", async () => {
+  const program = analysed(`.functor secret(text: symbol): number
+    IsAuthorized(idx) :- Actions(idx, _).
+    Unauthorized(idx) :- Actions(idx, _), CurrentDepends(id), SentMessage(id, m), @secret(m.contents) = 1.`);
+  const callsFor = async (length) => {
+    let calls = 0;
+    const coverage = await Coverage.of(program, { secret: () => Number(calls++ < 0) });
+    const turns = Array.from({ length }, (_, at) => [
+      said(`m${at + 1}`, `turn ${at}`, `m${at}`),
+      check("look", {}, `m${at + 1}`),
+    ]);
+    coverage.add([header, said("m0", "Go"), ...turns.flat()]);
+    return calls;
+  };
+  expect((await callsFor(400)) / (await callsFor(100))).toBeLessThan(5);
 });

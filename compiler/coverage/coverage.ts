@@ -1,59 +1,85 @@
+import { Engine } from "../../runtime/evaluator/engine.ts";
+import type { Policy } from "../../runtime/evaluator/policy.ts";
+import type { Request, World } from "../../runtime/evaluator/world.ts";
+import { checksIn } from "../../runtime/log/checks.ts";
 import type { SessionEvent } from "../../runtime/log/events.ts";
-import type { Program, Rule } from "../core/program.ts";
-import { conditionsOf } from "../explain/conditions.ts";
-import { WorkLimitError } from "../interpreter/budget.ts";
-import { bySource } from "../interpreter/decide.ts";
-import { Interpreter } from "../interpreter/interpreter.ts";
-import type { Model } from "../interpreter/model.ts";
+import type { Program } from "../core/program.ts";
 import type { Functors } from "../interpreter/operations.ts";
-import { situationsIn } from "../interpreter/situation.ts";
-import { Meter } from "./meter.ts";
+import { instantiate } from "../load.ts";
+import { type Probe, Probed, type RuleProbes } from "./probes.ts";
 import { type CoverageReport, isCovered } from "./report.ts";
 
-/** For one rule at one check. Lower than the interpreter's own limit, since it is spent so often. */
-const work = 10_000_000;
-
-/** Facts always hold, and a library's rules are not the author's to test. */
-function isMeasured(rule: Rule): boolean {
-  const { source, relation } = rule;
-  if (!source.authored || source.file.startsWith("sasy/") || relation.origin === "lowering") return false;
-  return conditionsOf(rule).some(({ inHead }) => !inHead);
-}
+/** For one probe at one check: less work than a decision may take, and no clock to make a report vary. */
+const limits = { work: 10_000_000, milliseconds: Number.POSITIVE_INFINITY };
 
 /** Which of a policy's rules and conditions the checks of some sessions exercise. */
 export class Coverage {
-  readonly #policy: string;
-  readonly #interpreter: Interpreter;
-  readonly #meters: readonly Meter[];
+  readonly #rules: readonly RuleProbes[];
+  readonly #policy: Policy;
+  readonly #functors: Functors | undefined;
+  /** The probes that have held at some check. */
+  readonly #held = new Set<Probe>();
+  readonly #fired = new Map<RuleProbes, number>();
   #checks = 0;
   #incomplete = 0;
 
-  constructor(program: Program, functors?: Functors) {
-    this.#policy = program.name;
-    this.#interpreter = new Interpreter(program, { functors, work });
-    this.#meters = [...bySource(program.rules.filter(isMeasured))].map(
-      ([source, rules]) => new Meter(source, rules),
-    );
+  static async of(program: Program, functors?: Functors): Promise<Coverage> {
+    const probed = new Probed(program);
+    const queries = probed.probes.flatMap(({ fired, conditions }) => [
+      ...fired,
+      ...conditions.map(({ decided }) => decided),
+    ]);
+    return new Coverage(probed.probes, await instantiate(probed.program, { queries }), functors);
   }
 
-  /** Measures every check among valid events. */
+  private constructor(rules: readonly RuleProbes[], policy: Policy, functors: Functors | undefined) {
+    this.#rules = rules;
+    this.#policy = policy;
+    this.#functors = functors;
+  }
+
+  /** Measures every check among the events. */
   add(events: Iterable<SessionEvent>): void {
-    for (const { situation } of situationsIn(events)) {
-      const model = this.#interpreter.modelOf(situation);
-      const finished = this.#meters.map((meter) => measured(meter, model));
-      this.#checks++;
-      if (finished.includes(false)) this.#incomplete++;
+    const engines = new WeakMap<World, Engine>();
+    for (const { world, request } of checksIn(events)) {
+      const engine = engines.get(world) ?? new Engine(this.#policy, world, this.#functors, limits);
+      engines.set(world, engine);
+      this.#measure(engine, request);
     }
   }
 
+  #measure(engine: Engine, request: Request): void {
+    let finished = true;
+    const holds = (probe: Probe): boolean => {
+      const { rows, stopped } = engine.query(probe.name, request);
+      if (stopped) finished = false;
+      if (rows.length > 0) this.#held.add(probe);
+      return rows.length > 0;
+    };
+    for (const rule of this.#rules) {
+      if (rule.fired.map(holds).includes(true)) this.#fired.set(rule, (this.#fired.get(rule) ?? 0) + 1);
+      for (const { decided } of rule.conditions) if (!this.#held.has(decided)) holds(decided);
+    }
+    this.#checks++;
+    if (!finished) this.#incomplete++;
+  }
+
   report(): CoverageReport {
-    const rules = this.#meters.map((meter) => meter.report());
+    const rules = this.#rules.map((rule) => ({
+      ...rule,
+      fired: this.#fired.get(rule) ?? 0,
+      conditions: rule.conditions.map((condition) => ({
+        ...condition,
+        held: condition.held.some((probe) => this.#held.has(probe)),
+        decided: this.#held.has(condition.decided),
+      })),
+    }));
     const conditions = rules.flatMap((rule) => rule.conditions);
     const total = rules.length + conditions.length;
     const covered = rules.filter(({ fired }) => fired > 0).length + conditions.filter(isCovered).length;
     const percent = total === 0 ? 100 : Math.floor((1000 * covered) / total) / 10;
     return {
-      policy: this.#policy,
+      policy: this.#policy.name,
       checks: this.#checks,
       incomplete: this.#incomplete,
       covered,
@@ -61,16 +87,5 @@ export class Coverage {
       percent,
       rules,
     };
-  }
-}
-
-function measured(meter: Meter, model: Model): boolean {
-  model.budget.renew();
-  try {
-    meter.measure(model);
-    return true;
-  } catch (error) {
-    if (error instanceof WorkLimitError) return false;
-    throw error;
   }
 }

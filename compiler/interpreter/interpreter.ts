@@ -1,4 +1,4 @@
-// The plain interpreter: the oracle of the tests, and the engine of explanations and coverage.
+// The plain interpreter: the oracle of the tests, and the engine of explanations.
 // It evaluates core rules from scratch at every check, and never decides a live one.
 import { type Decision, errorDecision } from "../../runtime/decision.ts";
 import type { Program } from "../core/program.ts";

@@ -122,6 +122,6 @@ export class Model implements Database {
   }
 }
 
-export function headOf(rule: Rule, { bindings, doubt }: Solution): Row {
+function headOf(rule: Rule, { bindings, doubt }: Solution): Row {
   return { cells: rule.head.map((term) => bindings.get(term)), doubt };
 }

@@ -14,6 +14,8 @@ export interface QueryResult {
   readonly rows: Value[][];
   /** Why there may be more: a failure left some row unknown, or the query passed a limit. */
   readonly failure?: string;
+  /** It was a limit. */
+  readonly stopped?: true;
 }
 
 /** One session's instance of a compiled policy. */
@@ -54,7 +56,7 @@ export class Engine {
       const doubt = found.map(doubtIn).find(Boolean);
       return doubt ? { rows, failure: doubt.message } : { rows };
     } catch (error) {
-      return { rows: [], failure: describeThrown(error) };
+      return { rows: [], failure: describeThrown(error), stopped: true };
     } finally {
       this.#db.close();
     }
