@@ -23,7 +23,8 @@ export function runSasy(args: readonly string[], cwd = projectRoot) {
     encoding: "utf8",
     maxBuffer: 2 ** 28,
   });
-  return { status, stdout, stderr };
+  // Whether progress is printed depends on the machine's speed.
+  return { status, stdout, stderr: stderr.replace(/^.*, now at .*\n/gm, "") };
 }
 
 /** A temporary folder with these files, removed when the running test ends. */
