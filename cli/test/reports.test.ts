@@ -81,6 +81,14 @@ test("--update rewrites the wrong expectations, and no other byte", () => {
   expect(sasy("test").stdout).toBe("6 passed, 0 failed\n");
 });
 
+test("--update says when it accepts a denial that only an error caused", () => {
+  const { stderr } = project({
+    "policy.dl": "IsAuthorized(idx) :- Actions(idx, _), 1 / idx > 0.",
+    "a.jsonl": session(),
+  }).sasy("test", "--update");
+  expect(stderr).toMatch(/^a\.jsonl:3: note: denied only by an error: .*\n$/);
+});
+
 test("--update leaves YAML, a broken file and filtered sessions alone", () => {
   const files = {
     "policy.dl": policy,

@@ -265,11 +265,22 @@ describe("custom functors", () => {
     [{}, "policy.dl: error: the policy calls `@risk`"],
     [{ "functors.ts": "export const rsik = 1;" }, "functors.ts: error: the policy calls `@risk`"],
     [{ "functors.ts": "export const = ;" }, "functors.ts:1:14: error: cannot load this module"],
+    [{ "functors.js": "process.exit(0);" }, "the command did not finish"],
+    [{ "functors.js": "await new Promise(() => {});" }, "the command did not finish"],
   ])("%j is reported", (modules, message) => {
     const { status, stderr } = project({ ...files, ...modules }).sasy("test");
     expect(stderr).toContain(message);
     expect(stderr).not.toMatch(stackTrace);
     expect(status).toBe(2);
+  });
+
+  test("a module that logs and keeps a timer neither spoils the result nor holds the command open", () => {
+    const module = 'setTimeout(() => process.exit(9), 100_000); console.log("ready");';
+    const { status, stdout, stderr } = project({
+      ...files,
+      "functors.js": `${module} export const risk = (tool) => tool.length;`,
+    }).sasy("test", "--json");
+    expect([status, JSON.parse(stdout).passed, stderr]).toEqual([0, 2, "ready\n"]);
   });
 
   test("--watch sees a changed functor, a new session file, a changed policy and a new folder", async () => {

@@ -105,7 +105,8 @@ function runSession(
       if (meets(decided, expected)) {
         result.passed += 1;
         results.passed += 1;
-        const accident = isYaml(file) && expected === "deny" ? onlyError(decided) : undefined;
+        const isUnreviewed = isYaml(file) ? expected === "deny" : expected !== expectationsOf(event)[index];
+        const accident = isUnreviewed ? onlyError(decided) : undefined;
         if (accident !== undefined) {
           run.onNote(`${file}:${line}`, `denied only by an error: ${accident}`);
         }

@@ -21,6 +21,16 @@ function graphOf(...steps) {
 }
 
 describe("steps", () => {
+  test.each(['args: { "expect": deny }', "args: { expect: deny }, expect: allow"])(
+    "`expect` is data in %s",
+    (keys) => {
+      expect(eventsOf(`- { call: t, ${keys} }`)[1]).toMatchObject({
+        action: { args: { expect: "deny" } },
+        expect: "allow",
+      });
+    },
+  );
+
   test("a call is a reply, a check, a start and a result", () => {
     const call = { tool: "search", args: { q: 1 } };
     expect(
@@ -180,6 +190,11 @@ test.each([
   [session("- { call: t, args: { zip: 02134 } }"), "3:29: error: `02134` would be read as the number 2134"],
   [session("- { call: t, args: { to: “x” } }"), "3:28: error: a curly quote"],
   [session("- { call: t, args: &a { b: *a } }"), "3:30: error: `*a` is inside its own anchor"],
+  [
+    session("- { call: t, args: { a: 1, expect: deny } }"),
+    "3:30: error: this `expect` is part of the call's data",
+  ],
+  [session("- call: t", "  result:", "    ok: true", "    expect: ask"), "6:7: error: this `expect` is part"],
   [session("- { call: t, args: *a }"), "3:22: error: no anchor `&a`"],
   [
     session("- { call: t, args: { to:ada } }"),

@@ -72,6 +72,12 @@ function holdsJson(node: unknown, owner: unknown): boolean {
   return ["args", "result", "failure", "keepLast"].includes(key);
 }
 
+/** Indented too far or inside the wrong brace, `expect: deny` would leave its step expecting `allow`. */
+function isStrayVerdict(value: unknown, ancestors: readonly unknown[]): boolean {
+  const step = ancestors.find((node, depth) => holdsJson(ancestors[depth + 1], node));
+  return isMap(step) && !step.has("expect") && isScalar(value) && ["ask", "deny"].includes(String(value));
+}
+
 /** Makes sure that no value is read as something other than what was typed. */
 function settleValues(document: Document, fail: Fail): void {
   // `alias.resolve` would walk the whole document for each alias.
@@ -87,8 +93,14 @@ function settleValues(document: Document, fail: Fail): void {
       if (ancestors.includes(target)) fail(`\`*${alias.source}\` is inside its own anchor`, alias.range?.[0]);
     },
     // `{ text: Hello, world }` and `{ to:ada }` are both valid YAML, with a key that nobody meant.
-    Pair(_, { key, value }): void {
+    Pair(_, { key, value }, ancestors): void {
       if (!isScalar(key) || key.type !== "PLAIN") return;
+      if (key.value === "expect" && isStrayVerdict(value, ancestors)) {
+        fail(
+          'this `expect` is part of the call\'s data; move it out to the step, or write "expect" in quotes',
+          key.range?.[0],
+        );
+      }
       if (/^\s|\s$|[:-]\u00A0/.test(String(key))) {
         fail("this key has a no-break space where YAML needs a plain one", key.range?.[0]);
       }
