@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { project } from "./testing/project.ts";
+import { project } from "../testing/project.ts";
 
 const untidy = "// @ask\nUnauthorized(i):-Actions(i,_).";
 const tidy = "// @ask\nUnauthorized(i) :- Actions(i, _).\n";
