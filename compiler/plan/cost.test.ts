@@ -112,3 +112,18 @@ test("a view that no check needs calls no functor", async () => {
   expect(session.check({ tool: "list" }, [read]).verdict).toBe("allow");
   expect(seen).toEqual([]);
 });
+
+test("a whole history as inputs costs one probe a candidate, and loses no branch", async () => {
+  const policy = await instantiate(analysed(common + policies["a match by key"]));
+  const field = (text, name) => JSON.parse(text)[name];
+  const session = createSession(policy, { functors: { field }, limits: { work } });
+  const read = (item) => session.record({ role: "tool", resultOf: { tool: "read", args: { item } } });
+  const [inBranch, inHistory, current] = ["branch", "history", "current"].map(read);
+  read("elsewhere");
+  const inputs = [current, session.record({ role: "assistant", inputs: [inBranch] }), inHistory];
+  while (inputs.length < 1000) inputs.push(session.record({ role: "assistant", inputs: [inputs.at(-1)] }));
+  const kinds = ["branch", "history", "current", "elsewhere"].map((item) =>
+    session.check({ tool: "send", args: { item } }, inputs).reasons.map(({ kind }) => kind),
+  );
+  expect(kinds).toEqual([["block"], ["block"], [], []]);
+});

@@ -64,6 +64,8 @@ function hidesMessages(caller: Clause, atom: AtomGoal): boolean {
   if (!only || clauses.length > 1 || (anchor && anchor.level <= Level.session)) return false;
   if (only.head.some((term, column) => isUncertain(term) !== columns[column]?.uncertain)) return false;
   if (!only.goals.some((goal) => isPositive(goal) && goal.predicate.anchor)) return false;
+  // A caller that only passes the rows on, as a sum does, would list them a second time.
+  if (caller.goals.length === 1) return true;
   const passed = new Set<unknown>(atom.args.filter(isVariable));
   const users = caller.goals.filter((goal) => goal !== atom && goal.args.some((slot) => passed.has(slot)));
   const staysLocal = (goal: Goal): boolean =>

@@ -33,6 +33,7 @@ export class Index<R extends Row> implements Lookup<R> {
 
   find(...keys: unknown[]): readonly R[] {
     const rows = this.#store.all();
+    if (rows.length === 0) return noRows;
     if (rows.length <= FEW_ROWS || keys.some(failed)) return this.#filter(rows, keys, 0);
     if (rows !== this.#rows) this.reset(rows);
     while (this.#indexed < rows.length) this.#root = this.#with(this.#root, rows[this.#indexed++] as R, 0);

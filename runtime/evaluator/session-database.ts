@@ -27,6 +27,7 @@ export class SessionDatabase implements Database {
   #actionTriples: Request["metadata"] = noRows;
   #actionFacts: readonly ActionFact[] | undefined;
   #currentSet: Set<GraphNode> | undefined;
+  #heads: readonly GraphNode[] | undefined;
   #ancestry: readonly GraphNode[] | undefined;
 
   constructor(world: World, meter: Meter) {
@@ -51,7 +52,7 @@ export class SessionDatabase implements Database {
     while (this.temporaries.length > 0) this.temporaries.pop()?.clear();
     if (this.#actionFacts) this.actionMetadata.dropIndexes();
     this.actions = this.#actionTriples = this.current = noRows;
-    this.#actionFacts = this.#currentSet = this.#ancestry = undefined;
+    this.#actionFacts = this.#currentSet = this.#heads = this.#ancestry = undefined;
   }
 
   step(): void {
@@ -78,9 +79,10 @@ export class SessionDatabase implements Database {
   }
 
   isAncestor(message: GraphNode): boolean {
+    const probed = this.current.length <= FEW_MESSAGES ? this.current : this.#currentHeads();
     // From the last, which in a conversation descends from the others.
-    for (let place = this.current.length - 1; place >= 0; place--) {
-      if (this.#graph.dependsOn(this.current[place] as GraphNode, message)) return true;
+    for (let place = probed.length - 1; place >= 0; place--) {
+      if (this.#graph.dependsOn(probed[place] as GraphNode, message)) return true;
     }
     return false;
   }
@@ -122,6 +124,15 @@ export class SessionDatabase implements Database {
     return source === this.lastInputOf(dest)
       ? [1, dest.inputCount - 1]
       : [0, this.#graph.placeOf(source, dest)];
+  }
+
+  /** A caller may pass a whole history as inputs. Those that the newest descends from add no ancestor. */
+  #currentHeads(): readonly GraphNode[] {
+    if (!this.#heads) {
+      const newest = this.current.reduce((best, each) => (each.index > best.index ? each : best));
+      this.#heads = this.current.filter((each) => !this.#graph.dependsOn(newest, each));
+    }
+    return this.#charged(this.#heads);
   }
 
   #charged(messages: readonly GraphNode[]): readonly GraphNode[] {

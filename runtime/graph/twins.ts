@@ -3,6 +3,8 @@ import { sameInputs } from "./edges.ts";
 import { hashWords, mix, mixText } from "./hash.ts";
 import type { Inputs, Node } from "./node.ts";
 
+const FEW_MESSAGES = 16;
+
 /**
  * Finds the recorded message with a given key, content and inputs. Most messages are the first to read
  * their last input, and are found through it. The others are in a table under a hash of a few of their
@@ -10,7 +12,9 @@ import type { Inputs, Node } from "./node.ts";
  */
 export class Twins {
   readonly #nodes: readonly Node[];
-  readonly #table = new Map<number, Node>();
+  /** The others while they are few, when comparing each is quicker than hashing. */
+  readonly #few: Node[] = [];
+  #table: Map<number, Node> | undefined;
   /** How many of the nodes have been entered. */
   #entered = 0;
 
@@ -27,12 +31,12 @@ export class Twins {
     while (this.#entered < this.#nodes.length) {
       const node = this.#nodes[this.#entered++] as Node;
       const found = this.#search(node, node);
-      if (typeof found === "number") this.#table.set(found, node);
+      if (typeof found === "number") this.#enter(node, found);
     }
     const found = this.#search(content, inputs);
     if (typeof found === "object") return found;
     const node = append(content, inputs);
-    if (found !== undefined) this.#table.set(found, node);
+    if (found !== undefined) this.#enter(node, found);
     this.#entered++;
     return node;
   }
@@ -44,13 +48,29 @@ export class Twins {
       if (last.firstReader === undefined || isTwin(last.firstReader, content, inputs))
         return last.firstReader;
     }
-    let slot = hashOf(content, inputs, 8);
-    for (let tries = 0; ; tries++) {
-      const node = this.#table.get(slot);
-      if (node === undefined) return slot;
-      if (isTwin(node, content, inputs)) return node;
-      slot = tries === 0 ? hashOf(content, inputs, Number.POSITIVE_INFINITY) : slot + 1;
+    if (this.#table) return probe(this.#table, content, inputs);
+    for (const node of this.#few) if (isTwin(node, content, inputs)) return node;
+    return 0;
+  }
+
+  #enter(node: Node, slot: number): void {
+    if (this.#table) this.#table.set(slot, node);
+    else if (this.#few.push(node) > FEW_MESSAGES) {
+      const table = new Map<number, Node>();
+      for (const each of this.#few.splice(0)) table.set(probe(table, each, each) as number, each);
+      this.#table = table;
     }
+  }
+}
+
+/** The twin, or the free slot for this message. */
+function probe(table: ReadonlyMap<number, Node>, content: Content, inputs: Inputs): Node | number {
+  let slot = hashOf(content, inputs, 8);
+  for (let tries = 0; ; tries++) {
+    const node = table.get(slot);
+    if (node === undefined) return slot;
+    if (isTwin(node, content, inputs)) return node;
+    slot = tries === 0 ? hashOf(content, inputs, Number.POSITIVE_INFINITY) : slot + 1;
   }
 }
 

@@ -36,7 +36,10 @@ export function objectOf(value: unknown, what: string): Fields {
 export function fieldsOf(value: unknown, what: string, known: readonly string[]): Fields {
   const fields = objectOf(value, what);
   for (const field in fields) {
-    if (!known.includes(field) && fields[field] !== undefined) throw unknownField(field, what, known);
+    // On every record's path, where a loop is quicker than `includes`.
+    let at = 0;
+    while (at < known.length && known[at] !== field) at++;
+    if (at === known.length && fields[field] !== undefined) throw unknownField(field, what, known);
   }
   return fields;
 }
