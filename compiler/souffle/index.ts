@@ -2,6 +2,7 @@
 import { atomsIn } from "../core/components.ts";
 import type { Program, Relation, Rule, SourceRule, Type } from "../core/program.ts";
 import { generatedMarker } from "../emit/marker.ts";
+import { literalsIn } from "../lint/analysis/flow.ts";
 import { visibleLine } from "../text/visible.ts";
 import { withPlainAggregates } from "./aggregates.ts";
 import { ancestryRules } from "./ancestry.ts";
@@ -9,7 +10,6 @@ import { quoted } from "./constants.ts";
 import { functorDeclaration, relationDeclaration, typeDeclarations } from "./declarations.ts";
 import { functorOf } from "./functors.ts";
 import { Names, type ProgramNames } from "./names.ts";
-import { literalsIn } from "./nesting.ts";
 import { withMergedPatterns } from "./patterns.ts";
 import { withTypedRecords } from "./records.ts";
 import { ruleText } from "./rules.ts";

@@ -1,28 +1,11 @@
 // Core rules name every intermediate value. Most of those can go back to where the author wrote them.
 import type { Aggregate, Apply, Construct, Literal, Pattern, Rule, Variable } from "../core/program.ts";
+import { literalsIn, patternsOf } from "../lint/analysis/flow.ts";
 import { Binders } from "./binders.ts";
 
 /** The terms of a literal, less those that are inside an aggregate's braces. */
-export function termsOf(literal: Literal): readonly Pattern[] {
-  switch (literal.kind) {
-    case "atom":
-      return literal.args;
-    case "compare":
-      return [literal.left, literal.right];
-    case "apply":
-      return [literal.result, ...literal.args];
-    case "construct":
-      return [literal.value, ...literal.fields];
-    case "aggregate":
-      return [literal.result, ...(literal.target ? [literal.target] : [])];
-  }
-}
-
-export function literalsIn(body: readonly Literal[]): Literal[] {
-  return body.flatMap((literal) => [
-    literal,
-    ...(literal.kind === "aggregate" ? literalsIn(literal.body) : []),
-  ]);
+export function termsOf(literal: Literal): Pattern[] {
+  return patternsOf(literal).filter((term) => term !== undefined);
 }
 
 function definedBy(literal: Literal): Pattern | undefined {
