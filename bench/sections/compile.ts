@@ -1,4 +1,4 @@
-// Target 6: from a policy's text to something that runs, and from there to the first decision.
+// Target 6: from a policy's text to its module, and from there to the first decision.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -33,8 +33,7 @@ function medianOfFive(measure: () => number): number {
   return median(Array.from({ length: 5 }, measure));
 }
 
-function timeCommand(policy: string, folder: string): number {
-  const output = join(folder, "compiled.js");
+function timeCommand(policy: string, output: string): number {
   const command = [fileURLToPath(builtCommand), "compile", policy, "-o", output];
   return medianOfFive(() => {
     rmSync(output, { force: true });
@@ -59,12 +58,14 @@ function compare(folder: string, { quick }: Options): Outcome {
   const lines = source.split("\n").length - 1;
   const file = join(folder, "long.dl");
   writeFileSync(file, source);
-  const ours = timeCommand(file, folder);
+  const typescript = join(folder, "compiled.ts");
+  const ours = timeCommand(file, typescript);
   const table = [
     ["Step", "Time"],
     ["Start-up: imports, a session and a first check of `payments`", duration(timeStartUp())],
-    ["`sasy compile`, `payments`", duration(timeCommand(fileURLToPath(sourceOf("payments")), folder))],
+    ["`sasy compile`, `payments`", duration(timeCommand(fileURLToPath(sourceOf("payments")), typescript))],
     [`\`sasy compile\`, ${lines} lines`, duration(ours)],
+    ["The same to JavaScript, with `-o`", duration(timeCommand(file, join(folder, "compiled.js")))],
   ];
   const installation = souffle;
   if (!installation) return { table, findings: [{ ...finding, where: withoutSouffle }] };

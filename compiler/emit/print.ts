@@ -1,15 +1,10 @@
 // Writes declarations out as a source file, with ts-morph.
-import {
-  IndentationText,
-  NewLineKind,
-  Project,
-  type StatementStructures,
-  StructureKind,
-  VariableDeclarationKind,
-  type WriterFunction,
-} from "ts-morph";
+import type { StatementStructures, WriterFunction } from "ts-morph";
 import type { Code } from "./code.ts";
 import type { Declaration, Import } from "./declarations.ts";
+import { tsMorph } from "./ts-morph.ts";
+
+const { IndentationText, NewLineKind, Project, StructureKind, VariableDeclarationKind } = tsMorph;
 
 export type Statement = string | WriterFunction | StatementStructures;
 

@@ -1,4 +1,6 @@
-import { ts } from "ts-morph";
+import { tsMorph } from "./ts-morph.ts";
+
+const { ts } = tsMorph;
 
 /** Strips the types from a generated module. Comments stay, so its rules can still be found. */
 export function transpile(typescript: string, format: "esm" | "commonjs"): string {
