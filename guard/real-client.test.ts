@@ -81,11 +81,12 @@ describe.skipIf(client === "")("the real Claude Code", () => {
         touch,
         { prompt: "/compact", script: ["<summary>Files were read.</summary>"] },
         touch,
-        { ...touch, from: "fork" },
+        // The model answers at once, so the first calls may come before the fork is saved.
+        { script: Array(8).fill(touch.script[0]), from: "fork" },
       ],
     });
     expect(outputs.map(({ text }) => text).join()).not.toContain("Welcome");
-    expect(decisions.slice(3).map(({ verdict }) => verdict)).toEqual(["deny", "deny", "ask"]);
+    expect(decisions.slice(3, 6).map(({ verdict }) => verdict)).toEqual(["deny", "deny", "ask"]);
     expect("made" in files).toBe(false);
   });
 

@@ -86,6 +86,12 @@ export class Conversation {
   }
 
   async judge(call: Call, metadata: readonly MetadataFact[], occasion: Occasion): Promise<Reply> {
+    if (this.#graph.awaitsHistory) {
+      return {
+        refusal:
+          "sasy-guard cannot judge this call until Claude Code has saved the forked conversation. Repeat the call.",
+      };
+    }
     const { home, book } = this.#shared;
     const { event, configuration } = occasion;
     const check = this.#graph.propose(call, event.agent_id);

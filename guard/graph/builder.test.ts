@@ -150,6 +150,18 @@ describe("the transcript", () => {
     expect([await marksSeenBy(whole), await marksSeenBy(compacted)]).toEqual([["a"], ["a"]]);
   });
 
+  test("of a fork must be written before a call can pass", async () => {
+    const [host, fork] = [await started(), new Host(sandbox)];
+    await host.read("a", hidden("a"));
+    await fork.send("SessionStart", { source: "fork" });
+    expect(await fork.before(reading("b"))).toMatchObject({
+      decision: "failed",
+      reason: expect.stringContaining("Repeat"),
+    });
+    copyFileSync(host.transcript.file, fork.transcript.file);
+    expect(await marksSeenBy(fork)).toEqual(["a"]);
+  });
+
   test("keeps, after a rewind, what the hooks have reported since", async () => {
     const host = await started();
     const earlier = host.transcript.last;

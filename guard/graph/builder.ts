@@ -47,6 +47,11 @@ export class GraphBuilder {
     });
   }
 
+  /** No hook names a fork's origin, so all that it has read is unknown until its transcript is written. */
+  get awaitsHistory(): boolean {
+    return this.ledger.find("fork") !== undefined && !this.transcripts.hasRecords(this.agents.main);
+  }
+
   readTranscript(file: string | undefined, place: Place): void {
     this.place = { cwd: place.cwd, home: place.home };
     this.#transcript = file ?? this.#transcript;
@@ -65,6 +70,7 @@ export class GraphBuilder {
       this.#instructedAt = main.rewinds;
     }
 
+    if (name === "SessionStart" && event.source === "fork") this.ledger.add("fork", { role: "system" }, []);
     if (name === "SubagentStart") this.agents.announce(agent);
     else if (name === "SubagentStop") this.#takeAnswer(agent, event);
     else this.#takeInThread(this.agents.thread(agent), event);
