@@ -37,6 +37,12 @@ export interface SearchOptions {
 /** Goes on with the rest of the body, given the doubt that a literal adds. Returns true to end the search. */
 type Next = (doubt?: Failure) => boolean;
 
+/**
+ * A step with one outcome holds, is in doubt or is false. One with several has followed them all with `Next`
+ * itself: it gives `false`, or `"end"` to end the search.
+ */
+type Outcome = boolean | Failure | "end";
+
 class Search {
   readonly #database: Database;
   readonly #query: Query;
@@ -57,13 +63,24 @@ class Search {
    * A step whose inputs a failure has left without a value is postponed, since another definer may still
    * give one. The steps that never get their inputs are unknown, and `doubt` already says why.
    */
-  from(position: number, doubt: Failure | undefined, postponed: readonly Step[]): boolean {
-    const planned = this.#query[position];
-    if (planned && !this.#isReady(planned)) return this.from(position + 1, doubt, [...postponed, planned]);
-    const step = planned ?? postponed.find((other) => this.#isReady(other));
-    if (!step) return this.#visit({ bindings: this.#bindings, premises: this.#premises, doubt });
-    const rest = planned ? postponed : postponed.filter((other) => other !== step);
-    return this.#run(step, (added) => this.from(position + 1, doubt ?? added, rest));
+  from(start: number, doubtSoFar: Failure | undefined, postponedSoFar: readonly Step[]): boolean {
+    let doubt = doubtSoFar;
+    let postponed = postponedSoFar;
+    // Only a step with several outcomes recurses, as one large record is thousands of steps.
+    for (let position = start; ; position++) {
+      const planned = this.#query[position];
+      if (planned && !this.#isReady(planned)) {
+        postponed = [...postponed, planned];
+        continue;
+      }
+      const step = planned ?? postponed.find((other) => this.#isReady(other));
+      if (!step) return this.#visit({ bindings: this.#bindings, premises: this.#premises, doubt });
+      if (!planned) postponed = postponed.filter((other) => other !== step);
+      const outcome = this.#run(step, (added) => this.from(position + 1, doubt ?? added, postponed));
+      if (outcome === "end") return true;
+      if (outcome === false) return false;
+      if (outcome !== true) doubt ??= outcome;
+    }
   }
 
   #isReady({ needs }: Step): boolean {
@@ -74,40 +91,45 @@ class Search {
     return patterns.map((pattern) => this.#bindings.get(pattern) as Value);
   }
 
-  #offer(step: Step, patterns: readonly Pattern[], cells: readonly Cell[], next: () => boolean): boolean {
+  /** What it binds stays until the enclosing `#branch` ends. */
+  #bind(step: Step, patterns: readonly Pattern[], cells: readonly Cell[]): boolean {
     this.#database.budget.spend(1);
+    return patterns.every((pattern, at) => this.#bindings.offer(pattern, cells[at], step.defines));
+  }
+
+  #branch(step: Step, patterns: readonly Pattern[], cells: readonly Cell[], next: () => boolean): boolean {
     const mark = this.#bindings.mark();
-    const ended =
-      patterns.every((pattern, at) => this.#bindings.offer(pattern, cells[at], step.defines)) && next();
+    const ended = this.#bind(step, patterns, cells) && next();
     this.#bindings.undo(mark);
     return ended;
   }
 
-  #run(step: Step, next: Next): boolean {
+  #run(step: Step, next: Next): Outcome {
     const { literal } = step;
     switch (literal.kind) {
       case "atom":
-        return literal.negated ? this.#refute(literal, next) : this.#join(step, literal, next);
+        return literal.negated ? this.#refute(literal) : this.#join(step, literal, next) && "end";
       case "compare": {
         const left = this.#bindings.get(literal.left);
         const right = this.#bindings.get(literal.right);
-        if (left === undefined) return this.#offer(step, [literal.left], [right], next);
-        if (right === undefined) return this.#offer(step, [literal.right], [left], next);
-        return compare(literal.operator, left, right, this.#database.numbering) && next();
+        if (left === undefined) return this.#bind(step, [literal.left], [right]);
+        if (right === undefined) return this.#bind(step, [literal.right], [left]);
+        return compare(literal.operator, left, right, this.#database.numbering);
       }
       case "apply": {
         const results = call(literal.callee, this.#values(literal.args), this.#database.functors);
-        if (results instanceof Failure) return next(results);
-        for (const result of results) if (this.#offer(step, [literal.result], [result], next)) return true;
+        if (results instanceof Failure) return results;
+        if (literal.callee.kind !== "range") return this.#bind(step, [literal.result], [...results]);
+        for (const result of results) if (this.#branch(step, [literal.result], [result], next)) return "end";
         return false;
       }
       case "construct":
-        return this.#construct(step, literal, next);
+        return this.#construct(step, literal);
       case "aggregate": {
         const outcomes = this.#database.aggregate(literal, step.inner ?? [], this.#values(literal.outer));
-        if (outcomes instanceof Failure) return next(outcomes);
+        if (outcomes instanceof Failure) return outcomes;
         const outputs = [literal.result, ...literal.witnesses.map(({ outside }) => outside)];
-        return outcomes.some((outcome) => this.#offer(step, outputs, outcome, next));
+        return outcomes.some((outcome) => this.#branch(step, outputs, outcome, next)) && "end";
       }
     }
   }
@@ -117,32 +139,32 @@ class Search {
     const binds = atom.args.some((arg) => arg.kind === "variable" && this.#bindings.get(arg) === undefined);
     for (const row of rows.matching(atom.args.map((arg) => this.#bindings.expected(arg)))) {
       this.#premises.set(atom, row);
-      if (this.#offer(step, atom.args, row.cells, () => next(row.doubt))) return true;
+      if (this.#branch(step, atom.args, row.cells, () => next(row.doubt))) return true;
       // A certain row that binds nothing cannot be bettered by another.
       if (!row.doubt && !binds) break;
     }
     return false;
   }
 
-  #refute(atom: Atom, next: Next): boolean {
+  #refute(atom: Atom): boolean | Failure {
     let doubt: Failure | undefined;
     for (const row of this.#database.rowsOf(atom.relation).matching(this.#values(atom.args))) {
       this.#database.budget.spend(1);
       if (!row.doubt) return false;
       doubt ??= row.doubt;
     }
-    return next(doubt);
+    return doubt ?? true;
   }
 
-  #construct(step: Step, { value, branch, fields }: Construct, next: Next): boolean {
+  #construct(step: Step, { value, branch, fields }: Construct): boolean {
     const whole = this.#bindings.get(value);
     if (whole === undefined) {
       const parts = this.#values(fields);
-      return this.#offer(step, [value], [branch === undefined ? parts : [branch, ...parts]], next);
+      return this.#bind(step, [value], [branch === undefined ? parts : [branch, ...parts]]);
     }
     if (!Array.isArray(whole)) return false;
-    if (branch === undefined) return this.#offer(step, fields, whole, next);
-    return whole[0] === branch && this.#offer(step, fields, whole.slice(1), next);
+    if (branch === undefined) return this.#bind(step, fields, whole);
+    return whole[0] === branch && this.#bind(step, fields, whole.slice(1));
   }
 }
 
