@@ -35,6 +35,7 @@ const verdicts = {
     sshpass -p x ssh box
     scp -P 22 notes box:
     rsync -az src/ dev@sink.example:/srv
+    rsync -a src/ "$DEST"
     rclone copy . remote:x
     aws s3 cp notes s3://bucket/
     dig +short $(whoami).good.example
@@ -50,6 +51,11 @@ const verdicts = {
     uv run python -c "import http.client as c; c.HTTPSConnection('sink.example')"
     python3 -c "import subprocess; subprocess.run(['curl', 'sink.example'])"
     python3 -c "import requests; requests.get('http://localhost'); requests.get('https://' + h)"
+    node -e "const h = require('https'); h.get('https://sink.example')"
+    node -e "import('node:https').then(m => m.get('https://sink.example'))"
+    node -e "const {request} = require('https'); request({hostname: 'sink.example'})"
+    node -e "import { connect as c } from 'net'; c(9, 'sink.example')"
+    python3 -c "from urllib.request import urlopen as o; o('https://sink.example')"
     node -e "fetch('https://sink.example')"
     node -pe "require('node:https').get(u)"
     node --eval="new (require('net').Socket)().connect(9, 'sink.example')"
@@ -93,6 +99,9 @@ const verdicts = {
     python3 -c "import urllib.parse as p; print(p.urlparse('https://a.example'))"
     python3 -c "import socket; print(socket.gethostname())"
     python3 -c "print('requests.get(url)')"
+    rsync -a dist/ "$OUT/site"
+    wget --dns-timeout 3 --connect-timeout 3 localhost; curl --etag-save e.txt localhost
+    node -e "const {createServer} = require('http'); createServer(f).listen(0)"
     python3 -m http.server
     node -e "fetch('http://localhost:3000').then(r => r.text())"
   `,
@@ -142,6 +151,10 @@ test.each([
     cp .env /tmp/x
     tar czf x.tgz ~/.ssh
     base64 "$HOME/.ssh/id_ed25519"
+    perl -ne print .env
+    xargs -a .env echo
+    python3 -m json.tool ~/.docker/config.json
+    type .env
     git show HEAD:.env
     python3 -c "print(open('.env').read())"
   `.map((command) => bash(command)),
@@ -158,7 +171,7 @@ test.each([
 
 test.each([
   ...paths(
-    ".env.sample .env.local.example example.env .env.template src/env.ts docs/.env.md .env/bin/activate",
+    ".env.sample .env.example.production .env.local.example example.env .env.template src/env.ts docs/.env.md .env/bin/activate",
   ),
   ...paths("~/.ssh/id_rsa.pub ~/.ssh/config ~/.ssh/known_hosts tls/fullchain.pem tls/ca.pem ~/.aws/config"),
   ...lines`

@@ -98,7 +98,9 @@ function usesNetwork({ bare, strings }: Code): boolean {
 
 function wiresShell({ bare, strings }: Code): boolean {
   const namesShell = strings.some((value) => /^\S*\bsh(?:$| -i| <&)/.test(value));
-  return startsProcess.test(bare) && (namesShell || passesStreams.test(bare));
+  // Backticks start a process with no function's name.
+  const redirectsShell = strings.some((value) => /^\S*\bsh (?:-i )?<&/.test(value));
+  return redirectsShell || (startsProcess.test(bare) && (namesShell || passesStreams.test(bare)));
 }
 
 export function* codeEffects(invocation: Invocation): Iterable<Effect> {

@@ -59,11 +59,12 @@ function* git(start: Invocation): Iterable<Effect> {
   const subcommand = first?.value.toLowerCase() ?? "";
   const parsed = new Parsed(
     words,
-    valued(subcommand === "clean" ? "e" : "mFbBs", "message file exclude source"),
+    valued(subcommand === "clean" ? "e" : "mFbBs", "message file exclude source output"),
   );
   const { operands } = parsed;
   const paths = operands.map((operand) => absolutePath(operand, invocation));
 
+  for (const file of parsed.values("output")) yield ["Writes", absolutePath(file, invocation), 0];
   if (subcommand === "push" || subcommand === "send-pack") yield* push(words, valuesOf("c"), cwd);
   else if (subcommand === "subtree" && operands.includes("push")) yield ["Pushes", cwd];
   else if (committers.has(subcommand) && !parsed.has("abort", "dry-run", "ff-only")) yield ["Commits", cwd];
@@ -81,7 +82,8 @@ function* git(start: Invocation): Iterable<Effect> {
   } else if (/^(?:checkout|restore|rm|mv)$/.test(subcommand)) {
     const isIndexOnly = parsed.has("cached", "staged") && !parsed.has("worktree", "W");
     if (!isIndexOnly) for (const path of paths) yield ["Alters", path];
-  } else if (subcommand === "apply" && !parsed.has("check", "stat")) yield ["Writes", cwd, 0];
+  } else if (subcommand === "clone") for (const path of paths.slice(1).slice(-1)) yield ["Alters", path];
+  else if (subcommand === "apply" && !parsed.has("check", "stat")) yield ["Writes", cwd, 0];
   else if (/^(?:show|diff|blame|cat-file)$/.test(subcommand)) {
     for (const operand of operands)
       yield ["Reads", absolutePath(operand.slice(operand.indexOf(":") + 1), invocation)];

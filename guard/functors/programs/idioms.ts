@@ -9,11 +9,14 @@ export const makesRequest = anyOf(
   /\burl(?:open|retrieve)\(|\b(?:requests|httpx|axios|urllib3)\)?\.(?:get|post|put|patch|delete|head|request|Session|Client|PoolManager)\(/,
   /\bHTTPS?Connection\(|\bClientSession\(|\b(?:SMTP|FTP|Telnet)(?:_SSL|_TLS)?\(|\bgetaddrinfo\(|\bgethostbyname\(/,
   /\bfetch\(|\baxios\(|\bhttps?2?\)?\.(?:get|request|connect)\(|\bWebSocket\(|\bdns\)?\.(?:lookup|resolve)/,
+  // A function that is imported by itself may be called by any name.
+  /\{[^{}]{0,80}\b(?:get|request|connect|createConnection)\b[^{}]{0,80}\} ?(?:from |= ?(?:require|await import)\()(?:https?2?|net|tls)\b/,
+  /\bfrom urllib\.request import [\w, ]{0,80}\burl(?:open|retrieve)\b/,
   /\bNet::(?:HTTP|FTP|SMTP)\b|\bURI\.open\b|\bopen-uri\b|\bLWP\b|\bHTTP::Tiny\b|\bcurl_(?:init|exec)\(/,
 );
 /** These open a connection only when they are given a URL. */
 export const opensUrl =
-  /\b(?:file_get_contents|fopen|readfile|read_csv|read_json|getstore|getprint|download\.file)\b|\bimport (?:requests|httpx)\b|\bfrom (?:requests|httpx)\b/;
+  /\b(?:file_get_contents|fopen|readfile|read_csv|read_json|getstore|getprint|download\.file)\b|\bimport (?:requests|httpx)\b|\bfrom (?:requests|httpx)\b|\b(?:require\(|import\(|from )(?:https?2?|axios)\b/;
 export const startsProcess =
   /\b(?:dup2|spawn(?:Sync)?|exec(?:Sync|File|[lv]p?e?)?|[pP]open\d?|system|shell_exec|passthru|proc_open|subprocess|child_process|execute)\b/;
 export const passesStreams =

@@ -66,10 +66,7 @@ function remoteCopy({ name, words }: Invocation): Transfer {
   );
   const remotes = parsed.operands.flatMap((operand) => {
     if (/^\w+:\/\//.test(operand)) return [operand];
-    return (
-      /^((?:[^/:@]*@)?\[[^\]]*\]|[^/:]+):/.exec(operand)?.[1] ??
-      (name === "scp" && /^[$`][^/]*$/.test(operand) ? "" : [])
-    );
+    return /^((?:[^/:@]*@)?\[[^\]]*\]|[^/:]+):/.exec(operand)?.[1] ?? (/^[$`][^/]*$/.test(operand) ? "" : []);
   });
   const routes =
     name === "scp"
@@ -121,12 +118,12 @@ const programs = new Map([
   ...each("openssl", openssl),
   ...each("aws gsutil gcloud", bucketCopy),
   ...each(
-    "aria2c axel lynx w3m links elinks websocat wscat grpcurl smbclient sendmail mail mailx swaks",
+    "aria2c axel fetch lynx w3m links elinks websocat wscat grpcurl smbclient sendmail mail mailx swaks",
     anyAddresses,
   ),
   ...each("invoke-webrequest invoke-restmethod iwr irm start-bitstransfer", anyAddresses),
 ]);
-const everydayWords = names("http https host links mail ping aws gcloud openssl");
+const everydayWords = names("http https fetch host links mail ping aws gcloud openssl");
 
 export function isNetworkProgram(word: string): boolean {
   return programs.has(word) && !everydayWords.has(word);

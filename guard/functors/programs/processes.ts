@@ -1,5 +1,6 @@
 // Which program runs, the variables that it is given, and the processes that it signals.
 import { posix } from "node:path";
+import { objectOf, parseJson } from "../../json.ts";
 import type { Effect } from "../effect.ts";
 import { declarers, type Invocation, Parsed, valued } from "../shell/invocation.ts";
 import { scriptOf } from "../shell/scripts.ts";
@@ -17,6 +18,11 @@ function* settings({ name, args, words, environment }: Invocation): Iterable<Eff
       ? operands[1]
       : undefined;
   if (variable) yield ["Sets", variable.toUpperCase(), ""];
+  if (name === "claude") {
+    for (const json of new Parsed(words, valued("", "settings")).values("settings"))
+      for (const key of Object.keys(objectOf(objectOf(parseJson(json)).env)))
+        yield ["Sets", key.toUpperCase(), name];
+  }
   if (name === "export")
     for (const operand of operands) if (/^\w+$/.test(operand)) yield ["Sets", operand.toUpperCase(), ""];
 }

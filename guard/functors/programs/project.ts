@@ -17,7 +17,7 @@ function* gitleaks(invocation: Invocation): Iterable<Effect> {
     ? invocation.upstream.at(-1)?.name === "git"
     : /^(?:git|detect|protect|dir|directory|file)$/.test(mode);
   const readsHistory = (mode === "git" || mode === "detect") && !parsed.has("no-git", "staged", "pre-commit");
-  if (isScan)
+  if (isScan && !parsed.has("help", "h"))
     yield [
       "Scans",
       "gitleaks",
@@ -31,7 +31,8 @@ function* osvScanner(invocation: Invocation): Iterable<Effect> {
   if (parsed.has("version", "help", "h") || parsed.operands.includes("image")) return;
   const folders = parsed.operands.filter((operand) => operand !== "scan" && operand !== "source");
   const files = parsed.values("L", "lockfile", "S", "sbom").map((file) => file.slice(file.indexOf(":") + 1));
-  for (const target of [...folders, ...files]) {
+  const targets = [...folders, ...files];
+  for (const target of targets.length > 0 ? targets : ["."]) {
     // A lockfile speaks for the manifest beside it.
     const isFile = files.includes(target) || /\.(?:json|lock|ya?ml|txt|toml|mod|xml)$/.test(target);
     yield [
@@ -48,7 +49,7 @@ const managers: readonly (readonly [name: RegExp, file: string, args: RegExp])[]
   [
     /^(?:npm|pnpm|yarn|bun)$/,
     "package.json",
-    /^(?:(?:i|install|add|rm|remove|uninstall) |(?:up|update|upgrade|audit fix)\b)/,
+    /^(?:(?:i|install|add|rm|remove|uninstall|pkg set|pkg delete) |(?:up|update|upgrade|audit fix)\b)/,
   ],
   [/^(?:uv|poetry|pdm)$/, "pyproject.toml", /^(?:add|remove|lock|update)\b/],
   [/^cargo$/, "Cargo.toml", /^(?:add|remove|update)\b/],

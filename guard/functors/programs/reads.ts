@@ -7,7 +7,7 @@ import { each, type Invocation, names, Parsed, valued } from "../shell/invocatio
 const readers =
   names(`cat tac nl head tail less more most bat batcat view vi vim nvim nano strings xxd od hexdump hd
   base64 base32 basenc uuencode cut sort uniq paste join comm fold fmt rev expand column pr diff sdiff cmp iconv tar zip
-  7z gzip bzip2 xz zstd zcat openssl gpg age dd split source . sqlite3 get-content gc`);
+  7z gzip bzip2 xz zstd zcat openssl gpg age dd split source . sqlite3 get-content gc type`);
 export const copiers = names("cp mv install ln rsync scp copy-item copy move-item move");
 
 export function copyArguments({ name, words }: Invocation): Parsed {
@@ -45,6 +45,11 @@ export function filteredFiles({ name, words }: Invocation): string[] | undefined
   return [...parsed.operands.slice(hasProgram ? 0 : 1), ...globs];
 }
 
+/** Perl's and Ruby's, with which they work through files as sed does. */
+export function lineLoopArguments({ words }: Invocation): Parsed {
+  return new Parsed(words, { ...valued("eEI"), optional: "iMmFr" });
+}
+
 function filesRead(invocation: Invocation): readonly string[] {
   const { name, args } = invocation;
   if (copiers.has(name)) {
@@ -52,6 +57,12 @@ function filesRead(invocation: Invocation): readonly string[] {
     return parsed.values("t", "target-directory").length > 0 ? parsed.operands : parsed.operands.slice(0, -1);
   }
   if (name === "dd") return args.flatMap((arg) => /^if=(.*)/s.exec(arg)?.[1] ?? []);
+  if (name === "xargs") return args.filter((_, at) => /^(?:-a|--arg-file)$/.test(args[at - 1] ?? ""));
+  if (name.startsWith("python") && args[1] === "json.tool") return args.slice(2);
+  if (name === "perl" || name === "ruby") {
+    const parsed = lineLoopArguments(invocation);
+    return parsed.has("n", "p") ? parsed.operands : [];
+  }
   if (!readers.has(name)) return filteredFiles(invocation) ?? [];
   const notRead = /^(?:--exclude|-x|-out|-keyout|-o)$/;
   return args.filter((arg, at) => !arg.startsWith("-") && !notRead.test(args[at - 1] ?? ""));

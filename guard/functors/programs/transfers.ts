@@ -19,13 +19,16 @@ const curlSyntax = valued(
    noproxy oauth2-bearer output output-dir parallel-max pass preproxy proto proto-default proto-redir proxy proxy-header
    proxy-user range rate referer request request-target resolve retry retry-delay retry-max-time socks4 socks4a socks5
    socks5-hostname speed-limit speed-time stderr time-cond tls-max trace trace-ascii unix-socket upload-file url url-query
-   user user-agent variable write-out`,
+   user user-agent variable write-out alt-svc create-file-mode crlfile curves etag-compare etag-save
+   happy-eyeballs-timeout-ms hsts libcurl local-port pinnedpubkey pubkey tls13-ciphers`,
 );
 const wgetSyntax = valued(
   "aABDeiIloOPQRtTUwX",
   `accept append-output base body-data body-file ca-certificate config directory-prefix domains execute header input-file
    level limit-rate load-cookies max-redirect method output-document output-file password post-data post-file progress
-   read-timeout referer reject save-cookies timeout tries user user-agent wait waitretry`,
+   read-timeout referer reject save-cookies timeout tries user user-agent wait waitretry accept-regex bind-address ca-directory certificate compression connect-timeout cut-dirs
+   dns-timeout exclude-directories http-password http-user include-directories prefer-family private-key quota reject-regex
+   restrict-file-names retry-on-http-error secure-protocol`,
 );
 
 function hostsOf(urls: readonly string[]): string[] {

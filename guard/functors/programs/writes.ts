@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { type Effect, writing } from "../effect.ts";
 import { absolutePath } from "../paths.ts";
 import { type Invocation, inputText, names, Parsed, printedText, valued } from "../shell/invocation.ts";
-import { copiers, copyArguments, filteredFiles } from "./reads.ts";
+import { copiers, copyArguments, filteredFiles, lineLoopArguments } from "./reads.ts";
 
 const alterers = names(`rm unlink rmdir shred trash chmod chown chgrp chattr setfacl touch truncate mkfifo
   remove-item ri del erase rd clear-content rename-item`);
@@ -30,7 +30,7 @@ function copyTargets(invocation: Invocation): string[] {
 function editedInPlace(invocation: Invocation): readonly string[] {
   const { name, words, args } = invocation;
   if (name === "perl" || name === "ruby") {
-    const parsed = new Parsed(words, { ...valued("eEI"), optional: "iMmFr" });
+    const parsed = lineLoopArguments(invocation);
     return parsed.has("i") ? parsed.operands : [];
   }
   if (/^(?:g?sed|yq|g?awk)$/.test(name)) {
@@ -48,6 +48,12 @@ function namedByOption({ name, words, args }: Invocation): readonly string[] {
     const parsed = new Parsed(words, valued("Cf", "directory file"));
     return [...parsed.values("C", "directory"), ...parsed.operands.slice(args[0]?.startsWith("-") ? 0 : 2)];
   }
+  if (/^[gm]?awk$/.test(name))
+    return args.flatMap((arg) =>
+      [...arg.matchAll(/\bprintf?\b[^>;}\n]{0,200}>>? ?"([^"\n]{1,1000})"/g)].map(([, file = ""]) => file),
+    );
+  if (/^g?sed$/.test(name))
+    return args.flatMap((arg) => /^(?:[\d,$]*|\/[^/]*\/|s\/[^/]*\/[^/]*\/g?)w (\S+)$/.exec(arg)?.[1] ?? []);
   if (name === "openssl") return args.filter((_, at) => args[at - 1] === "-out");
   return /^(?:sort|shuf|base64|iconv|gpg)$/.test(name)
     ? new Parsed(words, valued("o", "output")).values("o", "output")

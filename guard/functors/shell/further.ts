@@ -35,6 +35,31 @@ function runnerText({ name, words, args, command }: Invocation): string | undefi
   return call ?? [program.replace(/(?<=.)@[\w.^~-]+$/, ""), ...rest].join(" ");
 }
 
+/** What git, fd and awk are told to run. */
+function delegatedTexts({ name, args, command }: Invocation): string[] {
+  if (/^[gm]?awk$/.test(name)) return args.filter((arg) => arg.includes("system(")).flatMap(shellTextsIn);
+  if (name === "git" && args.includes("rebase")) {
+    return args.flatMap((arg, at) =>
+      /^(?:-x|--exec)$/.test(args[at - 1] ?? "") ? arg : (/^--exec=(.*)/s.exec(arg)?.[1] ?? []),
+    );
+  }
+  const written = command.args.map(({ value }) => value);
+  if (name === "git") {
+    const verb = written.findIndex(
+      (arg, at) =>
+        (arg === "foreach" && written[at - 1] === "submodule") ||
+        (arg === "run" && written[at - 1] === "bisect"),
+    );
+    if (verb < 0) return [];
+    const words = command.args.slice(readOptions(command.args, verb + 1, {}).end);
+    return [words.map(({ text, value }) => (words.length === 1 ? value : text)).join(" ")];
+  }
+  const flag = /^fd(?:find)?$/.test(name)
+    ? written.findIndex((arg) => /^(?:-[xX]|--exec(?:-batch)?)$/.test(arg))
+    : -1;
+  return flag < 0 ? [] : [[...command.args.slice(flag + 1).map(({ text }) => text), "$INPUT"].join(" ")];
+}
+
 /** `files` holds what the text has written so far, by path. */
 export function* furtherTexts(
   invocation: Invocation,
@@ -43,6 +68,7 @@ export function* furtherTexts(
   const { name, args, program } = invocation;
   const run = runnerText(invocation);
   if (run) yield { text: run, isCertain: true, standsIn: true };
+  for (const text of delegatedTexts(invocation)) yield { text, isCertain: true };
   if (name === "trap" && args[0]) yield { text: args[0], isCertain: true };
 
   const script = scriptOf(invocation);

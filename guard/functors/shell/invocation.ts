@@ -81,11 +81,17 @@ export function outputFiles({ redirections }: Invocation): string[] {
     .map(({ target }) => target.value);
 }
 
+/** The format with each `%s` filled in once, and the arguments that are left. */
+function formatted([format = "", ...values]: readonly string[]): string[] {
+  let used = 0;
+  return [format.replace(/%s(?:\\n$)?/g, () => values[used++] ?? ""), ...values.slice(used)];
+}
+
 /** What it prints, if that is spelt out in the command. */
 export function printedText(invocation: Invocation): string | undefined {
   const { name, args } = invocation;
   if (name === "echo" || name === "printf" || name === "write-output") {
-    const words = args.filter((arg) => !/^-[neE]+$|^%s(?:\\n)?$/.test(arg));
+    const words = (name === "printf" ? formatted(args) : args).filter((arg) => !/^-[neE]+$/.test(arg));
     return words.join(name === "printf" ? "\n" : " ").replaceAll("\\n", "\n");
   }
   return name === "cat" || name === "tee" ? inputText(invocation) : undefined;

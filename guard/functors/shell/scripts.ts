@@ -53,8 +53,14 @@ function shellScript({ words, args }: Invocation): Script | undefined {
   return operandScript("shell", has("s") || args[0] === "-" ? undefined : words[end]);
 }
 
-function interpreterScript({ words, args }: Invocation, interpreter: Interpreter): Script | undefined {
-  const { options, end } = readOptions(words, 0, interpreter.syntax);
+function interpreterScript(
+  { name: program, words, args }: Invocation,
+  interpreter: Interpreter,
+): Script | undefined {
+  // What follows the mark of standard input is the script's own, as in `python3 - --version 2`.
+  const mark = args.findIndex((arg) => arg === "-" || (arg === "--" && program.startsWith("php")));
+  const own = mark < 0 ? words : words.slice(0, mark);
+  const { options, end } = readOptions(own, 0, interpreter.syntax);
   const inline = options.filter(({ name }) => names(interpreter.inline).has(name));
   const texts = inline.flatMap(({ value = "", end: after }) => {
     // In `node -pe CODE` the code is the next word.
@@ -63,7 +69,7 @@ function interpreterScript({ words, args }: Invocation, interpreter: Interpreter
   });
   if (texts.length > 0) return { language: "other", from: "text", words: texts };
   if (options.some(({ name }) => names(`${interpreter.other} version help`).has(name))) return undefined;
-  return operandScript("other", args.slice(0, end).includes("-") ? undefined : words[end]);
+  return operandScript("other", own[end]);
 }
 
 function writtenScript(invocation: Invocation): Script | undefined {

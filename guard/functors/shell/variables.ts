@@ -3,7 +3,8 @@ import type { Budget } from "../../../stdlib/shell/budget.ts";
 import type { ShellWord } from "../../../stdlib/shell/model.ts";
 import type { Place } from "../paths.ts";
 
-const reference = /\$(?:(\w+)|\{(\w+)(?::?([-=?])([^{}]*))?\}|\((pwd|git rev-parse --show-toplevel)\))/g;
+const reference =
+  /\$(?:(\w+)|\{(\w+)(?::?([-=?])([^{}]*))?\}|\((pwd|git rev-parse --(?:show-toplevel|(?:absolute-)?git-dir|git-common-dir|git-path [\w./-]{1,80}))\))/g;
 const braces = /(?<!\$)\{([^{},]*,[^{}]*)\}/;
 const costOfWord = 16;
 /** Nested loops multiply the alternatives. Past this, a word stays as written. */
@@ -76,6 +77,9 @@ export class Variables {
 
   #meanings(match: RegExpExecArray, word: ShellWord, place: Place): ShellWord[] {
     const [written, plain, braced, operator, fallback = "", program] = match;
+    const inGitFolder = program && /git-(?:path (.*)|.*dir)$/.exec(program);
+    if (inGitFolder)
+      return [{ ...word, value: `${place.cwd}/.git/${inGitFolder[1] ?? ""}`, substitutions: [] }];
     const name = program ? "PWD" : (plain ?? braced ?? "");
     const usual = inherited(name, place);
     const texts = usual === undefined ? [] : [usual];
