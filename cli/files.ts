@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import {
+  chmodSync,
   existsSync,
   mkdirSync,
   readFileSync,
@@ -53,6 +54,8 @@ export function writeAtomically(file: string, text: string): void {
       return;
     }
     writeFileSync(draft, text, { mode: exists ? statSync(target).mode : undefined });
+    // The umask may have narrowed it.
+    if (exists) chmodSync(draft, statSync(target).mode);
     renameSync(draft, target);
   } catch (error) {
     if (existsSync(draft)) rmSync(draft);

@@ -63,7 +63,9 @@ export function parseEvent(text: string): HookEvent {
   const name = event.hook_event_name;
   if (![...gateEvents, "PostToolUse", "PostToolUseFailure"].includes(name)) return event;
   const call = parsed(toolCall, name === "PreSkillShellCommand" ? { ...value, tool_name: "Bash" } : value);
-  if (gateEvents.includes(name) && shellTools.includes(call.tool_name)) {
+  const isShell =
+    shellTools.includes(call.tool_name) || (call.tool_name === "Monitor" && !call.tool_input.ws);
+  if (gateEvents.includes(name) && isShell) {
     parsed(z.object({ tool_input: z.object({ command: z.string() }) }), call);
   }
   return { ...event, call };

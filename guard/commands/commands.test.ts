@@ -1,7 +1,8 @@
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, mkdirSync, readdirSync, readlinkSync, statSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { runningDaemon } from "../daemon/process.ts";
+import { program } from "../paths.ts";
 import { Host, hidden, toolUse } from "../testing/host.ts";
 import { runProgram, type Sandbox } from "../testing/sandbox.ts";
 import { ownSandbox } from "../testing/scoped.ts";
@@ -39,6 +40,50 @@ test.for([
     expect(sandbox.read(file)).toBe(before);
   },
 );
+
+test("hooks in a file that Claude Code would ignore are not reported as working", async () => {
+  const sandbox = await ownSandbox();
+  await sandbox.run(["install"]);
+  const file = join(sandbox.home, ".claude", "settings.json");
+  const commented = `// mine\n${sandbox.read(file)}`;
+  sandbox.write(file, commented);
+  const { status, hooks } = await statusOf(sandbox);
+  expect([status, hooks.notes.join()]).toEqual([1, expect.stringContaining("because of this comment")]);
+  expect(await sandbox.run(["install"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(`${file}:1`),
+  });
+  expect(sandbox.read(file)).toBe(commented);
+});
+
+test("a strict umask hides no settings from those who must read them", async () => {
+  const sandbox = await ownSandbox();
+  const install = (...options: string[]) =>
+    runProgram(
+      "sh",
+      ["-c", 'umask 077; exec "$@"', "sh", process.execPath, program.client, "install", ...options],
+      sandbox.project,
+      sandbox.environment,
+    );
+  const shared = sandbox.write(".claude/settings.json", "{}");
+  chmodSync(shared, 0o664);
+  await install("--scope", "project");
+  await install("--scope", "managed", "--managed-dir", sandbox.managed);
+  const paths = [shared, sandbox.managed, join(sandbox.managed, "managed-settings.json")];
+  expect(paths.map((path) => statSync(path).mode & 0o777)).toEqual([0o664, 0o755, 0o644]);
+});
+
+test("settings that are a link to a file yet to be made stay a link", async () => {
+  const sandbox = await ownSandbox();
+  const [link, target] = [
+    join(sandbox.home, ".claude", "settings.json"),
+    join(sandbox.root, "dotfiles.json"),
+  ];
+  mkdirSync(dirname(link));
+  symlinkSync(target, link);
+  await sandbox.run(["install"]);
+  expect([readlinkSync(link), sandbox.read(target)]).toEqual([target, expect.stringContaining("PreToolUse")]);
+});
 
 test("`status` names what is broken, and starts no daemon", async () => {
   const sandbox = await ownSandbox();

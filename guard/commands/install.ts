@@ -4,7 +4,7 @@ import type { Argv } from "yargs";
 import { type CommonOptions, defineCommand, exitStatus } from "../../cli/command.ts";
 import { readUtf8, writeAtomically } from "../../cli/files.ts";
 import { print, printJson, warn } from "../../cli/output.ts";
-import { program } from "../paths.ts";
+import { program, realPath } from "../paths.ts";
 import { withHooks, withoutHooks } from "../settings/hooks.ts";
 import { type Scope, settingsFile } from "../settings/scopes.ts";
 import { foldersHere, managedDirOption } from "./places.ts";
@@ -35,7 +35,9 @@ function editSettings(
   const before = existsSync(file) ? readUtf8(file) : "";
   const after = edit(before, file);
   const changed = after !== before;
-  if (changed) writeAtomically(file, after);
+  // Every user's Claude Code must be able to read what root writes.
+  if (scope === "managed") process.umask(0o022);
+  if (changed) writeAtomically(realPath(file), after);
   if (json) printJson({ file, changed });
   else print(`${changed ? words.changed : words.unchanged} ${file}`);
 }

@@ -125,6 +125,7 @@ describe("with a running daemon,", async () => {
     ["a call with no tool", event({ tool_input: {} })],
     ["a call whose input is text", event({ tool_name: "Bash", tool_input: "ls" })],
     ["a command that is a list", event({ tool_name: "Bash", tool_input: { command: ["ls"] } })],
+    ["a monitor with no command or socket", event({ tool_name: "Monitor", tool_input: { command: ["ls"] } })],
   ])("%s on standard input blocks", async ([, input]) => {
     expect(await sandbox.run(["hook"], input)).toMatchObject({
       status: 2,

@@ -26,10 +26,9 @@ function spaceBefore(text: string, offset: number): number {
   return text.slice(0, offset).trimEnd().length;
 }
 
-/** Appends `value` to the array at `path`, or as `key` to the object there. */
+/** Appends `value` to the array at `path`, or as `key` to the object there. `text` is plain JSON. */
 export function append(text: string, path: JSONPath, value: unknown, key?: string): string {
   const container = nodeAt(text, path);
-  const last = container.children?.at(-1);
   const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const lineAt = (depth: number): string => (text.includes("\r\n") ? "\r\n" : "\n") + unit.repeat(depth);
   const member = `${key === undefined ? "" : `${JSON.stringify(key)}: `}${JSON.stringify(value, undefined, unit)}`;
@@ -37,9 +36,9 @@ export function append(text: string, path: JSONPath, value: unknown, key?: strin
 
   const close = endOf(container) - 1;
   const at = spaceBefore(text, close);
-  if (!last) return text.slice(0, at) + added + (at === close ? lineAt(path.length) : "") + text.slice(at);
-  if (commaAfter(text, endOf(last)) !== undefined) return `${text.slice(0, at)}${added},${text.slice(at)}`;
-  return `${text.slice(0, endOf(last))},${text.slice(endOf(last), at)}${added}${text.slice(at)}`;
+  if (!container.children?.length)
+    return text.slice(0, at) + added + (at === close ? lineAt(path.length) : "") + text.slice(at);
+  return `${text.slice(0, at)},${added}${text.slice(at)}`;
 }
 
 /** Removes the array element or object member at `path`, with its comma. */

@@ -13,8 +13,7 @@ test.for([
   '{"model":"opus"}',
   '{\n\t"env": { "BIG": 12345678901234567890, "E": "\\u00e9" }\n}\n',
   '\uFEFF{\r\n    "model": "opus"\r\n}\r\n',
-  '{\n  // mine\n  "model": "opus", // still mine\n}\n',
-  '{\n  "model": "opus" // mine\n}\n',
+  '{"url": "https://a.example/*, ]"}',
   JSON.stringify(theirs),
   JSON.stringify({ ...theirs, model: "opus" }, undefined, 2),
 ])("installing twice and uninstalling twice gives back %j", (text) => {
@@ -29,6 +28,13 @@ test.for([
   expect(withHooks(installed, file, undefined)).toBe(installed);
   expect(withoutHooks(installed, file)).toBe(text);
   expect(withoutHooks(text, file)).toBe(text);
+});
+
+test("the hooks can be removed from a file that has since gained comments and a final comma", () => {
+  const annotated = (text: string) =>
+    text.replace('"opus"', '"opus" /* mine */').replace(/\n}/, ", // too\n}");
+  const before = '{\n  "model": "opus"\n}\n';
+  expect(withoutHooks(annotated(withHooks(before, file, undefined)), file)).toBe(annotated(before));
 });
 
 test("a new file is plain JSON, and its gate blocks if the guard cannot run", () => {
@@ -55,6 +61,9 @@ test("a folder's name stays one word of the command", () => {
 
 test.for([
   ['{"model": ', "not valid JSON"],
+  ['{\n  "model": "opus" // mine\n}\n', "because of this comment"],
+  ["/* empty */", "because of this comment"],
+  ['{"allow": ["a",]}', "because of this final comma"],
   ['{"hooks": []}', "`hooks` must be an object"],
   ['{"hooks": {"PreToolUse": {}}}', "must be a list"],
   ['{"hooks": {}, "hooks": {}}', "appears twice"],

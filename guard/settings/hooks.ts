@@ -1,12 +1,11 @@
 // The guard's entries in a Claude Code settings file.
 import { isDeepStrictEqual } from "node:util";
-import { stripComments } from "jsonc-parser";
 import { InputError } from "../../cli/errors.ts";
 import { isObject, type JsonObject, listOf, objectOf } from "../json.ts";
 import { program } from "../paths.ts";
 import { deadlines, gateEvents } from "../protocol.ts";
 import { append, remove } from "./edit.ts";
-import { parseSettings } from "./parse.ts";
+import { parseHostSettings, parseSettings } from "./parse.ts";
 
 export const hookedEvents: readonly string[] = [
   ...gateEvents,
@@ -72,7 +71,7 @@ export function withoutHooks(text: string, file: string): string {
 }
 
 export function withHooks(text: string, file: string, managed: string | undefined): string {
-  const ours = handlersIn(parseSettings(text, file)).filter(isOurs);
+  const ours = handlersIn(parseHostSettings(text, file)).filter(isOurs);
   const current = ours.filter(
     ({ event, matcher, hook }) => matcher === undefined && isDeepStrictEqual(hook, hookFor(event, managed)),
   );
@@ -80,8 +79,7 @@ export function withHooks(text: string, file: string, managed: string | undefine
   if (complete && ours.length === hookedEvents.length) return text;
 
   let edited = withoutHooks(text, file);
-  const holdsNoValue = stripComments(edited).trim() === "";
-  if (holdsNoValue) edited += edited.trim() === "" ? "{}\n" : "\n{}\n";
+  if (edited.trim() === "") edited += "{}\n";
   for (const event of hookedEvents) {
     const group = { hooks: [hookFor(event, managed)] };
     const { hooks } = parseSettings(edited, file);

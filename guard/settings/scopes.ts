@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { readText } from "../../cli/files.ts";
 import type { JsonObject } from "../json.ts";
-import { parseSettings } from "./parse.ts";
+import { parseHostSettings } from "./parse.ts";
 
 export type Scope = "managed" | "local" | "project" | "user";
 
@@ -31,5 +31,5 @@ export function ownSettingsFiles(folders: Folders): string[] {
 }
 
 export function readSettings(file: string): JsonObject {
-  return existsSync(file) ? parseSettings(readText(file), file) : {};
+  return existsSync(file) ? parseHostSettings(readText(file), file) : {};
 }

@@ -84,6 +84,7 @@ export function surveyHooks(folders: Folders, managedFolder: string): HookSurvey
       ]
     : [
         "`disableAllHooks` in any settings file, a project's included",
+        "an invalid setting in the file that holds the hooks, since Claude Code then ignores all of it",
         "starting Claude Code with --bare or --safe-mode, or with another CLAUDE_CONFIG_DIR",
         "any process of yours that edits the settings or the state folder; only a managed install resists that",
       ];
