@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { Host } from "../testing/host.ts";
 import { sharedSandbox } from "../testing/scoped.ts";
 
@@ -47,6 +47,34 @@ test.for([
   ["git status", []],
 ] as const)("the visibility of %s", async ([command, rows]) => {
   expect(await rowsOf("visibility", "Bash", { command })).toEqual(rows);
+});
+
+test("a remote that is redirected, wherever that is set, counts from the next push", async () => {
+  const rows = () => rowsOf("visibility", "Bash", { command: "git push moved" });
+  git("remote", "add", "moved", "https://github.com/acme/open");
+  onTestFinished(() => void git("remote", "remove", "moved"));
+  expect(await rows()).toEqual(["github.com/acme/open public"]);
+  git("remote", "set-url", "moved", "https://github.com/acme/closed");
+  expect(await rows()).toEqual(["github.com/acme/closed private"]);
+  git("config", "--global", "url.https://github.com/acme/open.insteadOf", "https://github.com/acme/closed");
+  expect(await rows()).toEqual(["github.com/acme/open public"]);
+});
+
+test("a push from a linked work tree is placed too", async () => {
+  git(
+    "-c",
+    "user.name=Dev",
+    "-c",
+    "user.email=dev@app.example",
+    "commit",
+    "--quiet",
+    "--allow-empty",
+    "-m",
+    "Start",
+  );
+  git("worktree", "add", "--quiet", join(root, "linked"));
+  const command = "git -C ../linked push origin";
+  expect(await rowsOf("visibility", "Bash", { command })).toEqual(["github.com/acme/closed private"]);
 });
 
 test("a host that the agent names is not asked", async () => {

@@ -1,20 +1,19 @@
 import { setMaxListeners } from "node:events";
 import type { MetadataFact } from "../../runtime/index.ts";
 import { isEnabled } from "../configuration.ts";
-import { ExpiringCache } from "../expiring.ts";
 import type { Call } from "../graph/calls.ts";
 import { PackageCaches } from "../packages/caches.ts";
 import { mayInstall } from "../packages/install.ts";
 import { deadlines } from "../protocol.ts";
 import { commandsOf, localFacts, type Occasion } from "./action.ts";
-import { publicationsIn, repositoryFacts, visibilityFacts } from "./repositories.ts";
+import { publicationsIn, repositoryFacts, Visibilities } from "./repositories.ts";
 
 const visibilityMilliseconds = 5_000;
 
 /** Gathers the facts about a call, and remembers what it learnt from outside. */
 export class Lookups {
   readonly #packages = new PackageCaches();
-  readonly #visibilities = new ExpiringCache<string>(5 * 60_000, 200);
+  readonly #visibilities = new Visibilities();
 
   async factsAbout(call: Call, occasion: Occasion): Promise<MetadataFact[]> {
     const { configuration, setting, caller } = occasion;
@@ -25,7 +24,7 @@ export class Lookups {
 
     if (publications.length > 0 && isEnabled(configuration, "public_push")) {
       const asking = { env: environment, signal: AbortSignal.timeout(visibilityMilliseconds) };
-      facts = facts.concat(await visibilityFacts(publications, asking, this.#visibilities));
+      facts = facts.concat(await this.#visibilities.factsAbout(publications, asking));
     }
     if (commands.some(mayInstall) && isEnabled(configuration, "supply_chain")) {
       const { packageFacts } = await import("../packages/facts.ts");

@@ -1,10 +1,13 @@
 // Which repositories a command publishes from and to, and who can see the latter.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { MetadataFact } from "../../runtime/index.ts";
 import { readOptions } from "../../stdlib/shell/options.ts";
-import type { ExpiringCache } from "../expiring.ts";
+import { ExpiringCache } from "../expiring.ts";
 import { gitEffects } from "../functors/programs/git.ts";
 import { Parsed, valued } from "../functors/shell/invocation.ts";
 import { realPath, repositoryOf } from "../paths.ts";
+import { stampOf } from "../policy/stamps.ts";
 import { expands, type PlacedCommand, type RunOptions, run } from "../shell.ts";
 
 /** A command that pushes or posts. `cwd` is where it does so. */
@@ -13,6 +16,8 @@ export interface Publication extends PlacedCommand {
   /** The text changes where it goes, so what is on disk now does not tell. */
   readonly isRedirected: boolean;
 }
+
+const rememberedMilliseconds = 5 * 60_000;
 
 const gitSyntax = valued("Cc", "git-dir work-tree namespace config-env");
 const pushSyntax = valued("o", "repo push-option receive-pack exec");
@@ -56,28 +61,39 @@ function nameOf(url: string): string {
 }
 
 type Asking = Omit<RunOptions, "cwd">;
+/** The output of `git remote -v` in a folder. */
+type RemoteLister = (cwd: string) => Promise<string> | string;
+
+/** Changes with the repository's own configuration, which a linked work tree lacks. */
+function listingKey(cwd: string): string {
+  const file = join(repositoryOf(cwd) ?? cwd, ".git", "config");
+  return `${cwd} ${existsSync(file) ? stampOf(file) : ""}`;
+}
 
 /** With no remote named, each one counts: which of them a tool prefers depends on much else. */
 async function remoteUrls(
   remote: string | undefined,
   cwd: string | undefined,
-  asking: Asking,
+  list: RemoteLister,
 ): Promise<string[]> {
   if (remote?.includes(":")) return [remote];
   if (cwd === undefined) return [];
-  const listing = await run("git", ["remote", "-v"], { ...asking, cwd }).catch(() => "");
-  return [...listing.matchAll(/^(\S+)\t(\S+) \(push\)$/gm)]
+  return [...(await list(cwd)).matchAll(/^(\S+)\t(\S+) \(push\)$/gm)]
     .filter(([, name]) => remote === undefined || name === remote)
     .map(([, , url = ""]) => url);
 }
 
-async function targetsOf({ command, cwd, isRedirected }: Publication, asking: Asking): Promise<string[]> {
+async function targetsOf(
+  { command, cwd, isRedirected }: Publication,
+  list: RemoteLister,
+  asking: Asking,
+): Promise<string[]> {
   if (isRedirected) return [];
   if (command.name === "git") {
     const { end } = readOptions(command.words, 0, gitSyntax);
     if (command.args[end] !== "push") return [];
     const push = new Parsed(command.words.slice(end + 1), pushSyntax);
-    return (await remoteUrls(push.operands[0] ?? push.values("repo")[0], cwd, asking)).map(nameOf);
+    return (await remoteUrls(push.operands[0] ?? push.values("repo")[0], cwd, list)).map(nameOf);
   }
   const rest = new Parsed(command.words, ghSyntax);
   if (command.name !== "gh" || rest.has("hostname")) return [];
@@ -92,7 +108,7 @@ async function targetsOf({ command, cwd, isRedirected }: Publication, asking: As
     return named.map((name) => nameOf(name.split("/").length === 2 ? `${host}/${name}` : name));
   // A gist belongs to no repository, and an API call or a variable may name any.
   if (["gist", "api"].includes(operands[0] ?? "") || operands.some(expands)) return [];
-  return (await remoteUrls(undefined, cwd, asking)).map(nameOf);
+  return (await remoteUrls(undefined, cwd, list)).map(nameOf);
 }
 
 async function visibilityOf(target: string, asking: Asking, cache: ExpiringCache<string>): Promise<string> {
@@ -104,16 +120,46 @@ async function visibilityOf(target: string, asking: Asking, cache: ExpiringCache
   return /^public$/i.test(answer.trim()) ? "public" : "unknown";
 }
 
-export async function visibilityFacts(
-  publications: readonly Publication[],
-  asking: Asking,
-  cache: ExpiringCache<string>,
-): Promise<MetadataFact[]> {
-  const found = await Promise.all(publications.map((publication) => targetsOf(publication, asking)));
-  const targets = new Set(found.flatMap((names) => (names.length > 0 ? names : [""])));
-  return Promise.all(
-    [...targets].map(async (target): Promise<MetadataFact> => {
-      return ["visibility", target, (target && (await visibilityOf(target, asking, cache))) || "unknown"];
-    }),
-  );
+/** Finds out who can see what a command publishes, and remembers what it learnt. */
+export class Visibilities {
+  readonly #answers = new ExpiringCache<string>(rememberedMilliseconds, 200);
+  readonly #listings = new ExpiringCache<string>(rememberedMilliseconds, 200);
+
+  async factsAbout(publications: readonly Publication[], asking: Asking): Promise<MetadataFact[]> {
+    let isRecalled = false;
+    const recall = (cwd: string): Promise<string> | string => {
+      const known = this.#listings.get(listingKey(cwd));
+      isRecalled ||= known !== undefined;
+      return known ?? this.#list(cwd, asking);
+    };
+    const facts = await this.#facts(publications, recall, asking);
+    // Other files can redirect a remote too, so an old listing may raise a question but never spare one.
+    const mustConfirm = isRecalled && facts.some(([, , seen]) => seen === "private");
+    return mustConfirm ? this.#facts(publications, (cwd) => this.#list(cwd, asking), asking) : facts;
+  }
+
+  async #list(cwd: string, asking: Asking): Promise<string> {
+    const key = listingKey(cwd);
+    const listing = await run("git", ["remote", "-v"], { ...asking, cwd }).catch(() => undefined);
+    if (listing !== undefined) this.#listings.set(key, listing);
+    return listing ?? "";
+  }
+
+  async #facts(
+    publications: readonly Publication[],
+    list: RemoteLister,
+    asking: Asking,
+  ): Promise<MetadataFact[]> {
+    const found = await Promise.all(publications.map((publication) => targetsOf(publication, list, asking)));
+    const targets = new Set(found.flatMap((names) => (names.length > 0 ? names : [""])));
+    return Promise.all(
+      [...targets].map(async (target): Promise<MetadataFact> => {
+        return [
+          "visibility",
+          target,
+          (target && (await visibilityOf(target, asking, this.#answers))) || "unknown",
+        ];
+      }),
+    );
+  }
 }
