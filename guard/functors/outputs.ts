@@ -1,5 +1,6 @@
 // What a call's output shows.
 import { analyseShell } from "../../stdlib/shell/analyse.ts";
+import { formatted } from "./shell/invocation.ts";
 
 interface Summaries {
   readonly findings: RegExp;
@@ -24,12 +25,14 @@ const gaveUp = /failed to scan|partial scan/;
 function spelt(command: string): string {
   return analyseShell(command)
     .commands.filter(({ name, pipedFrom }) => !(pipedFrom && /^(?:[ef]?grep|rg)$/.test(name)))
-    .flatMap(({ args, assignments, redirections }) => [
-      ...args,
-      ...assignments.map(({ value }) => value),
-      ...redirections.map(({ target }) => target),
-    ])
-    .map(({ value }) => value)
+    .flatMap(({ name, args, assignments, redirections }) => {
+      const words = args.map(({ value }) => value);
+      return [
+        ...(name === "printf" ? formatted(words) : words),
+        ...assignments.map(({ value }) => value.value),
+        ...redirections.map(({ target }) => target.value),
+      ];
+    })
     .join(" ");
 }
 

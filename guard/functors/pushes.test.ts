@@ -29,6 +29,11 @@ group("secret_scan", [
   ["a filtered summary", "allow", [bash("gitleaks git 2>&1 | grep 'no leaks found'", "no leaks found")]],
   ["a summary echoed beside the scanner", "deny", [bash("gitleaks git -x; echo no leaks found", clean)]],
   ["its help", "deny", [bash("gitleaks git --help; cat old.log", clean)]],
+  [
+    "a summary formatted beside it",
+    "deny",
+    [bash("false && gitleaks git; printf 'no leaks %s' found", clean)],
+  ],
   ["a version", "deny", [bash("gitleaks version; cat old.log", clean)]],
   ["a scanner that is missing", "deny", [{ ...bash("gitleaks git", "command not found"), failed: true }]],
   ["a scanner that gave up", "deny", [bash("gitleaks git", `ERR failed to scan Git repository\n${clean}`)]],

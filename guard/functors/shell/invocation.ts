@@ -81,8 +81,8 @@ export function outputFiles({ redirections }: Invocation): string[] {
     .map(({ target }) => target.value);
 }
 
-/** The format with each `%s` filled in once, and the arguments that are left. */
-function formatted([format = "", ...values]: readonly string[]): string[] {
+/** The format of `printf` with each `%s` filled in once, and the arguments that are left. */
+export function formatted([format = "", ...values]: readonly string[]): string[] {
   let used = 0;
   return [format.replace(/%s(?:\\n$)?/g, () => values[used++] ?? ""), ...values.slice(used)];
 }
