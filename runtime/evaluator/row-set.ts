@@ -13,12 +13,14 @@ export interface Rows<R extends Row> extends Sink<R> {
 
 const FEW_ROWS = 8;
 const STEPS_A_ROW = 25;
-/** Long keys are charged for, or a rule that doubles a text would exhaust memory within the limit. */
+/** Long rows are charged for, or a rule that doubles a text would exhaust memory within the limit. */
 const CHARACTERS_A_STEP = 8;
 
 export class RowSet<R extends Row> implements Rows<R> {
   readonly rows: R[] = [];
   readonly #meter: Meter;
+  /** The first row with each leading text. That is often a message's ID, and then no key need be built. */
+  #byLead: Map<string, R> | undefined;
   #byKey: Map<unknown, R> | undefined;
 
   constructor(meter: Meter) {
@@ -27,7 +29,7 @@ export class RowSet<R extends Row> implements Rows<R> {
 
   /** Returns whether the set learned anything. */
   add(row: R): boolean {
-    const known = this.rows.length < FEW_ROWS ? this.#findAmongFew(row) : this.#findOrEnter(row);
+    const known = this.rows.length < FEW_ROWS ? this.#findAmongFew(row) : this.#findAmongMany(row);
     if (!known) {
       this.rows.push(row);
       return true;
@@ -40,24 +42,55 @@ export class RowSet<R extends Row> implements Rows<R> {
 
   #findAmongFew(row: R): R | undefined {
     const width = widthOf(row);
-    for (const other of this.rows) {
-      let column = 0;
-      while (column < width && equal(row[column], other[column])) column++;
-      if (column === width) return other;
-    }
+    for (const other of this.rows) if (sameColumns(row, other, width)) return other;
     return undefined;
   }
 
-  #findOrEnter(row: R): R | undefined {
+  #findAmongMany(row: R): R | undefined {
+    if (!this.#byLead) {
+      this.#byLead = new Map();
+      for (const other of this.rows) this.#findOrEnter(other, this.#byLead);
+    }
+    return this.#findOrEnter(row, this.#byLead);
+  }
+
+  #findOrEnter(row: R, byLead: Map<string, R>): R | undefined {
     const width = widthOf(row);
-    this.#byKey ??= new Map(this.rows.map((other) => [keyOf(other, width), other]));
+    let lead: string | undefined;
+    let characters = 0;
+    for (let column = 0; column < width; column++) {
+      const value = row[column];
+      // Only its key tells how large a record is.
+      if (typeof value === "object") return this.#findOrEnterByKey(row, width);
+      if (typeof value !== "string") continue;
+      lead ??= value;
+      characters += value.length;
+    }
+    if (lead === undefined) return this.#findOrEnterByKey(row, width);
+    const first = byLead.get(lead);
+    if (first) return sameColumns(row, first, width) ? first : this.#findOrEnterByKey(row, width);
+    this.#charge(characters);
+    byLead.set(lead, row);
+    return undefined;
+  }
+
+  #findOrEnterByKey(row: R, width: number): R | undefined {
+    this.#byKey ??= new Map();
     const key = keyOf(row, width);
     const known = this.#byKey.get(key);
     if (known) return known;
-    this.#meter.spend(
-      STEPS_A_ROW + (typeof key === "string" ? Math.floor(key.length / CHARACTERS_A_STEP) : 0),
-    );
+    this.#charge(typeof key === "string" ? key.length : 0);
     this.#byKey.set(key, row);
     return undefined;
   }
+
+  #charge(characters: number): void {
+    this.#meter.spend(STEPS_A_ROW + Math.floor(characters / CHARACTERS_A_STEP));
+  }
+}
+
+function sameColumns(left: Row, right: Row, width: number): boolean {
+  let column = 0;
+  while (column < width && equal(left[column], right[column])) column++;
+  return column === width;
 }
