@@ -12,7 +12,8 @@ export function absolutePath(written: string, { cwd, home }: Place): string {
 }
 
 export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+  if (!path.startsWith(folder)) return false;
+  return path.length === folder.length || path[folder.length] === "/" || folder.endsWith("/");
 }
 
 /** `*` and `?` only. It returns to the last star alone, so no glob takes exponential time. */
