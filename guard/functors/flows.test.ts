@@ -155,6 +155,9 @@ test.each([
     xargs -a .env echo
     python3 -m json.tool ~/.docker/config.json
     type .env
+    cat ~/.yarnrc.yml
+    dotenv list
+    uv run dotenv -f config/prod.env get TOKEN
     git show HEAD:.env
     python3 -c "print(open('.env').read())"
   `.map((command) => bash(command)),
@@ -183,6 +186,8 @@ test.each([
     grep -r x --exclude .env .
     cat * src/*.json
     jq .env app.json
+    dotenv -f .env.example list
+    dotenv run -- pytest
     node -e "console.log(process.env)"
     ssh -i ~/.ssh/id_rsa localhost
     openssl genrsa -out dev.key

@@ -50,6 +50,13 @@ export function lineLoopArguments({ words }: Invocation): Parsed {
   return new Parsed(words, { ...valued("eEI"), optional: "iMmFr" });
 }
 
+function filesShownByDotenv({ words }: Invocation): string[] {
+  const parsed = new Parsed(words, valued("fqe", "file quote export format"));
+  const files = parsed.values("f", "file");
+  if (parsed.operands[0] !== "list" && parsed.operands[0] !== "get") return [];
+  return files.length > 0 ? files : [".env"];
+}
+
 function filesRead(invocation: Invocation): readonly string[] {
   const { name, args } = invocation;
   if (copiers.has(name)) {
@@ -58,6 +65,7 @@ function filesRead(invocation: Invocation): readonly string[] {
   }
   if (name === "dd") return args.flatMap((arg) => /^if=(.*)/s.exec(arg)?.[1] ?? []);
   if (name === "xargs") return args.filter((_, at) => /^(?:-a|--arg-file)$/.test(args[at - 1] ?? ""));
+  if (name === "dotenv") return filesShownByDotenv(invocation);
   if (name.startsWith("python") && args[1] === "json.tool") return args.slice(2);
   if (name === "perl" || name === "ruby") {
     const parsed = lineLoopArguments(invocation);
