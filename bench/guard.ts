@@ -82,6 +82,48 @@ async function timeRound(host: Host, round: number): Promise<number[]> {
   return times;
 }
 
+function recordScanAndReview({ transcript }: Host): void {
+  const steps: [ToolUse, string][] = [
+    [bash("gitleaks git ."), "INF 3 commits scanned.\nINF no leaks found"],
+    [toolUse("Skill", { skill: "review" }), "Nothing to change."],
+  ];
+  for (const [use, text] of steps) {
+    transcript.call(use);
+    transcript.result(use.id, text);
+  }
+}
+
+/** Every edit is found to be covered, which is the most work. Only the web content is left to object to. */
+async function timeCoveredPush(host: Host, round: number): Promise<number[]> {
+  const onlyWebContent = /^(?!.*(?:gitleaks|No review)).*may be public/s;
+  return [await timeHook(host, "PreToolUse", bash(`git push origin done${round}`), onlyWebContent)];
+}
+
+/** A table row for each name. Each round runs everything once, so that a change in load touches all alike. */
+async function timeRounds(
+  hosts: readonly Host[],
+  names: readonly string[],
+  run: (host: Host, round: number) => Promise<number[]>,
+): Promise<{ rows: string[][]; bare: number }> {
+  const bareTimes: number[] = [];
+  const samples = hosts.map((): number[][] => []);
+  for (let round = 0; round < warmUpRounds + rounds; round++) {
+    for (const [place, host] of hosts.entries()) {
+      const [nothing, times] = [await timeNode(["-e", "0"]), await run(host, round)];
+      if (round < warmUpRounds) continue;
+      bareTimes.push(nothing);
+      samples[place]?.push(times);
+    }
+  }
+  const bare = median(bareTimes);
+  const cell = (time: number): string => `${duration(time)} (${(time / bare).toFixed(2)}×)`;
+  const rows = names.map((name, column) => [
+    name,
+    ...samples.map((all) => cell(median(all.map((times) => times[column] ?? 0)))),
+  ]);
+  return { rows, bare };
+}
+
 async function idleStatus(): Promise<string> {
   await sleep(idleMilliseconds);
   const { sessions, heapBytes }: DaemonStatus = JSON.parse(
@@ -104,32 +146,21 @@ try {
   const hosts = sizes.map(conversationOf);
   const opening: number[] = [];
   for (const host of hosts) opening.push(await timeHook(host, "PreToolUse", bash("ls")));
-  const bare: number[] = [];
-  const samples = hosts.map((): number[][] => []);
-  // Each round runs everything once, so that a change in the machine's load touches all alike.
-  for (let round = 0; round < warmUpRounds + rounds; round++) {
-    for (const [place, host] of hosts.entries()) {
-      const [nothing, times] = [await timeNode(["-e", "0"]), await timeRound(host, round)];
-      if (round < warmUpRounds) continue;
-      bare.push(nothing);
-      samples[place]?.push(times);
-    }
-  }
+  const { rows, bare } = await timeRounds(hosts, cases, timeRound);
+  for (const host of hosts) recordScanAndReview(host);
+  const covered = await timeRounds(hosts, ["a push after a scan and a review"], timeCoveredPush);
   memory.push(["with both conversations", await idleStatus()]);
   for (const host of hosts) await host.send("SessionEnd");
   memory.push(["after they have ended", await idleStatus()]);
 
-  const cell = (time: number): string => `${duration(time)} (${(time / median(bare)).toFixed(2)}×)`;
   console.log(
-    `${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}. A bare \`node -e 0\` takes ${duration(median(bare))}.\n`,
+    `${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}. A bare \`node -e 0\` takes ${duration(bare)}.\n`,
   );
   printTable(
     ["A whole hook, for", ...sizes.map((size) => `${count(size)} records`)],
     [
-      ...cases.map((name, column) => [
-        name,
-        ...samples.map((all) => cell(median(all.map((times) => times[column] ?? 0)))),
-      ]),
+      ...rows,
+      ...covered.rows,
       ["the first call, which reads the transcript (one run)", ...opening.map((time) => duration(time))],
     ],
   );
