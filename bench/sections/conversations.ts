@@ -14,6 +14,8 @@ import { recordedConversations } from "../workloads/conversations.ts";
 
 /** Compiled code needs no warm-up. */
 const soufflePasses = 31;
+/** A side's passes take a few seconds, for which a shared machine can be half as slow again. */
+const rounds = 7;
 
 const finding: Finding = {
   target: 3,
@@ -40,19 +42,27 @@ export async function conversations(options: Options): Promise<Outcome> {
   const row = (name: string, time: number): string[] => [name, duration(time), duration(time / ours.length)];
   const passes = Math.ceil(options.checks / 40);
   const peer = souffle && buildPeer(souffle, program);
-  const time = isolated(options, "timeConversations", passes);
-  const table = [["Evaluator", all, "Divided by the checks"], row("sasy", time)];
-  if (!peer) return { table, findings: [{ ...finding, where: withoutSouffle }] };
+  const timeOurs = (): number => isolated(options, "timeConversations", passes);
+  const heading = ["Evaluator", all, "Divided by the checks"];
+  if (!peer) {
+    return { table: [heading, row("sasy", timeOurs())], findings: [{ ...finding, where: withoutSouffle }] };
+  }
 
-  const run = drive(
-    peer,
-    Array.from({ length: soufflePasses }, (_, pass) => recordedConversations(pass)),
-  );
-  requireSame(
-    "Soufflé (airline)",
-    ours.map(answerOf),
-    (run[0]?.checks ?? []).map(({ answer }) => answer),
-  );
-  const theirs = median(run.map(({ microseconds }) => microseconds));
-  return { table: [...table, row("Soufflé", theirs)], findings: [{ ...finding, value: theirs / time }] };
+  const workload = Array.from({ length: soufflePasses }, (_, pass) => recordedConversations(pass));
+  const timeTheirs = (): number => {
+    const run = drive(peer, workload);
+    requireSame(
+      "Soufflé (airline)",
+      ours.map(answerOf),
+      (run[0]?.checks ?? []).map(({ answer }) => answer),
+    );
+    return median(run.map(({ microseconds }) => microseconds));
+  };
+  const pairs = Array.from({ length: rounds }, () => ({ time: timeOurs(), theirs: timeTheirs() }));
+  const time = median(pairs.map((pair) => pair.time));
+  const theirs = median(pairs.map((pair) => pair.theirs));
+  return {
+    table: [heading, row("sasy", time), row("Soufflé", theirs)],
+    findings: [{ ...finding, value: theirs / time }],
+  };
 }
