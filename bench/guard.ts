@@ -82,17 +82,6 @@ async function timeRound(host: Host, round: number): Promise<number[]> {
   return times;
 }
 
-function recordScanAndReview({ transcript }: Host): void {
-  const steps: [ToolUse, string][] = [
-    [bash("gitleaks git ."), "INF 3 commits scanned.\nINF no leaks found"],
-    [toolUse("Skill", { skill: "review" }), "Nothing to change."],
-  ];
-  for (const [use, text] of steps) {
-    transcript.call(use);
-    transcript.result(use.id, text);
-  }
-}
-
 /** Every edit is found to be covered, which is the most work. Only the web content is left to object to. */
 async function timeCoveredPush(host: Host, round: number): Promise<number[]> {
   const onlyWebContent = /^(?!.*(?:gitleaks|No review)).*may be public/s;
@@ -147,7 +136,10 @@ try {
   const opening: number[] = [];
   for (const host of hosts) opening.push(await timeHook(host, "PreToolUse", bash("ls")));
   const { rows, bare } = await timeRounds(hosts, cases, timeRound);
-  for (const host of hosts) recordScanAndReview(host);
+  for (const host of hosts) {
+    await host.bash("gitleaks git .", "INF 3 commits scanned.\nINF no leaks found");
+    await host.call("Skill", { skill: "review" }, "Nothing to change.");
+  }
   const covered = await timeRounds(hosts, ["a push after a scan and a review"], timeCoveredPush);
   memory.push(["with both conversations", await idleStatus()]);
   for (const host of hosts) await host.send("SessionEnd");
