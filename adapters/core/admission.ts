@@ -3,9 +3,9 @@ import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import type { Answer, BeginDecision, Decision, Question } from "../../runtime/index.ts";
 import { type CallCheck, failedDecision } from "./call-check.ts";
-import type { Conversation } from "./conversation.ts";
-import type { Ledger } from "./ledger.ts";
 import type { Ask } from "./options.ts";
+import type { Scope } from "./scope.ts";
+import type { SessionIndex } from "./session-index.ts";
 import { messageOf } from "./text.ts";
 
 export interface Asking {
@@ -43,13 +43,13 @@ function reasonsOf({ reasons, suggestions = [] }: Question): string[] {
 }
 
 export class Admission {
-  readonly #conversation: Conversation;
-  readonly #ledger: Ledger;
+  readonly #conversation: Scope;
+  readonly #index: SessionIndex;
   readonly #check: CallCheck;
 
   constructor(check: CallCheck) {
     this.#conversation = check.conversation;
-    this.#ledger = check.ledger;
+    this.#index = check.ledger;
     this.#check = check;
   }
 
@@ -87,7 +87,7 @@ export class Admission {
     const by = answer.by ?? this.#conversation.caller.principal ?? undefined;
     if (answer.approved !== true)
       return this.#refuse(ask, unapproved(ask.reasons, "Approval was refused"), by);
-    await this.#ledger.session.answer(ask.question, { approved: true, by });
+    await this.#index.session.answer(ask.question, { approved: true, by });
     const decision = await this.#decide();
     if (decision.verdict !== "ask") return this.#conclude(decision);
     const anew = this.#askOf(decision.id, decision);
@@ -101,7 +101,7 @@ export class Admission {
   async #observe(): Promise<Admitted> {
     const decision = await this.#decide();
     if (decision.verdict === "allow") return this.#conclude(decision);
-    const { id } = await this.#ledger.record(
+    const { id } = await this.#index.record(
       { kind: "start", token: this.#check.token, attempt: randomUUID() },
       { role: "agent", startOf: this.#check.toolCall, inputs: [this.#check.asker.id] },
     );
@@ -150,16 +150,16 @@ export class Admission {
 
   /** A handler that suspended its run begins again, and the approval that it had still stands. */
   async #wasSuspendedAfter(question: string, ask: Ask): Promise<boolean> {
-    const earlier = await this.#ledger.session.question(question);
-    const current = await this.#ledger.session.question(ask.question);
-    await this.#ledger.catchUp();
+    const earlier = await this.#index.session.question(question);
+    const current = await this.#index.session.question(ask.question);
+    await this.#index.catchUp();
     return (
       earlier?.start !== undefined &&
       current !== undefined &&
       earlier.key === current.key &&
       isDeepStrictEqual(earlier.action, current.action) &&
       reasonsOf(current).every((reason) => reasonsOf(earlier).includes(reason)) &&
-      this.#ledger.isSuspended(this.#check.token)
+      this.#index.isSuspended(this.#check.token)
     );
   }
 
@@ -178,7 +178,7 @@ export class Admission {
   }
 
   async #refuse(ask: Ask, decision: Decision, by: string | undefined): Promise<Admitted> {
-    await this.#ledger.session.answer(ask.question, { approved: false, by });
+    await this.#index.session.answer(ask.question, { approved: false, by });
     await this.#conversation.monitor.report(decision, this.#check.call);
     return { status: "denied", decision };
   }

@@ -2,11 +2,11 @@ import { randomUUID } from "node:crypto";
 import { Admission } from "./admission.ts";
 import { CallCheck, failedDecision, type ToolRequest } from "./call-check.ts";
 import { type Entry, type Mark, type ProposedCall, type ReplyEntry, toolCallsOf } from "./entry.ts";
-import type { Ledger, Node } from "./ledger.ts";
-import type { PolicyMonitor } from "./monitor.ts";
 import type { Ask } from "./options.ts";
 import { Placement } from "./placement.ts";
-import type { RunningCall } from "./running-call.ts";
+import type { ParentCall, Scope } from "./scope.ts";
+import type { MonitorServices } from "./services.ts";
+import type { IndexedMessage, SessionIndex } from "./session-index.ts";
 import type { KnownCaller } from "./session-pool.ts";
 import { messageOf, textOf } from "./text.ts";
 import { denied, type Handler, type Outcome, recordOutcome, runTool } from "./tool-run.ts";
@@ -24,18 +24,16 @@ export interface Reply {
 export type RecordedReply = ReplyEntry & { readonly mark: Mark };
 
 /** One request's view of a conversation: all that an adapter needs of the core. */
-export class Conversation {
-  readonly monitor: PolicyMonitor;
+export class Conversation implements Scope {
+  readonly monitor: MonitorServices;
   readonly caller: KnownCaller;
-  /** For a sub-agent, the call that it works for. */
-  readonly parent: RunningCall | undefined;
-  /** It works for a call in another monitor's session. */
+  readonly parent: ParentCall | undefined;
   readonly calledFromElsewhere: boolean;
 
   constructor(
-    monitor: PolicyMonitor,
+    monitor: MonitorServices,
     caller: KnownCaller,
-    parent?: RunningCall,
+    parent?: ParentCall,
     calledFromElsewhere = false,
   ) {
     this.monitor = monitor;
@@ -58,7 +56,7 @@ export class Conversation {
     return onAsk === undefined && !observeOnly && this.parent === undefined && isOnlyCall;
   }
 
-  use<Result>(work: (ledger: Ledger) => Promise<Result>): Promise<Result> {
+  use<Result>(work: (index: SessionIndex) => Promise<Result>): Promise<Result> {
     return this.monitor.pool.use(this.caller, work);
   }
 
@@ -69,9 +67,9 @@ export class Conversation {
 
   /** Gives each entry's mark, and a few IDs that have all the entries in their ancestry. */
   place(entries: readonly Entry[]): Promise<{ marks: Mark[]; cover: string[] }> {
-    return this.use(async (ledger) => {
-      const nodes = await this.#placeAll(ledger, entries);
-      const { inherit, inputs } = ledger.shorten(nodes.map(({ id }) => id));
+    return this.use(async (index) => {
+      const nodes = await this.#placeAll(index, entries);
+      const { inherit, inputs } = index.shorten(nodes.map(({ id }) => id));
       return {
         marks: nodes.map((node) => this.#markOf(node)),
         cover: inherit === undefined ? inputs : [inherit, ...inputs],
@@ -89,15 +87,15 @@ export class Conversation {
 
   /** Places what a model is about to be given, so a call that fails loses nothing. Gives the way to record its reply. */
   async prepare(history: readonly Entry[]): Promise<(reply: Reply) => Promise<RecordedReply>> {
-    const placed = await this.use(async (ledger) => ({
-      ledger,
-      nodes: await this.#placeAll(ledger, history),
+    const placed = await this.use(async (index) => ({
+      index,
+      nodes: await this.#placeAll(index, history),
     }));
     return (reply) =>
-      this.use(async (ledger) => {
+      this.use(async (index) => {
         // The session may have been closed while the model was at work.
-        const given = ledger === placed.ledger ? placed.nodes : await this.#placeAll(ledger, history);
-        return this.#recordReply(ledger, given, reply);
+        const given = index === placed.index ? placed.nodes : await this.#placeAll(index, history);
+        return this.#recordReply(index, given, reply);
       });
   }
 
@@ -127,10 +125,10 @@ export class Conversation {
   isPending(request: ToolRequest): Promise<boolean> {
     return this.#withCheck(
       request,
-      async ({ asker, ledger, token }) =>
+      async ({ asker, ledger: index, token }) =>
         asker.note?.kind === "reply" &&
         asker.note.calls?.includes(request.id) === true &&
-        !ledger.hasStarted(token),
+        !index.hasStarted(token),
     );
   }
 
@@ -143,39 +141,43 @@ export class Conversation {
     });
   }
 
-  async #recordReply(ledger: Ledger, given: readonly Node[], reply: Reply): Promise<RecordedReply> {
+  async #recordReply(
+    index: SessionIndex,
+    given: readonly IndexedMessage[],
+    reply: Reply,
+  ): Promise<RecordedReply> {
     const { text, calls, agent, run, providerResults = [] } = reply;
     const mark = { conversation: this.id, token: randomUUID() };
     // A sub-agent's request may be built from its call, with no message to show for it.
     const handedOver = this.parent === undefined ? [] : [this.parent.start, ...this.parent.reads];
     const inputs = [...handedOver, ...given.map(({ id }) => id)];
-    for (const [index, { tool, value }] of providerResults.entries()) {
+    for (const [place, { tool, value }] of providerResults.entries()) {
       this.monitor.warnOnce(`the provider ran \`${tool}\` unchecked; what it gives is unattributed`);
-      const token = `${mark.token}:${index}`;
-      const marker = await recordMarker(ledger, token, origins.provider);
+      const token = `${mark.token}:${place}`;
+      const marker = await recordMarker(index, token, origins.provider);
       const result = { role: "tool", text: textOf(value), metadata: { tool }, inputs: [marker.id] } as const;
-      inputs.push((await ledger.record({ kind: "placed", token }, result)).id);
+      inputs.push((await index.record({ kind: "placed", token }, result)).id);
     }
-    await ledger.record(
+    await index.record(
       { kind: "reply", token: mark.token, run, within: this.parent?.token, calls: calls.map(({ id }) => id) },
-      { role: "assistant", text, agent, toolCalls: toolCallsOf(calls), ...ledger.shorten(inputs) },
+      { role: "assistant", text, agent, toolCalls: toolCallsOf(calls), ...index.shorten(inputs) },
     );
     return { kind: "reply", text, calls, mark };
   }
 
   #withCheck<Result>(request: ToolRequest, work: (check: CallCheck) => Promise<Result>): Promise<Result> {
-    return this.use(async (ledger) => {
-      const asker = await new Placement(this, ledger).one(request.asker);
-      return work(new CallCheck(this, ledger, request, asker));
+    return this.use(async (index) => {
+      const asker = await new Placement(this, index).one(request.asker);
+      return work(new CallCheck(this, index, request, asker));
     });
   }
 
-  async #placeAll(ledger: Ledger, entries: readonly Entry[]): Promise<Node[]> {
+  async #placeAll(index: SessionIndex, entries: readonly Entry[]): Promise<IndexedMessage[]> {
     await this.parent?.settled();
-    return new Placement(this, ledger).all(entries);
+    return new Placement(this, index).all(entries);
   }
 
-  #markOf(node: Node): Mark {
+  #markOf(node: IndexedMessage): Mark {
     return { conversation: this.id, token: node.note?.token ?? node.id };
   }
 }

@@ -1,6 +1,5 @@
 // Finds the recorded message for each entry of a history, and records those that are new.
 import type { Message, Role } from "../../runtime/index.ts";
-import type { Conversation } from "./conversation.ts";
 import {
   type DerivedEntry,
   type Entry,
@@ -11,8 +10,9 @@ import {
   toolCallsOf,
   type UserEntry,
 } from "./entry.ts";
-import type { Ledger, Node } from "./ledger.ts";
 import { callToken } from "./note.ts";
+import type { Scope } from "./scope.ts";
+import type { IndexedMessage, SessionIndex } from "./session-index.ts";
 import { digest } from "./text.ts";
 import { origins, recordHorizon, recordMarker } from "./unattributed.ts";
 
@@ -36,30 +36,30 @@ function contentOf(entry: Entry): Message {
 
 /** One pass over one history. */
 export class Placement {
-  readonly #conversation: Conversation;
-  readonly #ledger: Ledger;
-  readonly #askers = new Map<string, Node>();
-  #previous: Node | undefined;
+  readonly #conversation: Scope;
+  readonly #index: SessionIndex;
+  readonly #askers = new Map<string, IndexedMessage>();
+  #previous: IndexedMessage | undefined;
 
-  constructor(conversation: Conversation, ledger: Ledger) {
+  constructor(conversation: Scope, index: SessionIndex) {
     this.#conversation = conversation;
-    this.#ledger = ledger;
+    this.#index = index;
   }
 
-  async all(entries: readonly Entry[]): Promise<Node[]> {
-    const nodes: Node[] = [];
+  async all(entries: readonly Entry[]): Promise<IndexedMessage[]> {
+    const nodes: IndexedMessage[] = [];
     for (const entry of entries) nodes.push(await this.one(entry));
     return nodes;
   }
 
-  async one(entry: Entry): Promise<Node> {
+  async one(entry: Entry): Promise<IndexedMessage> {
     const node = await this.#place(entry);
     for (const id of callIds(entry)) this.#askers.set(id, node);
     if (entry.kind !== "system") this.#previous = node;
     return node;
   }
 
-  #place(entry: Entry): Node | Promise<Node> {
+  #place(entry: Entry): IndexedMessage | Promise<IndexedMessage> {
     if (entry.kind === "result") return this.#result(entry);
     if (entry.mark !== undefined) {
       const marked = this.#marked(entry);
@@ -77,25 +77,25 @@ export class Placement {
     }
   }
 
-  #marked({ mark }: Entry): Node | undefined {
-    return mark?.conversation === this.#conversation.id ? this.#ledger.named(mark.token) : undefined;
+  #marked({ mark }: Entry): IndexedMessage | undefined {
+    return mark?.conversation === this.#conversation.id ? this.#index.named(mark.token) : undefined;
   }
 
-  #once(token: string, message: Message): Node | Promise<Node> {
-    return this.#ledger.named(token) ?? this.#ledger.record({ kind: "placed", token }, message);
+  #once(token: string, message: Message): IndexedMessage | Promise<IndexedMessage> {
+    return this.#index.named(token) ?? this.#index.record({ kind: "placed", token }, message);
   }
 
   /** The recorded message if the entry still says the same, and otherwise a new one that depends on it. */
-  async #version(entry: Entry, original: Node): Promise<Node> {
+  async #version(entry: Entry, original: IndexedMessage): Promise<IndexedMessage> {
     const calls = callIds(entry);
     const recordedCalls = new Set(original.note?.calls);
     if (entry.text === original.text && calls.every((id) => recordedCalls.has(id))) return original;
     const token = digest("version", original.id, entry.text, calls);
-    const known = this.#ledger.named(token);
+    const known = this.#index.named(token);
     if (known !== undefined) return known;
     // A summary is rewritten to take in what came since.
-    const horizon = original.note?.kind === "placed" ? await recordHorizon(this.#ledger) : undefined;
-    return this.#ledger.record(
+    const horizon = original.note?.kind === "placed" ? await recordHorizon(this.#index) : undefined;
+    return this.#index.record(
       { kind: "placed", token, horizon },
       { ...contentOf(entry), inputs: [original.id] },
     );
@@ -106,62 +106,62 @@ export class Placement {
     return digest("message", handle ?? [this.#previous?.id, scope], text);
   }
 
-  async #system(entry: SystemEntry): Promise<Node> {
+  async #system(entry: SystemEntry): Promise<IndexedMessage> {
     const { parent } = this.#conversation;
     const own = digest("system", entry.text);
     const token = this.#promptToken(entry, entry.run ?? parent?.start);
-    const known = this.#ledger.named(token) ?? this.#ledger.named(own);
+    const known = this.#index.named(token) ?? this.#index.named(own);
     if (known !== undefined) return known;
     const namesSources = (entry.sources ?? entry.sourceIds) !== undefined;
-    const inputs = namesSources ? await this.#sourcesOf(entry, token) : (parent?.seen(this.#ledger) ?? []);
-    return inputs.some((id) => this.#ledger.isComputed(id))
-      ? this.#once(token, { ...contentOf(entry), ...this.#ledger.shorten(inputs) })
+    const inputs = namesSources ? await this.#sourcesOf(entry, token) : (parent?.seen(this.#index) ?? []);
+    return inputs.some((id) => this.#index.isComputed(id))
+      ? this.#once(token, { ...contentOf(entry), ...this.#index.shorten(inputs) })
       : this.#once(own, contentOf(entry));
   }
 
-  #user(entry: UserEntry): Node | Promise<Node> {
+  #user(entry: UserEntry): IndexedMessage | Promise<IndexedMessage> {
     const { parent, calledFromElsewhere } = this.#conversation;
     const token = this.#promptToken(entry, parent?.start);
-    const known = this.#ledger.named(token);
+    const known = this.#index.named(token);
     if (known !== undefined) return known;
     if (calledFromElsewhere) return this.#unattributed(entry, [], origins.foreign);
     if (parent === undefined) return this.#once(token, { role: "user", text: entry.text });
-    return this.#once(token, { ...contentOf(entry), inputs: parent.seen(this.#ledger) });
+    return this.#once(token, { ...contentOf(entry), inputs: parent.seen(this.#index) });
   }
 
-  async #derived(entry: DerivedEntry): Promise<Node> {
+  async #derived(entry: DerivedEntry): Promise<IndexedMessage> {
     const token = this.#promptToken(entry, entry.run);
-    const known = this.#ledger.named(token);
+    const known = this.#index.named(token);
     if (known !== undefined) return known;
     const inputs = await this.#sourcesOf(entry, token);
-    const horizon = entry.uncertain ? await recordHorizon(this.#ledger) : undefined;
-    return this.#ledger.record(
+    const horizon = entry.uncertain ? await recordHorizon(this.#index) : undefined;
+    return this.#index.record(
       { kind: "placed", token, horizon },
-      { role: entry.role, text: entry.text, ...this.#ledger.shorten(inputs) },
+      { role: entry.role, text: entry.text, ...this.#index.shorten(inputs) },
     );
   }
 
   async #sourcesOf({ sources, sourceIds = [], run }: Sources, token: string): Promise<string[]> {
-    const placed = await new Placement(this.#conversation, this.#ledger).all(sources?.() ?? []);
-    const inputs = [...placed.map(({ id }) => id), ...this.#ledger.recordedIn(run)];
+    const placed = await new Placement(this.#conversation, this.#index).all(sources?.() ?? []);
+    const inputs = [...placed.map(({ id }) => id), ...this.#index.recordedIn(run)];
     for (const id of sourceIds) {
-      inputs.push(this.#ledger.has(id) ? id : (await recordMarker(this.#ledger, token, origins.lost)).id);
+      inputs.push(this.#index.has(id) ? id : (await recordMarker(this.#index, token, origins.lost)).id);
     }
     return inputs;
   }
 
   /** Applications often keep only a reply's text. */
-  #unmarkedReply(entry: ReplyEntry): Node | Promise<Node> {
-    const saying = (after?: string) => this.#ledger.repliesSaying(entry.text, callIds(entry), after);
+  #unmarkedReply(entry: ReplyEntry): IndexedMessage | Promise<IndexedMessage> {
+    const saying = (after?: string) => this.#index.repliesSaying(entry.text, callIds(entry), after);
     const equal = saying();
     const [only, second] = equal.length > 1 ? saying(this.#previous?.id) : equal;
     if (only !== undefined && second === undefined) return only;
     return this.#unattributed(entry, [], origins.unknown, equal.length);
   }
 
-  async #result(entry: ResultEntry): Promise<Node> {
+  async #result(entry: ResultEntry): Promise<IndexedMessage> {
     const marked = this.#marked(entry);
-    const orphanOf = entry.mark === undefined ? this.#ledger.repliesCalling(entry.callId) : [];
+    const orphanOf = entry.mark === undefined ? this.#index.repliesCalling(entry.callId) : [];
     const nearest = this.#askers.get(entry.callId);
     // Of an edited reply, either version may have asked.
     const askers = [marked, nearest, orphanOf.length === 1 ? orphanOf[0] : undefined].filter(
@@ -177,18 +177,22 @@ export class Placement {
     if (outcomes.length === 0 && !entry.failed) return this.#unattributed(entry, [asker.id], origins.unknown);
     const inputs = outcomes.length === 0 ? [asker.id] : outcomes.map(({ id }) => id);
     const token = digest("result", inputs, entry.callId, entry.text);
-    if (outcomes.length === 0 && this.#ledger.named(token) === undefined) {
+    if (outcomes.length === 0 && this.#index.named(token) === undefined) {
       // The framework answered the call itself, which is how some report a refused approval.
       const by = this.#conversation.caller.principal ?? undefined;
-      await this.#ledger.refuseQuestion(callToken(asker.id, entry.callId), by);
+      await this.#index.refuseQuestion(callToken(asker.id, entry.callId), by);
     }
     return this.#once(token, { ...contentOf(entry), inputs });
   }
 
   /** What a result may stand for. Providers repeat call IDs, within a reply and from one to the next. */
-  #outcomesFor({ callId, text }: ResultEntry, askers: readonly Node[], namesakes: readonly Node[]): Node[] {
-    const outcomesOf = ({ id }: Node) => this.#ledger.outcomesOf(callToken(id, callId));
-    const isSame = (outcome: Node) => outcome.text === text;
+  #outcomesFor(
+    { callId, text }: ResultEntry,
+    askers: readonly IndexedMessage[],
+    namesakes: readonly IndexedMessage[],
+  ): IndexedMessage[] {
+    const outcomesOf = ({ id }: IndexedMessage) => this.#index.outcomesOf(callToken(id, callId));
+    const isSame = (outcome: IndexedMessage) => outcome.text === text;
     const recorded = askers.flatMap(outcomesOf);
     if (recorded.some(isSame)) return recorded.filter(isSame);
     if (askers.length > 0 && recorded.length === 0) return [];
@@ -207,17 +211,17 @@ export class Placement {
     inputs: string[],
     origin = this.#originOf(entry),
     lookalikes = 0,
-  ): Promise<Node> {
+  ): Promise<IndexedMessage> {
     const calls = callIds(entry);
     const token = digest("unplaced", entry.kind, entry.text, calls, entry.mark, inputs, lookalikes);
-    const known = this.#ledger.named(token);
+    const known = this.#index.named(token);
     if (known !== undefined) return known;
     this.#conversation.monitor.warn(
       `a message in conversation \`${this.#conversation.id}\` is unattributed: it comes from ${origin}`,
     );
-    const horizon = origin === origins.unknown ? await recordHorizon(this.#ledger) : undefined;
-    const marker = await recordMarker(this.#ledger, token, origin);
-    return this.#ledger.record(
+    const horizon = origin === origins.unknown ? await recordHorizon(this.#index) : undefined;
+    const marker = await recordMarker(this.#index, token, origin);
+    return this.#index.record(
       { kind: "unplaced", token, horizon, calls },
       { ...contentOf(entry), inputs: [marker.id, ...inputs] },
     );

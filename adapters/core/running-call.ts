@@ -1,9 +1,8 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { randomUUID } from "node:crypto";
 import type { MessageContent } from "../../runtime/index.ts";
-import type { CallCheck } from "./call-check.ts";
-import type { Conversation } from "./conversation.ts";
-import type { Ledger, Node } from "./ledger.ts";
+import type { ParentCall, Scope } from "./scope.ts";
+import type { IndexedMessage, SessionIndex } from "./session-index.ts";
 import { recordMarker } from "./unattributed.ts";
 
 /** Something that a tool read, beyond its arguments. */
@@ -12,20 +11,19 @@ export type FurtherInput = Pick<MessageContent, "text" | "metadata" | "agent" | 
 const storage = new AsyncLocalStorage<RunningCall>();
 
 /** A handler at work. It gathers what its result will depend on: further inputs and sub-agents' messages. */
-export class RunningCall {
-  readonly conversation: Conversation;
+export class RunningCall implements ParentCall {
+  readonly conversation: Scope;
   readonly id: string;
   readonly token: string;
   readonly start: string;
-  /** What the handler has read, and so may have handed to a sub-agent. */
   readonly reads: string[] = [];
   #pending: Promise<unknown> = Promise.resolve();
   #running = true;
   readonly #origins = new Set<string>();
 
-  constructor({ conversation, request, token }: CallCheck, start: string) {
+  constructor(conversation: Scope, id: string, token: string, start: string) {
     this.conversation = conversation;
-    this.id = request.id;
+    this.id = id;
     this.token = token;
     this.start = start;
   }
@@ -38,9 +36,9 @@ export class RunningCall {
     return this.#running;
   }
 
-  /** All that the handler may hold. Sub-agents of an earlier start count, since a checkpoint can replay them. */
-  seen(ledger: Ledger): string[] {
-    return [this.start, ...this.reads, ...ledger.recordedIn(this.token)];
+  /** Sub-agents of an earlier start count, since a checkpoint can replay them. */
+  seen(index: SessionIndex): string[] {
+    return [this.start, ...this.reads, ...index.recordedIn(this.token)];
   }
 
   async run<Value>(handler: () => Value | Promise<Value>): Promise<Value> {
@@ -51,12 +49,11 @@ export class RunningCall {
     }
   }
 
-  /** Rejects if a read could not be recorded, even one that the handler did not wait for. */
   async settled(): Promise<void> {
     await this.#pending;
   }
 
-  read(record: (ledger: Ledger) => Promise<Node>): Promise<string> {
+  read(record: (index: SessionIndex) => Promise<IndexedMessage>): Promise<string> {
     const recording = this.#pending.then(async () => {
       const { id } = await this.conversation.use(record);
       this.reads.push(id);
@@ -73,7 +70,7 @@ export class RunningCall {
     if (this.#origins.has(origin)) return;
     this.#origins.add(origin);
     this.conversation.monitor.warn(`the result of call \`${this.id}\` is unattributed: it used ${origin}`);
-    void this.read((ledger) => recordMarker(ledger, randomUUID(), origin));
+    void this.read((index) => recordMarker(index, randomUUID(), origin));
   }
 }
 
@@ -81,7 +78,7 @@ export class RunningCall {
 export function recordInput({ text, metadata, agent, entity }: FurtherInput): Promise<string> {
   const call = RunningCall.current();
   if (!call?.running) throw new Error("`recordInput` works only while a protected tool is running");
-  return call.read((ledger) =>
-    ledger.record({ kind: "placed", token: randomUUID() }, { role: "tool", text, metadata, agent, entity }),
+  return call.read((index) =>
+    index.record({ kind: "placed", token: randomUUID() }, { role: "tool", text, metadata, agent, entity }),
   );
 }

@@ -34,8 +34,8 @@ export function denied(tool: string, decision: Decision): Outcome<never> {
 }
 
 export async function recordOutcome(check: CallCheck, message: Omit<Message, "role">): Promise<void> {
-  const { conversation, ledger, request, token, asker } = check;
-  await ledger.record(
+  const { conversation, ledger: index, request, token, asker } = check;
+  await index.record(
     { kind: "outcome", token, run: request.run, within: conversation.parent?.token, attempt: randomUUID() },
     { role: "tool", agent: request.agent, inputs: [asker.id], ...message },
   );
@@ -59,11 +59,11 @@ async function runAdmitted<Value>(
   { start, args }: Extract<Admitted, { status: "admitted" }>,
   handler: Handler<Value>,
 ): Promise<Outcome<Value>> {
-  const { conversation, ledger, request, asker, token } = check;
-  const running = new RunningCall(check, start);
+  const { conversation, ledger: index, request, asker, token } = check;
+  const running = new RunningCall(conversation, request.id, token, start);
   const outcome = await execute(running, args, handler);
   if (outcome.status === "threw" && handler.suspends?.(outcome.error)) {
-    await ledger.record({ kind: "suspension", token }, { role: "agent", inputs: [start] });
+    await index.record({ kind: "suspension", token }, { role: "agent", inputs: [start] });
     throw outcome.error;
   }
   try {
@@ -71,7 +71,7 @@ async function runAdmitted<Value>(
     await recordOutcome(check, {
       text: outcome.text,
       [outcome.status === "returned" && !outcome.failed ? "resultOf" : "failureOf"]: check.toolCall,
-      inputs: [...running.seen(ledger), asker.id],
+      inputs: [...running.seen(index), asker.id],
     });
     return outcome;
   } catch (cause) {

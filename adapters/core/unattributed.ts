@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Ledger, Node } from "./ledger.ts";
+import type { IndexedMessage, SessionIndex } from "./session-index.ts";
 
 export const origins = {
   foreign: "another SASY session",
@@ -11,8 +11,8 @@ export const origins = {
 } as const;
 
 /** The message that the prelude's `UnattributedInput` recognises. */
-export function recordMarker(ledger: Ledger, token: string, origin: string): Promise<Node> {
-  return ledger.record(
+export function recordMarker(index: SessionIndex, token: string, origin: string): Promise<IndexedMessage> {
+  return index.record(
     { kind: "placed", token: `${token}:marker`, lost: origin === origins.lost || undefined },
     { role: "agent", text: JSON.stringify({ provenance: "unattributed external input", origin }) },
   );
@@ -22,8 +22,8 @@ export function recordMarker(ledger: Ledger, token: string, origin: string): Pro
  * A message that depends on the whole session so far. No edge leads from it to the message in doubt,
  * since that would lend it every approval. A check on that message must pass both with and without it.
  */
-export async function recordHorizon(ledger: Ledger): Promise<string | undefined> {
-  const inputs = ledger.unread();
+export async function recordHorizon(index: SessionIndex): Promise<string | undefined> {
+  const inputs = index.unread();
   if (inputs.length === 0) return undefined;
-  return (await ledger.record({ kind: "horizon", token: randomUUID() }, { role: "agent", inputs })).id;
+  return (await index.record({ kind: "horizon", token: randomUUID() }, { role: "agent", inputs })).id;
 }

@@ -5,8 +5,8 @@ import type { Answer } from "../../runtime/index.ts";
 import type { Asking } from "../core/admission.ts";
 import { argumentsOf } from "../core/arguments.ts";
 import type { ReplyEntry } from "../core/entry.ts";
-import type { PolicyMonitor } from "../core/monitor.ts";
 import type { Ask } from "../core/options.ts";
+import type { MonitorServices } from "../core/services.ts";
 import { replyEntry, withMark } from "./messages.ts";
 import type { Step } from "./model-call.ts";
 import { ToolWatch } from "./tool-watch.ts";
@@ -25,7 +25,7 @@ interface ToolRequest<Tool> extends Invocation<Tool> {
 
 /** LangGraph gives one resume value to every call that waits, and replays old ones, so each names its question. */
 async function askByInterrupt(
-  monitor: PolicyMonitor,
+  monitor: MonitorServices,
   { ask, isSettledBy }: Asking,
 ): Promise<Answer | undefined> {
   try {
