@@ -47,7 +47,12 @@ export class PolicyMonitor implements Monitor {
   constructor(policy: Policy<unknown>, settings: MonitorOptions) {
     validateOptions(settings);
     const { store, functors, limits, metadata, maxSessions = 1000 } = settings;
-    const common: SessionOptions = { functors, limits, metadata };
+    const common: SessionOptions = {
+      functors,
+      limits,
+      metadata,
+      onWarning: (message) => this.warnOnce(message),
+    };
     // A missing functor should fail at start-up, and not at the first request.
     createSession(policy, common);
     this.settings = settings;

@@ -52,4 +52,4 @@ export interface MonitorSettings {
 }
 
 export type MonitorOptions<Functors = unknown> = MonitorSettings &
-  Omit<SessionOptions<Functors>, keyof Caller | "onEvent">;
+  Omit<SessionOptions<Functors>, keyof Caller | "onEvent" | "onWarning">;

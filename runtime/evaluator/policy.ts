@@ -43,5 +43,7 @@ export interface Policy<Functors = unknown> {
   readonly name: string;
   readonly hash: string;
   readonly functors: readonly string[];
+  /** The names of the `ActionMetadata` rows that its rules read. Absent when they may read any. */
+  readonly facts?: readonly string[] | undefined;
   evaluator(db: Database, functors: Functors): Evaluator;
 }

@@ -66,4 +66,9 @@ export interface Request {
   readonly metadata: readonly (readonly Triple[])[];
   /** With no message twice. */
   readonly current: readonly GraphNode[];
+  /**
+   * The time of the check, in whole seconds since 1970: the same at every call. The first call may read the
+   * clock, and throws if a replayed line's time cannot be read. Absent where there is no check.
+   */
+  now?(): number;
 }

@@ -16,6 +16,7 @@ import {
 } from "./fields.ts";
 import { flatObjectText, isObjectText } from "./json.ts";
 import { type Draft, readMessage, sizeOf } from "./message.ts";
+import { secondsOf } from "./time.ts";
 
 /** An action with every JSON value as text. */
 export type Call =
@@ -27,13 +28,15 @@ export type Call =
 export interface Proposal {
   readonly call: Call;
   readonly metadata: readonly Triple[];
+  /** The time that the caller gave, in seconds. */
+  readonly at: number | undefined;
   /** The denial of an action that no rule could judge. */
   readonly refusal: Decision | undefined;
 }
 
-const toolFields = ["tool", "args", "metadata"];
-const httpFields = ["url", "body", "headers", "metadata"];
-const sendFields = ["send", "metadata"];
+const toolFields = ["tool", "args", "metadata", "at"];
+const httpFields = ["url", "body", "headers", "metadata", "at"];
+const sendFields = ["send", "metadata", "at"];
 
 /** Never throws: whatever is wrong with the action becomes its refusal. */
 export function readAction(action: unknown, sizeLimit: number): Proposal {
@@ -46,7 +49,26 @@ export function readAction(action: unknown, sizeLimit: number): Proposal {
 }
 
 export function readActions(actions: unknown, sizeLimit: number): Proposal[] {
-  return listOf(actions, "`actions`", (action) => readAction(action, sizeLimit));
+  return atOneTime(listOf(actions, "`actions`", (action) => readAction(action, sizeLimit)));
+}
+
+/** A batch is one check, so an action that names another time than the first is refused. */
+export function atOneTime(proposals: Proposal[]): Proposal[] {
+  const time = givenTime(proposals);
+  return proposals.map((proposal) =>
+    (proposal.at ?? time) === time
+      ? proposal
+      : unreadable(toolOf(proposal.call), "the actions of one batch must have the same `at`"),
+  );
+}
+
+export function givenTime(proposals: readonly Proposal[]): number | undefined {
+  for (const { at } of proposals) if (at !== undefined) return at;
+  return undefined;
+}
+
+function toolOf(call: Call): string {
+  return call.kind === "tool" ? call.tool : "";
 }
 
 /** Throws if `action` has not the form of an action. */
@@ -58,22 +80,24 @@ export function proposalOf(action: unknown, sizeLimit: number): Proposal {
   const metadata = fields.metadata === undefined ? none : distinct(triplesOf(fields.metadata, "`metadata`"));
   let size = callSize(call);
   for (const fact of metadata) size += fact[0].length + fact[1].length + fact[2].length;
+  let at: number | undefined;
   try {
     checkSize(size, "the action", sizeLimit);
+    if (fields.at !== undefined) at = secondsOf(fields.at, "`at`");
     if (call.kind === "tool" && flatText === undefined) checkNothingLost(args, call.args, "the action");
     if (call.kind === "http")
       checkNothingLost([fields.body, fields.headers], call.body + call.headers, "the action");
   } catch (error) {
-    return unreadable(call.kind === "tool" ? call.tool : "", messageOf(error));
+    return unreadable(toolOf(call), messageOf(error));
   }
   const refusal = call.kind === "tool" && flatText ? undefined : refusalOf(call, typeof args === "string");
-  return { call, metadata, refusal };
+  return { call, metadata, at, refusal };
 }
 
 /** The problem stands in for the arguments, so that the log of this check is refused again. */
 function unreadable(tool: string, problem: string): Proposal {
   const call: Call = { kind: "tool", tool: tool.slice(0, 1000), args: `unreadable: ${problem}` };
-  return { call, metadata: none, refusal: errorDecision(problem) };
+  return { call, metadata: none, at: undefined, refusal: errorDecision(problem) };
 }
 
 function callOf(action: Fields, args: unknown): Call {

@@ -53,6 +53,11 @@ export function optionalString(value: unknown, what: string): string | undefined
   return value === undefined || value === null ? undefined : stringOf(value, what);
 }
 
+export function optionalFunction<Callback>(value: unknown, what: string): Callback | undefined {
+  if (value !== undefined && typeof value !== "function") throw wrongType(what, "a function", value);
+  return value as Callback | undefined;
+}
+
 /** A new list of what `read` gives for each element, holes included. */
 export function listOf<Element>(
   value: unknown,

@@ -12,7 +12,7 @@ export interface SessionIdentity {
 }
 
 export const identityFields: readonly string[] = ["principal", "roles", "entity", "tenant", "metadata"];
-export const evaluationFields: readonly string[] = ["functors", "limits"];
+export const evaluationFields: readonly string[] = ["functors", "limits", "onWarning"];
 
 export const defaultLimits: Limits = { ...defaultCheckLimits, messageSize: 64 * 1024 * 1024 };
 

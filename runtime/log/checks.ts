@@ -4,7 +4,7 @@ import type { Proposal } from "../input/action.ts";
 import { messageOf } from "../input/fields.ts";
 import { defaultLimits } from "../input/options.ts";
 import type { History } from "../session/history.ts";
-import { requestOf } from "../session/request.ts";
+import { CheckRequest } from "../session/request.ts";
 import type { CheckEvent, HeaderEvent } from "./events.ts";
 import { applyLine, type Check, lineOf, startHistory } from "./read.ts";
 
@@ -58,7 +58,7 @@ export function* checksIn(
     if (check === undefined) continue;
     const { world } = history;
     const { proposals, current } = check;
-    const request = requestOf(proposals, current, world);
+    const request = new CheckRequest(proposals, current, world, (event as CheckEvent).at);
     const refusals = proposals.map(({ refusal }) => refusal);
     yield { event: event as CheckEvent, index, session, world, request, proposals, refusals };
   }

@@ -5,6 +5,7 @@ import type { MetadataFact, RecordedMessage } from "../message.ts";
 import type { Answer, Identity } from "../session/types.ts";
 
 interface Line {
+  /** On a check, its time: `Now`. */
   readonly at?: string | number;
   /** Optional data, which changes no decision. */
   readonly ext?: Readonly<Record<string, unknown>>;

@@ -1,6 +1,6 @@
 // Checks each line of a session file and applies it to a history.
 import type { Node } from "../graph/node.ts";
-import { type Proposal, proposalOf } from "../input/action.ts";
+import { atOneTime, type Proposal, proposalOf } from "../input/action.ts";
 import {
   type Fields,
   fieldsOf,
@@ -127,8 +127,8 @@ function readCheck(history: History, line: Line, sizeLimit: number): Check {
   if ((action === undefined) === (actions === undefined)) {
     throw new Error("a check must have either `action` or `actions`");
   }
-  const proposals = listOf(action === undefined ? actions : [action], "`actions`", (each) =>
-    proposalOf(each, sizeLimit),
+  const proposals = atOneTime(
+    listOf(action === undefined ? actions : [action], "`actions`", (each) => proposalOf(each, sizeLimit)),
   );
   if (expect !== undefined) {
     const { length } = listOf(

@@ -5,6 +5,7 @@ import { evaluationFields } from "../input/options.ts";
 import { Engines, evaluationOf } from "../session/engines.ts";
 import { decide } from "../session/request.ts";
 import type { EvaluationOptions, OptionsParameter } from "../session/types.ts";
+import { warnOfUnreadFacts, warnOnConsole } from "../session/warnings.ts";
 import { checksIn } from "./checks.ts";
 import type { CheckEvent, HeaderEvent } from "./events.ts";
 
@@ -38,6 +39,9 @@ export function* replay(
     evaluation.limits.messageSize,
   )) {
     if (engines?.graph !== world.graph) engines = new Engines(evaluation, world);
+    // A log holds the facts of the policy that wrote it, so only a caller who asks is warned.
+    if (evaluation.warn !== warnOnConsole)
+      for (const proposal of proposals) warnOfUnreadFacts(policy, proposal, evaluation.warn);
     const decisions = decide(engines.for(world), request, proposals);
     yield { event, index, session, decisions, decision: decisions[0] as Decision };
   }

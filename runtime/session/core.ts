@@ -5,6 +5,7 @@ import { inputsFrom } from "../graph/edges.ts";
 import type { Node } from "../graph/node.ts";
 import type { Call, Proposal } from "../input/action.ts";
 import type { Draft } from "../input/message.ts";
+import { timeText } from "../input/time.ts";
 import type { SessionEvent } from "../log/events.ts";
 import { actionOf, asText, asValue, checkEvent, idsOf, messageEvent, recordedMessage } from "../log/write.ts";
 import type { RecordedMessage } from "../message.ts";
@@ -12,8 +13,9 @@ import { Engines, type Evaluation, hasRolesOf, type Roles } from "./engines.ts";
 import type { History } from "./history.ts";
 import { type Asked, type Ground, questionOf } from "./questions.ts";
 import { Recorder } from "./recorder.ts";
-import { decide, requestOf } from "./request.ts";
+import { CheckRequest, decide } from "./request.ts";
 import type { Answer, BeginDecision, Question } from "./types.ts";
+import { warnOfUnreadFacts } from "./warnings.ts";
 
 /** What a session does, on input that has been read. A method that throws has changed nothing. */
 export class SessionCore {
@@ -77,8 +79,15 @@ export class SessionCore {
 
   #decide(proposals: readonly Proposal[], current: readonly Node[], isBatch: boolean): Decision[] {
     const { world } = this.#history;
-    const decisions = decide(this.#engines.for(world), requestOf(proposals, current, world), proposals);
-    this.#log?.(checkEvent(proposals, current, decisions, isBatch, this.#evaluation.policy.hash));
+    const { policy, warn } = this.#evaluation;
+    for (const proposal of proposals)
+      if (proposal.metadata.length > 0) warnOfUnreadFacts(policy, proposal, warn);
+    const request = new CheckRequest(proposals, current, world);
+    const decisions = decide(this.#engines.for(world), request, proposals);
+    this.#log?.({
+      ...checkEvent(proposals, current, decisions, isBatch, policy.hash),
+      ...(request.seconds !== undefined && { at: timeText(request.seconds) }),
+    });
     return decisions;
   }
 

@@ -2,7 +2,14 @@ import type { Action } from "../action.ts";
 import type { Decision } from "../decision.ts";
 import type { Policy } from "../evaluator/policy.ts";
 import { readAction, readActions } from "../input/action.ts";
-import { fieldsOf, optionalString, stringOf, stringsOf, triplesOf, wrongType } from "../input/fields.ts";
+import {
+  fieldsOf,
+  optionalFunction,
+  optionalString,
+  stringOf,
+  stringsOf,
+  triplesOf,
+} from "../input/fields.ts";
 import { readMessage, readMessages } from "../input/message.ts";
 import {
   evaluationFields,
@@ -39,9 +46,7 @@ export function createSession(policy: Policy<unknown>, options: unknown = {}): S
   const evaluation = evaluationOf(policy, fields);
   const history = new History(identityOf(fields));
   history.addFacts(metadataOf(fields));
-  const { onEvent } = fields as SessionOptions;
-  if (onEvent !== undefined && typeof onEvent !== "function")
-    throw wrongType("`onEvent`", "a function", onEvent);
+  const onEvent = optionalFunction<SessionOptions["onEvent"]>(fields.onEvent, "`onEvent`");
   const core = new SessionCore(evaluation, history, onEvent);
   onEvent?.(headerEvent(history.world));
   return new MemorySession(core, evaluation.limits.messageSize);

@@ -1,19 +1,22 @@
 import { Engine } from "../evaluator/engine.ts";
 import type { Policy } from "../evaluator/policy.ts";
 import type { Graph, World } from "../evaluator/world.ts";
-import type { Fields } from "../input/fields.ts";
+import { type Fields, optionalFunction } from "../input/fields.ts";
 import { limitsOf } from "../input/options.ts";
 import { isSameSet } from "../log/expectation.ts";
 import type { Limits } from "./types.ts";
+import { type Warn, warnOnConsole } from "./warnings.ts";
 
 export interface Evaluation {
   readonly policy: Policy;
   readonly functors: unknown;
   readonly limits: Limits;
+  readonly warn: Warn;
 }
 
 export function evaluationOf(policy: Policy, options: Fields): Evaluation {
-  return { policy, functors: options.functors ?? {}, limits: limitsOf(options) };
+  const warn = optionalFunction<Warn>(options.onWarning, "`onWarning`") ?? warnOnConsole;
+  return { policy, functors: options.functors ?? {}, limits: limitsOf(options), warn };
 }
 
 export function engineFor({ policy, functors, limits }: Evaluation, world: World): Engine {

@@ -22,6 +22,8 @@ export interface Identity {
 /** `functors` is required exactly when the policy declares some. */
 export type EvaluationOptions<Functors> = {
   readonly limits?: Partial<Limits> | undefined;
+  /** Hears once of each fact that an action brings and no rule reads. `console.warn` unless given. */
+  readonly onWarning?: ((message: string) => void) | undefined;
 } & (Record<never, never> extends Functors
   ? { readonly functors?: Functors | undefined }
   : { readonly functors: Functors });

@@ -153,7 +153,7 @@ export class Journal {
     for (const [place, event] of events.entries()) {
       // Lets a store that finds half a batch at the end of its log drop all of it.
       const continues = event.type === "message" && place < events.length - 1;
-      lines.push(JSON.stringify({ ...event, at, ...(continues && { ext: { continues } }) }));
+      lines.push(JSON.stringify({ ...event, at: event.at ?? at, ...(continues && { ext: { continues } }) }));
     }
     return lines;
   }
