@@ -1,0 +1,31 @@
+import { tokenize } from "linkifyjs";
+
+/** The linkifier can take time quadratic in the length of a run without spaces. */
+const longestRun = 2048;
+const mayHoldLink = /\.[^.]|:\//;
+/** What clients link and the linkifier does not: addresses by number, and `www.` with any ending. */
+const otherLink = /(?<![\w.-])(?:https?:\/\/\[|www\.[\w-]|\d{1,3}(?:\.\d{1,3}){3}(?!\.?\w))[^<>"`)]*/gi;
+
+function withoutClosingMarks(link: string): string {
+  let end = link.length;
+  while (end > 0 && ".,;:!?'\"`*".includes(link.charAt(end - 1))) end--;
+  return link.slice(0, end);
+}
+
+function linksInRun(run: string): string[] {
+  if (!mayHoldLink.test(run)) return [];
+  if (run.length > longestRun) return [run];
+  return tokenize(run).flatMap((token) => {
+    if (!token.isLink) return token.v.match(otherLink) ?? [];
+    return token.t === "url" ? [token.v] : [];
+  });
+}
+
+/**
+ * The distinct URLs and bare hosts in a text, as written. An overlong run without spaces that could hold a
+ * link is given whole, so that padding hides nothing.
+ */
+export function eachLink(text: string): string[] {
+  const runs = text.split(/[^\S\ufeff]+|[<>]|\](?=\()|"(?=[,:\]}])/);
+  return [...new Set(runs.flatMap(linksInRun).map(withoutClosingMarks))];
+}
