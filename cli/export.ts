@@ -1,4 +1,4 @@
-import { visibleJson } from "../compiler/text/visible.ts";
+import { visibleJson } from "../stdlib/text/visible.ts";
 import { defineCommand, exitStatus } from "./command.ts";
 import { InputError } from "./errors.ts";
 import { writeAtomically } from "./files.ts";

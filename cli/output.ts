@@ -1,5 +1,5 @@
 // Everything that a command prints passes through here, so no input can drive the terminal.
-import { visible, visibleJson, visibleLine } from "../compiler/text/visible.ts";
+import { visible, visibleJson, visibleLine } from "../stdlib/text/visible.ts";
 import { causeOf, formatPlace, InputError, type Place } from "./errors.ts";
 
 /** Prints a result, and a line ending. */

@@ -1,4 +1,4 @@
-import { visibleLine } from "../compiler/text/visible.ts";
+import { visibleLine } from "../stdlib/text/visible.ts";
 
 /** Says on standard error how far a long run is: in one changing line on a terminal, and seldom in a log. */
 export class Progress {

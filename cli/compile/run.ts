@@ -1,6 +1,6 @@
 import type { Program } from "../../compiler/core/program.ts";
 import type { Diagnostic } from "../../compiler/diagnostics/diagnostic.ts";
-import { visibleLine } from "../../compiler/text/visible.ts";
+import { visibleLine } from "../../stdlib/text/visible.ts";
 import { type CheckingOptions, policyChecker } from "../checking.ts";
 import { type CommonOptions, type ExitStatus, exitStatus } from "../command.ts";
 import { InputError } from "../errors.ts";

@@ -1,6 +1,7 @@
 // Decisions that keep their verdict and change otherwise.
-import { visibleLine } from "../../compiler/text/visible.ts";
+
 import type { Decision } from "../../runtime/index.ts";
+import { visibleLine } from "../../stdlib/text/visible.ts";
 
 /** One difference, such as `no longer has the transform "redact"`, with the decisions that show it. */
 export interface Drift {

@@ -1,5 +1,5 @@
-import { visibleLine } from "../../compiler/text/visible.ts";
 import type { Verdict } from "../../runtime/index.ts";
+import { visibleLine } from "../../stdlib/text/visible.ts";
 import { describeAction } from "../sessions/describe.ts";
 import type { Cause, Flip } from "./flips.ts";
 

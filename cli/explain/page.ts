@@ -1,7 +1,7 @@
 // One self-contained page. assets/page.js draws its edges and lights its paths.
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { visibleLine } from "../../compiler/text/visible.ts";
+import { visibleLine } from "../../stdlib/text/visible.ts";
 import { html, Markup } from "./html.ts";
 import { lanesOf, layoutSize } from "./layout.ts";
 import type { CheckNode, PictureNode } from "./nodes.ts";

@@ -1,7 +1,7 @@
 // Chooses what is drawn of a session.
 import type { Program } from "../../compiler/core/program.ts";
 import { instantiate } from "../../compiler/load.ts";
-import { visibleLine } from "../../compiler/text/visible.ts";
+import { visibleLine } from "../../stdlib/text/visible.ts";
 import { InputError } from "../errors.ts";
 import type { Functors } from "../functors.ts";
 import type { CheckPlace } from "../sessions/at.ts";

@@ -1,5 +1,5 @@
 import type { Program, Relation } from "../../compiler/core/program.ts";
-import { visible } from "../../compiler/text/visible.ts";
+import { visible } from "../../stdlib/text/visible.ts";
 import { type CommonOptions, type ExitStatus, exitStatus } from "../command.ts";
 import { InputError } from "../errors.ts";
 import { loadFunctors } from "../functors.ts";

@@ -1,6 +1,7 @@
 // How the commands word an action, an expectation and a decision, each in one line.
-import { visibleLine } from "../../compiler/text/visible.ts";
+
 import type { Action, CheckEvent, Decision, Expectation, Reason } from "../../runtime/index.ts";
+import { visibleLine } from "../../stdlib/text/visible.ts";
 
 export function actionsOf(event: CheckEvent): readonly Action[] {
   return event.actions ?? [event.action];

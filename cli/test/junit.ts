@@ -1,5 +1,5 @@
 import { formatDiagnostic } from "../../compiler/diagnostics/format.ts";
-import { visible } from "../../compiler/text/visible.ts";
+import { visible } from "../../stdlib/text/visible.ts";
 import { counted, formatProblem } from "../output.ts";
 import { formatMismatch, type Results, type SessionResult } from "./results.ts";
 

@@ -1,7 +1,7 @@
 import type { CoverageReport } from "../../compiler/coverage/report.ts";
 import type { Diagnostic } from "../../compiler/diagnostics/diagnostic.ts";
-import { visibleLine } from "../../compiler/text/visible.ts";
 import type { Action, Decision, Expectation } from "../../runtime/index.ts";
+import { visibleLine } from "../../stdlib/text/visible.ts";
 import type { Problem } from "../output.ts";
 import { describeAction, describeDecision, describeExpectation } from "../sessions/describe.ts";
 

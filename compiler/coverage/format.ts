@@ -1,4 +1,4 @@
-import { visibleLine } from "../text/visible.ts";
+import { visibleLine } from "../../stdlib/text/visible.ts";
 import { type CoverageReport, isCovered, type RuleCoverage } from "./report.ts";
 
 function section(title: string, lines: readonly string[]): string[] {

@@ -1,4 +1,4 @@
-import { visibleLine } from "../text/visible.ts";
+import { visibleLine } from "../../stdlib/text/visible.ts";
 import type { Diagnostic } from "./diagnostic.ts";
 
 /** How much of a long line is shown on each side of the fault, and of the fault itself. */

@@ -1,5 +1,5 @@
 // The one way that text becomes code. A string put into a template comes out quoted, so policy text stays data.
-import { visibleJson, visibleLine } from "../text/visible.ts";
+import { visibleJson, visibleLine } from "../../stdlib/text/visible.ts";
 
 export class Code {
   readonly text: string;

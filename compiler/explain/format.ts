@@ -1,5 +1,5 @@
 // The long form, which `sasy explain` prints.
-import { visibleLine } from "../text/visible.ts";
+import { visibleLine } from "../../stdlib/text/visible.ts";
 import type {
   ActionExplanation,
   Binding,

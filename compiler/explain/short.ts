@@ -1,6 +1,6 @@
 // The short form, which `sasy test` prints under a failed expectation.
 import type { Verdict } from "../../runtime/decision.ts";
-import { visibleLine } from "../text/visible.ts";
+import { visibleLine } from "../../stdlib/text/visible.ts";
 import type { ActionExplanation, Explanation, Finding, RuleMiss } from "./explanation.ts";
 import { causeLines, indent, pathLines, place } from "./phrases.ts";
 import { isDenial, missesThatMatter, nearestMisses } from "./relevance.ts";

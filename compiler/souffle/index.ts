@@ -1,9 +1,10 @@
 // A checked program as plain Soufflé. docs/souffle.md says how to run it, and where its meaning differs.
+
+import { visibleLine } from "../../stdlib/text/visible.ts";
 import { atomsIn } from "../core/components.ts";
 import type { Program, Relation, Rule, SourceRule, Type } from "../core/program.ts";
 import { generatedMarker } from "../emit/marker.ts";
 import { literalsIn } from "../lint/analysis/flow.ts";
-import { visibleLine } from "../text/visible.ts";
 import { withPlainAggregates } from "./aggregates.ts";
 import { ancestryRules } from "./ancestry.ts";
 import { quoted } from "./constants.ts";

@@ -1,7 +1,8 @@
 // What the user is shown. All of it passes through `visible`: it returns to the model as a tool's output,
 // where hidden characters would make a new source.
-import { visible, visibleJson, visibleLine } from "../../compiler/text/visible.ts";
+
 import { deceptiveUnicodeSummary } from "../../stdlib/functors/unicode.ts";
+import { visible, visibleJson, visibleLine } from "../../stdlib/text/visible.ts";
 import { type Call, callIn } from "../graph/calls.ts";
 import type { Entry } from "../graph/ledger.ts";
 import { hidesText } from "../graph/text.ts";

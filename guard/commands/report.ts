@@ -1,6 +1,6 @@
 import { counted } from "../../cli/output.ts";
-import { visibleLine } from "../../compiler/text/visible.ts";
 import type { Reason } from "../../runtime/index.ts";
+import { visibleLine } from "../../stdlib/text/visible.ts";
 
 /** A reason, and the messages in the proof of its rule. */
 export interface ExplainedReason extends Reason {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { fileStore } from "../../adapters/file/index.ts";
 import { InputError } from "../../cli/errors.ts";
-import { visible } from "../../compiler/text/visible.ts";
+import { visible } from "../../stdlib/text/visible.ts";
 import { ApprovalBook } from "../approvals/book.ts";
 import { isEnabled, readConfiguration } from "../configuration.ts";
 import { EventError, parseEvent } from "../events.ts";

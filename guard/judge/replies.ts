@@ -1,6 +1,7 @@
 // The guard's answers to the host, and its words to the agent.
-import { visible } from "../../compiler/text/visible.ts";
+
 import type { Reason } from "../../runtime/index.ts";
+import { visible } from "../../stdlib/text/visible.ts";
 import type { Approval } from "../approvals/book.ts";
 import { clipped, questionOf } from "../approvals/wording.ts";
 import type { Occasion } from "../facts/action.ts";
