@@ -10,7 +10,7 @@ import { argumentsOf } from "../core/arguments.ts";
 import type { Conversation } from "../core/conversation.ts";
 import type { ReplyEntry } from "../core/entry.ts";
 import type { Ask } from "../core/options.ts";
-import { describeValue } from "../core/tool-run.ts";
+import { readResult } from "../core/result.ts";
 
 export interface ToolCall extends RunAsyncToolRequest {
   readonly conversation: Conversation;
@@ -68,7 +68,7 @@ export async function callTool(call: ToolCall): Promise<unknown> {
   }
   const outcome = await conversation.runTool(request, {
     run: (allowed) => call.run(forTool(allowed) as typeof args),
-    describe: (value) => ({ ...describeValue(value), ...(isWaiting(toolContext) && { failed: true }) }),
+    describe: (value) => ({ ...readResult(value), ...(isWaiting(toolContext) && { failed: true }) }),
     approval({ resumed }) {
       if (confirmation === undefined) return canAsk ? "pause" : undefined;
       const { by } = (confirmation.payload ?? {}) as { by?: string };

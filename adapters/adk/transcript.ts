@@ -9,6 +9,7 @@ import {
 } from "@google/adk";
 import { type DerivedEntry, type Entry, markIn, type ReplyEntry } from "../core/entry.ts";
 import { append } from "../core/lists.ts";
+import { readResult } from "../core/result.ts";
 import { textOf } from "../core/text.ts";
 
 export type Content = NonNullable<Event["content"]>;
@@ -36,10 +37,10 @@ export function replyEntry({ content, customMetadata }: LlmResponse): ReplyEntry
 }
 
 /** ADK wraps a value that is not an object, and an error's message. */
-function responseText(response: Record<string, unknown>): string {
+function unwrapped(response: Record<string, unknown>): unknown {
   const [key, another] = Object.keys(response);
   const isWrapper = another === undefined && (key === "result" || key === "results" || key === "error");
-  return textOf(isWrapper ? response[key] : response);
+  return isWrapper ? response[key] : response;
 }
 
 /** Whether an agent on `branch` is shown the event. */
@@ -77,10 +78,18 @@ export class Transcript {
     if (part?.functionResponse !== undefined) {
       const { id = "", response = {} } = part.functionResponse;
       const asker = this.#askers.get(part.functionResponse);
-      const text = responseText(response);
+      const value = unwrapped(response);
+      const { text } = readResult(value);
       if (asker === undefined && event.nodeInfo !== undefined) return this.madeByCode(event, text);
       const mark = markIn(asker?.customMetadata?.sasy);
-      return { kind: "result", callId: id, text, failed: "error" in response, mark };
+      return {
+        kind: "result",
+        callId: id,
+        text,
+        wholeText: textOf(value),
+        failed: "error" in response,
+        mark,
+      };
     }
     const reply = replyEntry(event);
     if (reply.mark !== undefined) return reply;

@@ -2,6 +2,7 @@
 import type { ModelMessage, ToolResultPart } from "ai";
 import { type Entry, type Mark, markIn, type ProposedCall, type ReplyEntry } from "../core/entry.ts";
 import { append } from "../core/lists.ts";
+import { readMcpResult, readResult } from "../core/result.ts";
 import { textOf } from "../core/text.ts";
 
 interface Part {
@@ -68,10 +69,11 @@ function replyEntries(message: Message): ReplyEntry[] {
 
 function resultEntry(part: ToolResultPart): Entry {
   const { output } = part;
-  const refused = output.type === "execution-denied";
-  const text = refused ? (output.reason ?? "") : textOf(output.value);
-  const failed = refused || output.type.startsWith("error");
-  return { kind: "result", callId: part.toolCallId, text, failed, mark: markOf([part]) };
+  const common = { kind: "result", callId: part.toolCallId, mark: markOf([part]) } as const;
+  if (output.type === "execution-denied") return { ...common, text: output.reason ?? "", failed: true };
+  const { text } =
+    output.type === "content" ? readMcpResult({ content: output.value }) : readResult(output.value);
+  return { ...common, text, wholeText: textOf(output.value), failed: output.type.startsWith("error") };
 }
 
 export function entriesOf(message: Message): Entry[] {

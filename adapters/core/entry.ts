@@ -49,6 +49,8 @@ export interface ResultEntry extends Marked {
   readonly kind: "result";
   readonly callId: string;
   readonly failed: boolean;
+  /** With the envelope of an MCP result, which is the text that sessions of version 0.1 hold. */
+  readonly wholeText?: string | undefined;
 }
 
 /** What code made from other messages: a summary, a redaction, a hand-over. */

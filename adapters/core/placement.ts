@@ -34,6 +34,10 @@ function contentOf(entry: Entry): Message {
   return { role: roles[entry.kind], text: entry.text, toolCalls };
 }
 
+function says({ text, wholeText }: ResultEntry, outcome: IndexedMessage): boolean {
+  return outcome.text === text || outcome.text === wholeText;
+}
+
 /** One pass over one history. */
 export class Placement {
   readonly #conversation: Scope;
@@ -169,15 +173,18 @@ export class Placement {
     );
     const outcomes = this.#outcomesFor(entry, [...new Set(askers)], orphanOf);
     const [only, second] = outcomes;
-    if (only?.text === entry.text && second === undefined) return only;
+    if (only !== undefined && says(entry, only) && second === undefined) return only;
     const [asker] = askers;
     if (asker === undefined || (entry.mark !== undefined && marked === undefined)) {
       return this.#unattributed(entry, asker === undefined ? [] : [asker.id]);
     }
     if (outcomes.length === 0 && !entry.failed) return this.#unattributed(entry, [asker.id], origins.unknown);
     const inputs = outcomes.length === 0 ? [asker.id] : outcomes.map(({ id }) => id);
-    const token = digest("result", inputs, entry.callId, entry.text);
-    if (outcomes.length === 0 && this.#index.named(token) === undefined) {
+    const tokenOf = (text = entry.text) => digest("result", inputs, entry.callId, text);
+    const token = tokenOf();
+    const known = this.#index.named(token) ?? this.#index.named(tokenOf(entry.wholeText));
+    if (known !== undefined) return known;
+    if (outcomes.length === 0) {
       // The framework answered the call itself, which is how some report a refused approval.
       const by = this.#conversation.caller.principal ?? undefined;
       await this.#index.refuseQuestion(callToken(asker.id, entry.callId), by);
@@ -187,12 +194,12 @@ export class Placement {
 
   /** What a result may stand for. Providers repeat call IDs, within a reply and from one to the next. */
   #outcomesFor(
-    { callId, text }: ResultEntry,
+    entry: ResultEntry,
     askers: readonly IndexedMessage[],
     namesakes: readonly IndexedMessage[],
   ): IndexedMessage[] {
-    const outcomesOf = ({ id }: IndexedMessage) => this.#index.outcomesOf(callToken(id, callId));
-    const isSame = (outcome: IndexedMessage) => outcome.text === text;
+    const outcomesOf = ({ id }: IndexedMessage) => this.#index.outcomesOf(callToken(id, entry.callId));
+    const isSame = (outcome: IndexedMessage) => says(entry, outcome);
     const recorded = askers.flatMap(outcomesOf);
     if (recorded.some(isSame)) return recorded.filter(isSame);
     if (askers.length > 0 && recorded.length === 0) return [];

@@ -5,29 +5,25 @@ import { Admission, type Admitted, type ApprovalFlow } from "./admission.ts";
 import type { CallCheck } from "./call-check.ts";
 import type { Mark } from "./entry.ts";
 import type { Ask } from "./options.ts";
+import { type ResultContent, readResult } from "./result.ts";
 import { RunningCall } from "./running-call.ts";
-import { denialText, messageOf, textOf } from "./text.ts";
+import { denialText, messageOf } from "./text.ts";
 
 export interface Handler<Value> {
   run(args: unknown): Value | Promise<Value>;
   /** For frameworks that wrap the handler's own value, or report a failure without throwing. */
-  describe?(value: Value): { readonly text: string; readonly failed: boolean };
+  describe?(value: Value): ResultContent;
   readonly approval?: ApprovalFlow | undefined;
   /** Whether an error is the framework's way to suspend a run, which is no outcome. */
   suspends?(error: unknown): boolean;
 }
 
 export type Outcome<Value> = { readonly text: string; readonly mark?: Mark | undefined } & (
-  | { readonly status: "returned"; readonly value: Value; readonly failed: boolean }
+  | ({ readonly status: "returned"; readonly value: Value } & ResultContent)
   | { readonly status: "threw"; readonly error: unknown }
   | { readonly status: "denied"; readonly decision: Decision }
   | { readonly status: "paused"; readonly ask: Ask }
 );
-
-/** An MCP tool reports its failure in the value. */
-export function describeValue(value: unknown): { text: string; failed: boolean } {
-  return { text: textOf(value), failed: (value as { isError?: unknown } | null)?.isError === true };
-}
 
 export function denied(tool: string, decision: Decision): Outcome<never> {
   return { status: "denied", decision, text: denialText(tool, decision) };
@@ -48,7 +44,7 @@ async function execute<Value>(
 ): Promise<Outcome<Value>> {
   try {
     const value = await running.run(() => handler.run(args));
-    return { status: "returned", value, ...(handler.describe ?? describeValue)(value) };
+    return { status: "returned", value, ...(handler.describe ?? readResult)(value) };
   } catch (error) {
     return { status: "threw", error, text: messageOf(error) };
   }
@@ -70,6 +66,7 @@ async function runAdmitted<Value>(
     await running.settled();
     await recordOutcome(check, {
       text: outcome.text,
+      metadata: outcome.status === "returned" ? outcome.metadata : undefined,
       [outcome.status === "returned" && !outcome.failed ? "resultOf" : "failureOf"]: check.toolCall,
       inputs: [...running.seen(index), asker.id],
     });

@@ -1,7 +1,8 @@
 import { AIMessage, type BaseMessage, ToolMessage } from "@langchain/core/messages";
 import type { Reply } from "../core/conversation.ts";
 import { type Entry, type Mark, markIn, type ReplyEntry } from "../core/entry.ts";
-import { digest, textOf } from "../core/text.ts";
+import { digest } from "../core/text.ts";
+import { readToolMessage, wholeText } from "./results.ts";
 
 /** That of a UUID. */
 const longestToken = 36;
@@ -18,12 +19,6 @@ export function withMark<Message extends BaseMessage>(message: Message, mark: Ma
 function markOf({ additional_kwargs: { sasy } }: BaseMessage): Mark | undefined {
   const mark = markIn(sasy);
   return mark !== undefined && mark.token.length <= longestToken ? mark : undefined;
-}
-
-/** LangChain takes any list of objects with a `type` for content blocks, so `text` alone could lose it. */
-export function resultText({ content, text }: ToolMessage): string {
-  if (typeof content === "string") return content;
-  return content.length > 0 && content.every(({ type }) => type === "text") ? text : textOf(content);
 }
 
 export function replyEntry(message: AIMessage): ReplyEntry {
@@ -53,8 +48,15 @@ export function entryOf(message: BaseMessage): Entry {
   if (AIMessage.isInstance(message)) return replyEntry(message);
   const mark = markOf(message);
   if (ToolMessage.isInstance(message)) {
-    const failed = message.status === "error";
-    return { kind: "result", callId: message.tool_call_id, text: resultText(message), failed, mark };
+    const { text, failed } = readToolMessage(message);
+    return {
+      kind: "result",
+      callId: message.tool_call_id,
+      text,
+      wholeText: wholeText(message),
+      failed,
+      mark,
+    };
   }
   const { type, text } = message;
   const handle = handleOf(message);

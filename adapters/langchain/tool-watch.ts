@@ -2,10 +2,11 @@ import { BaseCallbackHandler } from "@langchain/core/callbacks/base";
 import { type ToolCall, ToolMessage } from "@langchain/core/messages";
 import { mergeConfigs, type Runnable, type RunnableConfig } from "@langchain/core/runnables";
 import { isCommand } from "@langchain/langgraph";
+import type { ResultContent } from "../core/result.ts";
 import { RunningCall } from "../core/running-call.ts";
 import { textOf } from "../core/text.ts";
 import { origins } from "../core/unattributed.ts";
-import { resultText } from "./messages.ts";
+import { readToolMessage } from "./results.ts";
 
 /** Stops the tools of a graph that runs inside a call and has no middleware of its own. */
 class SubAgentWatch extends BaseCallbackHandler {
@@ -37,7 +38,7 @@ export class ToolWatch {
   readonly #callId: string;
   #watching = false;
   #reached = false;
-  #returned: { text: string; failed: boolean } | undefined;
+  #returned: ResultContent | undefined;
 
   constructor(callId: string) {
     this.#callId = callId;
@@ -68,15 +69,15 @@ export class ToolWatch {
     }
   }
 
-  describe(result: unknown): { text: string; failed: boolean } {
-    const { text, failed } = this.#read(result);
-    return this.#returned ?? { text, failed: failed || this.#watching };
+  describe(result: unknown): ResultContent {
+    const read = this.#read(result);
+    return this.#returned ?? { ...read, failed: read.failed || this.#watching };
   }
 
-  #read(output: unknown): { text: string; failed: boolean } {
+  #read(output: unknown): ResultContent {
     const message = isCommand(output) ? this.#messageIn(output.update) : output;
     if (!ToolMessage.isInstance(message)) return { text: textOf(message), failed: false };
-    return { text: resultText(message), failed: message.status === "error" };
+    return readToolMessage(message);
   }
 
   #messageIn(update: unknown): unknown {

@@ -80,6 +80,7 @@ const handlers: Handlers = {
   delete: () => "Deleted",
   restart: () => "Restarted",
   log: () => "Logged",
+  cancel_order: () => "Cancelled",
 };
 
 export class Bench {

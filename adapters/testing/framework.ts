@@ -1,5 +1,6 @@
 import type { Caller } from "../core/public.ts";
 import type { Bench, Script } from "./bench.ts";
+import type { Shop } from "./shop.ts";
 
 export const summary = "A report was read";
 
@@ -11,6 +12,8 @@ export interface AgentPlan {
   readonly history?: "trimmed" | "summarised";
   /** Offers the model the framework's `providerTool`. */
   readonly search?: boolean;
+  /** Offers the tools of this server, through the framework's own MCP client. */
+  readonly mcp?: Shop;
 }
 
 /** A person's message, or their answer to the call that waits. */

@@ -20,6 +20,7 @@ import {
   unattributed,
 } from "./bench.ts";
 import { type AgentPlan, type Framework, type Input, summary } from "./framework.ts";
+import { answers, picture, Shop, textPart } from "./shop.ts";
 
 const ana = { conversation: "first", principal: "ana" };
 const consent = "Deleting needs a person's consent";
@@ -174,6 +175,41 @@ export function scenarios(framework: Framework): void {
         ]);
         expect(script.prompts[1]).toContain("The approver is away");
         expect(bench.calls.filter(([tool]) => tool === "pay")).toEqual([["pay", { request: "2" }]]);
+      });
+    });
+
+    describe("an MCP result", () => {
+      const lookUp: Turn = [["get_order", { id: "7" }]];
+      const cancel: Turn = [["cancel_order", { id: "7" }]];
+
+      describe.each(Object.keys(answers))("with %s", (shape) => {
+        test.each([
+          ["shipped", ["The order has shipped"]],
+          ["open", []],
+        ])("is the order itself, whose status %s decides", async (status, denials) => {
+          const { bench } = await run([lookUp, cancel], {}, { mcp: new Shop(answers[shape]({ status })) });
+          expect((await bench.results(ana))[0]).toBe(JSON.stringify({ status }));
+          expect(bench.denials).toEqual(denials);
+          expect(bench.ran).toEqual(denials.length > 0 ? [] : ["cancel_order"]);
+          expect(bench.warnings).toEqual([]);
+        });
+      });
+
+      test("has its text parts as lines, keeps the rest as metadata, and is recorded once", async () => {
+        const content = [textPart("Order 7"), picture, textPart("is on its way")];
+        const rest = { structuredContent: { status: "shipped" }, _meta: { trace: "t1" } };
+        const { bench } = await run([lookUp], {}, { mcp: new Shop({ content, ...rest }) });
+        const results = (await bench.messages(ana)).filter(({ role }) => role === "tool");
+        expect(results).toMatchObject([{ text: "Order 7\nis on its way", resultOf: { tool: "get_order" } }]);
+        expect(JSON.parse(results[0].metadata)).toEqual({ content: [picture], ...rest });
+      });
+
+      test("that is an error is a failure", async () => {
+        const mcp = new Shop({ content: [textPart("No such order")], isError: true });
+        const { bench } = await run([lookUp], {}, { mcp });
+        expect((await bench.messages(ana)).filter(({ role }) => role === "tool")).toMatchObject([
+          { text: "No such order", failureOf: { tool: "get_order" } },
+        ]);
       });
     });
 

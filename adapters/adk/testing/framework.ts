@@ -13,6 +13,7 @@ import {
   type LlmRequest,
   LlmSummarizer,
   LogLevel,
+  MCPTool,
   Runner,
   StreamingMode,
   setLogLevel,
@@ -20,6 +21,7 @@ import {
 import { z } from "zod";
 import { type Bench, type Handlers, Script } from "../../testing/bench.ts";
 import { type AgentPlan, type Framework, type Input, summary } from "../../testing/framework.ts";
+import { getOrder, type Shop } from "../../testing/shop.ts";
 import { sasyPlugin } from "../index.ts";
 
 setLogLevel(LogLevel.ERROR);
@@ -60,6 +62,13 @@ export function toolsOf(handlers: Handlers) {
   );
 }
 
+function mcpTool(shop: Shop) {
+  return new MCPTool(getOrder, {
+    createSession: () => shop.client(),
+    closeSession: (client) => client.close(),
+  });
+}
+
 /** This compactor takes what it summarised out of the session. */
 class AtSecondMessage extends AnchoredContextCompactor {
   override shouldCompact({ session: { events } }) {
@@ -75,7 +84,12 @@ export function agentOf(bench: Bench, name: string, plan: AgentPlan, settings = 
   return new LlmAgent({
     name,
     model: new ScriptedModel(plan.script),
-    tools: [...toolsOf(bench.tools), ...subAgents, ...(plan.search ? [GOOGLE_SEARCH] : [])],
+    tools: [
+      ...toolsOf(bench.tools),
+      ...subAgents,
+      ...(plan.mcp ? [mcpTool(plan.mcp)] : []),
+      ...(plan.search ? [GOOGLE_SEARCH] : []),
+    ],
     beforeModelCallback({ request }) {
       if (plan.history === "trimmed") request.contents = request.contents.slice(-2);
     },

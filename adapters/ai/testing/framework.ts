@@ -1,3 +1,4 @@
+import { createMCPClient } from "@ai-sdk/mcp";
 import { generateText, type ModelMessage, simulateReadableStream, stepCountIs, streamText, tool } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
 import { z } from "zod";
@@ -77,7 +78,8 @@ async function runAgent(
     handlers[name] = async ({ request }) =>
       (await runAgent(bench, { script }, {}, [{ role: "user", content: String(request) }], streamed)).text;
   }
-  const tools = { ...toolsOf(handlers), ...(plan.search && { search }) };
+  const mcp = plan.mcp && (await createMCPClient({ transport: await plan.mcp.transport() }));
+  const tools = { ...toolsOf(handlers), ...(await mcp?.tools()), ...(plan.search && { search }) };
   const settings = {
     ...protect(bench.monitor, { ...caller, model: scriptedModel(plan.script), tools }),
     system: "Be brief",

@@ -2,6 +2,7 @@ import { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { AIMessage, AIMessageChunk, type BaseMessage } from "@langchain/core/messages";
 import { ChatGenerationChunk } from "@langchain/core/outputs";
 import { Command, MemorySaver } from "@langchain/langgraph";
+import { loadMcpTools } from "@langchain/mcp-adapters";
 import { createAgent, createMiddleware, summarizationMiddleware, tool } from "langchain";
 import { z } from "zod";
 import { type Bench, type Handlers, Script } from "../../testing/bench.ts";
@@ -66,18 +67,22 @@ function summarising() {
   return summarizationMiddleware({ model, trigger: { messages: 5 }, keep: { messages: 1 } });
 }
 
-function agentOf(bench: Bench, plan: AgentPlan, checkpointer?: MemorySaver) {
+async function agentOf(bench: Bench, plan: AgentPlan, checkpointer?: MemorySaver) {
   const handlers = { ...bench.tools };
   for (const [name, script] of Object.entries(plan.subAgents ?? {})) {
     handlers[name] = async ({ request }) => {
-      const { messages } = await agentOf(bench, { script }).invoke({ messages: String(request) });
+      const { messages } = await (await agentOf(bench, { script })).invoke({ messages: String(request) });
       return messages.at(-1)?.text;
     };
   }
   return createAgent({
     model: new ScriptedModel(plan.script),
     systemPrompt: "Be brief",
-    tools: [...toolsOf(handlers), ...(plan.search ? [{ type: "web_search" }] : [])],
+    tools: [
+      ...toolsOf(handlers),
+      ...(plan.mcp ? await loadMcpTools("shop", await plan.mcp.client()) : []),
+      ...(plan.search ? [{ type: "web_search" }] : []),
+    ],
     middleware: [
       ...(plan.history === undefined ? [] : [plan.history === "trimmed" ? trimming : summarising()]),
       sasyMiddleware(bench.monitor, { caller: ({ user }) => user }),
@@ -93,7 +98,7 @@ export const langchain: Framework = {
   chat(bench, streamed) {
     const checkpointer = new MemorySaver();
     return async (input, plan, user) => {
-      const agent = agentOf(bench, plan, checkpointer);
+      const agent = await agentOf(bench, plan, checkpointer);
       const config = { configurable: { thread_id: "thread", user } };
       const waiting = async () =>
         (await agent.graph.getState(config)).tasks.flatMap(({ interrupts }) => interrupts);

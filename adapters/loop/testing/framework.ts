@@ -14,6 +14,10 @@ async function runAgent(
     handlers[name] = async ({ request }) =>
       (await runAgent(bench, { script }, {}, [{ role: "user", text: String(request) }])).at(-1)?.text;
   }
+  if (plan.mcp !== undefined) {
+    const client = await plan.mcp.client();
+    handlers.get_order = (args) => client.callTool({ name: "get_order", arguments: args });
+  }
   const model = loop.model((messages) => {
     const { text, calls } = plan.script.next(messages);
     return { text, toolCalls: calls };
