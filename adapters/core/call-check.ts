@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import type { BeginDecision, Decision, Question, ToolAction } from "../../runtime/index.ts";
-import type { Conversation } from "./conversation.ts";
 import type { ProposedCall, ReplyEntry } from "./entry.ts";
-import type { Ledger, Node } from "./ledger.ts";
 import { callToken, startKey } from "./note.ts";
 import type { Call } from "./options.ts";
+import type { Scope } from "./scope.ts";
+import type { IndexedMessage, SessionIndex } from "./session-index.ts";
 import { messageOf } from "./text.ts";
 
 export interface ToolRequest extends ProposedCall {
@@ -31,22 +31,26 @@ function jsonOf(args: unknown): string {
 
 /** Puts one call to the policy. */
 export class CallCheck {
-  readonly conversation: Conversation;
-  readonly ledger: Ledger;
+  readonly conversation: Scope;
+  readonly index: SessionIndex;
   readonly request: ToolRequest;
-  readonly asker: Node;
+  readonly asker: IndexedMessage;
   readonly token: string;
   readonly #argsJson: string;
   /** The same arguments as the open question words them, since a database may have reordered their keys. */
   #askedJson: string | undefined;
 
-  constructor(conversation: Conversation, ledger: Ledger, request: ToolRequest, asker: Node) {
+  constructor(conversation: Scope, index: SessionIndex, request: ToolRequest, asker: IndexedMessage) {
     this.conversation = conversation;
-    this.ledger = ledger;
+    this.index = index;
     this.request = request;
     this.asker = asker;
     this.token = callToken(asker.id, request.id);
     this.#argsJson = jsonOf(request.args);
+  }
+
+  get ledger(): SessionIndex {
+    return this.index;
   }
 
   get argsChanged(): boolean {
@@ -84,7 +88,7 @@ export class CallCheck {
   /** Calls of one reply may share an ID, so the arguments must match too. */
   async openQuestion(): Promise<Question | undefined> {
     const { tool, args } = this.request;
-    for (const question of await this.ledger.session.openQuestions()) {
+    for (const question of await this.index.session.openQuestions()) {
       const { key, action } = question;
       if (key !== startKey(this.token) || !("tool" in action) || action.tool !== tool) continue;
       if (action.args === this.#argsJson) return question;
@@ -122,17 +126,17 @@ export class CallCheck {
   }
 
   #check(action: ToolAction, inputs: string[]): Promise<Decision> {
-    return this.#asCaller(() => this.ledger.session.check(action, inputs));
+    return this.#asCaller(() => this.index.session.check(action, inputs));
   }
 
   #beginOn(action: ToolAction, inputs: string[]): Promise<BeginDecision> {
-    return this.#asCaller(() => this.ledger.session.begin(action, inputs, startKey(this.token)));
+    return this.#asCaller(() => this.index.session.begin(action, inputs, startKey(this.token)));
   }
 
   /** Both are sent at once, so no other request's roles come between them. */
   async #asCaller<Result>(step: () => Result | Promise<Result>): Promise<Result> {
     const { roles = [], entity } = this.conversation.caller;
-    const [, result] = await Promise.all([this.ledger.session.identify({ roles, entity }), step()]);
+    const [, result] = await Promise.all([this.index.session.identify({ roles, entity }), step()]);
     return result;
   }
 }

@@ -12,6 +12,7 @@ import { Conversation } from "./conversation.ts";
 import type { Entry } from "./entry.ts";
 import type { Call, Caller, MonitorOptions } from "./options.ts";
 import { RunningCall } from "./running-call.ts";
+import type { MonitorServices } from "./services.ts";
 import { type KnownCaller, SessionPool } from "./session-pool.ts";
 import { messageOf } from "./text.ts";
 import { origins } from "./unattributed.ts";
@@ -39,7 +40,7 @@ function known(caller: Caller, conversation: string): KnownCaller {
   return { conversation, principal, roles, entity, tenant };
 }
 
-export class PolicyMonitor implements Monitor {
+export class PolicyMonitor implements Monitor, MonitorServices {
   readonly settings: MonitorOptions;
   readonly pool: SessionPool;
   readonly #warned = new Set<string>();
@@ -113,7 +114,6 @@ export class PolicyMonitor implements Monitor {
     }
   }
 
-  /** Throws unless the application has accepted the path by name, or only observes. */
   requireAccepted(name: string, why: string): void {
     const problem = `\`${name}\` cannot be checked: ${why}`;
     if (!this.settings.observeOnly && !this.settings.unchecked?.includes(name)) {

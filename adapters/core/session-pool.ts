@@ -1,6 +1,6 @@
 import type { Session, StoredSession } from "../../runtime/index.ts";
-import { Ledger } from "./ledger.ts";
 import type { Caller } from "./options.ts";
+import { SessionIndex } from "./session-index.ts";
 import { messageOf } from "./text.ts";
 
 /** A caller whose defaults have been settled. */
@@ -11,7 +11,7 @@ export interface KnownCaller extends Caller {
 
 interface Slot {
   readonly owner: KnownCaller;
-  readonly ledger: Promise<Ledger>;
+  readonly index: Promise<SessionIndex>;
   readonly users: Set<Promise<unknown>>;
 }
 
@@ -31,11 +31,11 @@ export class SessionPool {
     this.#options = options;
   }
 
-  async use<Result>(caller: KnownCaller, work: (ledger: Ledger) => Promise<Result>): Promise<Result> {
+  async use<Result>(caller: KnownCaller, work: (index: SessionIndex) => Promise<Result>): Promise<Result> {
     const { conversation } = caller;
     const slot = this.#slots.get(conversation) ?? {
       owner: caller,
-      ledger: this.#open(caller),
+      index: this.#open(caller),
       users: new Set(),
     };
     if (slot.owner.principal !== caller.principal || slot.owner.tenant !== caller.tenant) {
@@ -43,10 +43,10 @@ export class SessionPool {
     }
     this.#slots.delete(conversation);
     this.#slots.set(conversation, slot);
-    const working = slot.ledger.then(
-      async (ledger) => {
-        await ledger.catchUp();
-        return work(ledger);
+    const working = slot.index.then(
+      async (index) => {
+        await index.catchUp();
+        return work(index);
       },
       (error: unknown) => {
         if (this.#slots.get(conversation) === slot) this.#slots.delete(conversation);
@@ -74,9 +74,9 @@ export class SessionPool {
     await Promise.all(this.#closing.values());
   }
 
-  async #open(caller: KnownCaller): Promise<Ledger> {
+  async #open(caller: KnownCaller): Promise<SessionIndex> {
     await this.#closing.get(caller.conversation);
-    return new Ledger(await this.#options.open(caller));
+    return new SessionIndex(await this.#options.open(caller));
   }
 
   #evict(): void {
@@ -88,7 +88,7 @@ export class SessionPool {
 
   #release(id: string, slot: Slot): void {
     this.#slots.delete(id);
-    const closing = slot.ledger
+    const closing = slot.index
       .then(({ session }) => ("close" in session ? session.close() : undefined))
       .catch((error: unknown) => this.#options.warn(`could not close \`${id}\`: ${messageOf(error)}`))
       .finally(() => this.#closing.delete(id));
