@@ -9,6 +9,7 @@ const textMeanings = {
   suggestion: ["suggestion", "fix", "hint"],
   toolPattern: ["tool_pattern"],
   urlPattern: ["url_pattern"],
+  requires: ["requires"],
 };
 
 export type Meaning = keyof typeof textMeanings;
@@ -17,9 +18,18 @@ export const meanings = Object.keys(textMeanings) as readonly Meaning[];
 
 export const textAnnotations: readonly string[] = Object.values(textMeanings).flat();
 
-/** A rule's annotations of one meaning. The last is the one that counts. */
+/** A rule's annotations of one meaning. Except for `requires`, the last is the one that counts. */
 export function annotationsFor({ annotations }: Rule, meaning: Meaning): Annotation[] {
   return annotations.filter(({ name }) => textMeanings[meaning].includes(name));
+}
+
+/** `@requires: a manager's consent` is prose, and must not deny every call for want of such a fact. */
+const factNames = /^[^\s,]+(?:\s*,\s*[^\s,]+)*$/;
+
+/** The names of the facts that an action must come with. */
+export function requiredFacts(rule: Rule): string[] {
+  const names = annotationsFor(rule, "requires").flatMap(({ text }) => text.split(/\s*,\s*/));
+  return [...new Set(names.map((name) => name.replace(/^(["`])(.+)\1$/, "$2")))];
 }
 
 export interface Marked extends Annotation {
@@ -35,7 +45,8 @@ export function readAnnotation({ text: comment, span }: Comment): Marked | undef
   // The hyphen of `@ask-user` is part of a word.
   const separator = (isFlag ? /^(?:\s*(?:$|:|[–—]|--+)|\s+-|-(?!\S))/ : /^\s*:/).exec(rest);
   const text = rest.slice(separator?.[0].length).trim();
-  return { name, text, span, wellFormed: separator !== null && (isFlag || text !== "") };
+  const fits = name === "requires" ? factNames.test(text) : isFlag || text !== "";
+  return { name, text, span, wellFormed: separator !== null && fits };
 }
 
 function onlySpaceBefore({ text }: SourceFile, start: number, column: number): boolean {

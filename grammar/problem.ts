@@ -44,7 +44,7 @@ export type Habit =
   | ("bare annotation" | "bare directive" | "bare functor" | "bare relation" | "untyped column")
   | ("constant" | "implication" | "joined facts" | "negated head" | "stop after declaration")
   | ("aggregate" | "chained comparison" | "compared test" | "membership" | "surplus bracket")
-  | ("method" | "named fields" | "number" | "regex literal" | "subscript" | "truth value");
+  | ("method" | "named fields" | "number" | "regex literal" | "subscript");
 
 export type SyntaxCode = keyof SyntaxDetails;
 

@@ -61,15 +61,34 @@ export const Include = createToken({
   categories: [DirectiveWord],
 });
 
-/** `.name` hard against a variable. Before `(` the dot ends a rule, and the name begins the next. */
+/** The index of the bracket that the one at `last` closes, within its rule. */
+function openerOf(tokens: readonly IToken[], last: number): number {
+  let depth = 0;
+  for (let at = last; at >= 0 && !is(tokens[at], Stop, If); at -= 1) {
+    if (is(tokens[at], CloseParen, CloseBracket)) depth += 1;
+    if (is(tokens[at], OpenParen, OpenBracket) && --depth === 0) return at;
+  }
+  return -1;
+}
+
+/** Whether the last token ends something that has fields: a variable, a field or a functor's call. */
+function endsOwner(tokens: readonly IToken[], rest: string): boolean {
+  const last = tokens.at(-1);
+  if (!is(last, CloseParen, CloseBracket)) return is(last, Identifier, Field);
+  const opener = openerOf(tokens, tokens.length - 1);
+  if (is(last, CloseBracket)) return is(tokens[opener - 1], Identifier, Field, CloseParen, CloseBracket);
+  // In `x = @f(y).decl A(…)` the dot ends the rule.
+  return is(tokens[opener - 2], At) && !/^[ \t]+[\w"]/.test(rest);
+}
+
+/** `.name` hard against its owner. Before `(` the dot ends a rule, and the name begins the next. */
 function matchField(text: string, offset: number, earlier: IToken[]): [string] | null {
   const owner = earlier.at(-1);
   if (owner === undefined || endOf(owner) !== offset) return null;
-  if (owner.tokenType !== Identifier && owner.tokenType !== Field) return null;
   const field = /\.[A-Za-z_?][\w?]*(?![\w?]|\s*\()/y;
   field.lastIndex = offset;
   const found = field.exec(text);
-  return found && [found[0]];
+  return found && endsOwner(earlier, text.slice(field.lastIndex, field.lastIndex + 16)) ? [found[0]] : null;
 }
 
 export const Field: TokenType = createToken({

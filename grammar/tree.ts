@@ -155,7 +155,10 @@ export type Expression = Located &
     | { readonly kind: "integer" | "unsigned" | "float"; readonly value: number; readonly text: string }
     | { readonly kind: "record"; readonly fields: readonly Expression[] }
     | { readonly kind: "branch"; readonly name: Name; readonly fields: readonly Expression[] }
-    | { readonly kind: "field"; readonly record: Expression; readonly field: Name }
+    /** `owner.name`: of a record, or of JSON text. */
+    | { readonly kind: "field"; readonly owner: Expression; readonly field: Name }
+    /** `owner[index]`, of JSON text. `[_]` has no index. */
+    | { readonly kind: "subscript"; readonly owner: Expression; readonly index?: Expression }
     | { readonly kind: "unary"; readonly operator: UnaryOperator; readonly operand: Expression }
     | {
         readonly kind: "binary";

@@ -24,7 +24,9 @@ export function childrenOf(node: Node): readonly Node[] {
     case "branch":
       return node.fields;
     case "field":
-      return [node.record];
+      return [node.owner];
+    case "subscript":
+      return node.index ? [node.owner, node.index] : [node.owner];
     case "aggregate":
       return node.target ? [node.target, node.body] : [node.body];
     default:

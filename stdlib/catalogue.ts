@@ -9,8 +9,13 @@ const oneText: readonly PrimitiveType[] = ["symbol"];
 const twoTexts: readonly PrimitiveType[] = ["symbol", "symbol"];
 const threeTexts: readonly PrimitiveType[] = ["symbol", "symbol", "symbol"];
 
+type Traits = Partial<Pick<Operation, "fallible" | "many" | "ours">>;
+
+const ours: Traits = { ours: true };
+const oursFallible: Traits = { ours: true, fallible: true };
+
 /** A functor's export is its name in camel case. */
-function family(name: string, signatures: Readonly<Record<string, Signature>>): Operation[] {
+function family(name: string, signatures: Readonly<Record<string, Signature>>, traits?: Traits): Operation[] {
   return Object.entries(signatures).map(([functor, [parameters, result]]) => ({
     name: functor,
     family: name,
@@ -18,6 +23,7 @@ function family(name: string, signatures: Readonly<Record<string, Signature>>): 
     parameters,
     result,
     fallible: false,
+    ...traits,
   }));
 }
 
@@ -41,10 +47,23 @@ const functors: readonly Operation[] = [
     json_object_has_key: [threeTexts, "unsigned"],
     json_object_field_int: [[...threeTexts, "symbol"], "number"],
   }),
-  ...family("json", {
-    json_get_float: [twoTexts, "float"],
-    json_get_decimal: [[...twoTexts, "unsigned"], "number"],
-  }).map((functor): Operation => ({ ...functor, fallible: true, ours: true })),
+  ...family(
+    "json",
+    {
+      json_get_float: [twoTexts, "float"],
+      json_get_decimal: [[...twoTexts, "unsigned"], "number"],
+    },
+    oursFallible,
+  ),
+  ...family("strings", { begins_with_word: [twoTexts, "unsigned"] }, ours),
+  ...family("fields", { decimal: [["float", "unsigned"], "number"] }, oursFallible),
+  ...family("values", { json_canonical: [oneText, "symbol"] }, ours),
+  ...family("values", { each_value: [twoTexts, "symbol"] }, { ...oursFallible, many: true }),
+  ...family("yaml", { yaml: [oneText, "symbol"] }, oursFallible),
+  ...family("mentions", { mentions: [twoTexts, "unsigned"] }, ours),
+  ...family("match", { each_match: [twoTexts, "symbol"] }, { ...oursFallible, many: true }),
+  ...family("links", { each_link: [oneText, "symbol"] }, { ...ours, many: true }),
+  ...family("time", { time: [oneText, "number"] }, oursFallible),
   ...family("hosts", { url_host: [oneText, "symbol"], count_urls: [oneText, "unsigned"] }),
   ...family("domains", { registrable_domain: [oneText, "symbol"] }),
   ...family("time", { hours_between: [twoTexts, "number"] }),

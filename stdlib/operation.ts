@@ -13,6 +13,8 @@ export interface Operation {
   readonly result: PrimitiveType;
   /** It may return a `Failure`. No operation throws for a value of its types. */
   readonly fallible: boolean;
+  /** It has many results, and returns them as an iterable. */
+  readonly many?: true;
   /** The reference engine has no such functor, so a policy may declare its own by this name. */
   readonly ours?: true;
 }

@@ -151,13 +151,13 @@ export interface Rule {
 
 /**
  * The relations that the engine supplies. `CurrentAncestor(id)` is `CurrentDepends` without its gate, and
- * only the prelude can name it. It and `DependsOn` are the ancestry primitives.
+ * a policy cannot name it. It and `DependsOn` are the ancestry primitives.
  */
 export type Supplied =
-  | ("SentMessage" | "ToolResult" | "ToolStarted" | "ToolFailed" | "MessageMetadata")
+  | ("SentMessage" | "ToolResult" | "ToolStarted" | "ToolFailed" | "MessageMetadata" | "MessagePlace")
   | ("Edge" | "EdgeData" | "EdgePrincipal" | "EdgeEntity" | "DependsOn")
   | ("PolicyMetadata" | "Principal" | "PrincipalRole" | "Entity" | "TenantId")
-  | ("Actions" | "ActionMetadata" | "Current" | "CurrentAncestor");
+  | ("Actions" | "ActionMetadata" | "Current" | "CurrentAncestor" | "Now");
 
 /** Compared by identity. */
 export interface Relation {

@@ -19,9 +19,8 @@ export const habitAdvice: Readonly<Record<Habit, string>> = {
   number: "numbers look like `1000` or `0.5`, with no separator or currency sign",
   "regex literal": 'a pattern is a string, as in `match("a.*", text)`',
   "stop after declaration": "only rules and facts end with a full stop; delete this one",
-  subscript: 'read a member of JSON text with a functor, as in `@json_get_str(args, "to")`',
+  subscript:
+    'brackets hold one key or position, as in `args["reply-to"]` or `args.to[0]`; `[_]` is each element',
   "surplus bracket": "no bracket is open here; delete this one",
-  "truth value":
-    "there is no boolean type: functors give `1` or `0`, and a flag is a fact such as `Strict().`",
   "untyped column": "give each column a name and a type, as in `(name: symbol)`",
 };

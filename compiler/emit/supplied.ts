@@ -36,6 +36,12 @@ export function emitSupplied(name: Supplied, args: readonly Slot[], lastInput: b
     case "MessageMetadata":
       body.unify(second, body.present("metadata", code`${body.message(first)}.metadata`));
       break;
+    case "MessagePlace":
+      body.unify(second, code`${body.message(first)}.index`);
+      break;
+    case "Now":
+      body.unify(first, body.present("now", code`db.now()`));
+      break;
     case "Actions": {
       const index = body.isBound(first) ? body.value(first) : body.loop("index", code`db.actions.keys()`);
       if (!body.isBound(first)) body.unify(first, index);

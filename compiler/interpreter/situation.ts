@@ -1,6 +1,7 @@
 // Reads session-file events into facts. It shares no code with the runtime, so each checks the other.
 import type { Action } from "../../runtime/action.ts";
 import type { ActionValue, AgentRole, MessageRecord, Value } from "../../runtime/evaluator/value.ts";
+import { clockSeconds, lineSeconds, secondsOf } from "../../runtime/input/time.ts";
 import type { CheckEvent, SessionEvent } from "../../runtime/log/events.ts";
 import type { MessageContent, MetadataFact, RecordedMessage, Role } from "../../runtime/message.ts";
 import type { Identity } from "../../runtime/session/types.ts";
@@ -25,6 +26,8 @@ export interface Situation {
   readonly metadata: readonly MetadataFact[];
   readonly actions: readonly ProposedAction[];
   readonly current: readonly string[];
+  /** The time of the check, in seconds. Absent where there is no check. */
+  readonly now?: () => number;
 }
 
 export const emptySituation: Situation = {
@@ -96,6 +99,16 @@ function propose(action: Action, principal: string | undefined): ProposedAction 
   return { value: ["CallTool", action.tool, args], metadata };
 }
 
+/** An action's own time, or else the line's, or else the present. */
+function clockOf(event: CheckEvent): () => number {
+  const stated = (event.actions ?? [event.action]).find(({ at }) => at !== undefined && at !== null)?.at;
+  const present = clockSeconds();
+  return () => {
+    if (stated !== undefined) return secondsOf(stated, "the action's `at`");
+    return event.at === undefined || event.at === null ? present : lineSeconds(event.at);
+  };
+}
+
 export interface Check {
   readonly event: CheckEvent;
   /** The event's place among those given. */
@@ -125,7 +138,8 @@ export function* situationsIn(events: Iterable<SessionEvent>): Generator<Check> 
       const principal = header.principal === undefined ? "local" : (header.principal ?? undefined);
       const actions = (event.actions ?? [event.action]).map((action) => propose(action, principal));
       const current = [...new Set(event.inputs)];
-      yield { event, index, situation: { header, principal, messages, metadata, actions, current } };
+      const now = clockOf(event);
+      yield { event, index, situation: { header, principal, messages, metadata, actions, current, now } };
     }
     index++;
   }

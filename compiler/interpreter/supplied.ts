@@ -32,6 +32,10 @@ function listed(name: Exclude<Supplied, PairRelation>, situation: Situation, anc
       return calls((message) => message.failureOf);
     case "MessageMetadata":
       return messages.flatMap(({ id, metadata }) => (metadata === undefined ? [] : [[id, textOf(metadata)]]));
+    case "MessagePlace":
+      return messages.map(({ id }, place) => [id, place]);
+    case "Now":
+      return situation.now ? [[situation.now()]] : [];
     case "PolicyMetadata":
       return triplesOf(situation.metadata);
     case "Principal":

@@ -16,12 +16,13 @@ import {
   annotationRepeated,
 } from "../diagnostics/catalogue/warnings.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
-import { rulesIn, type Subject } from "./subject.ts";
+import { decisionNames, rulesIn, type Subject } from "./subject.ts";
 
 const known = [...flagAnnotations, ...textAnnotations];
 
 function headsFor(annotation: string): readonly string[] {
   if (annotation === "ask") return ["Unauthorized"];
+  if (annotation === "requires") return decisionNames;
   return annotation.endsWith("_pattern") ? ["IsAuthorized"] : ["Unauthorized", "IsAuthorized"];
 }
 
@@ -76,7 +77,9 @@ export function idleAnnotations({ program, ownTrees }: Subject): Diagnostic[] {
 export function repeatedAnnotations({ program, ownTrees }: Subject): Diagnostic[] {
   if (!program.decisions) return [];
   return rulesIn(ownTrees)
-    .flatMap((rule) => meanings.map((meaning) => annotationsFor(rule, meaning)))
+    .flatMap((rule) =>
+      meanings.filter((meaning) => meaning !== "requires").map((meaning) => annotationsFor(rule, meaning)),
+    )
     .flatMap((alike) => {
       const line = alike.at(-1)?.span.line ?? 0;
       return alike.slice(0, -1).map(({ name, span }) => annotationRepeated.at(span, { name, line }));

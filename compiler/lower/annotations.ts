@@ -1,19 +1,22 @@
 // What a rule's annotations mean for its decisions.
 import { annotationsFor, type Meaning } from "../../grammar/annotations.ts";
 import type { Rule } from "../../grammar/tree.ts";
-import type { Constant, SourceRule } from "../core/program.ts";
+import type { SourceRule, Term } from "../core/program.ts";
+import type { BodyBuilder } from "./body.ts";
+import { symbol } from "./fields.ts";
+import { type InScope, lowerMessage } from "./messages.ts";
 
 function textOf(rule: Rule, meaning: Meaning): string | undefined {
   return annotationsFor(rule, meaning).at(-1)?.text;
 }
 
 /** The kind, the reason and the suggestion that make an `Unauthorized` rule a `DenialReason` rule. */
-export function denialColumns(rule: Rule): Constant[] {
+export function denialColumns(rule: Rule, scope: InScope, into: BodyBuilder): Term[] {
   return [
-    rule.annotations.some(({ name }) => name === "ask") ? "ask" : "block",
-    textOf(rule, "message") ?? "Action is denylisted",
-    textOf(rule, "suggestion") ?? "",
-  ].map((value) => ({ kind: "constant", value, type: "symbol" }));
+    symbol(rule.annotations.some(({ name }) => name === "ask") ? "ask" : "block"),
+    lowerMessage(textOf(rule, "message") ?? "Action is denylisted", scope, into),
+    lowerMessage(textOf(rule, "suggestion") ?? "", scope, into),
+  ];
 }
 
 /** For an allow rule. One with nothing to say gives no reason of its own. */

@@ -1,12 +1,10 @@
 import type { Atom } from "../../grammar/tree.ts";
 import type { Conjunct } from "../check/rules/alternatives.ts";
-import type { Constant, Pattern, Relation, Term } from "../core/program.ts";
+import type { Pattern, Relation, Term } from "../core/program.ts";
+import { checked } from "./checked.ts";
+import { lowerPresence, number } from "./fields.ts";
 import type { Flattener } from "./flattener.ts";
 import { hasWildcard, lowerMismatch, lowerNegatedPattern } from "./patterns.ts";
-
-function number(value: number): Constant {
-  return { kind: "constant", value, type: "number" };
-}
 
 /** With `keepsRows`, a `_` in a positive atom becomes a variable, so that rows which differ there stay apart. */
 export function lowerBody(conjuncts: readonly Conjunct[], body: Flattener, keepsRows = false): void {
@@ -20,6 +18,9 @@ export function lowerBody(conjuncts: readonly Conjunct[], body: Flattener, keeps
       case "atom":
         if (conjunct.negated) lowerNegation(conjunct.atom, into);
         else lowerAtom(conjunct.atom, into, keepsRows);
+        break;
+      case "has":
+        lowerPresence(checked(conjunct.args[0]), conjunct.negated, into);
         break;
       case "comparison":
         lowerComparison(conjunct, into);

@@ -2,9 +2,10 @@
 import type { Expression, Span } from "../../grammar/tree.ts";
 import type { PrimitiveType } from "../../stdlib/operation.ts";
 import type { Context } from "../check/context.ts";
-import type { Conjunct } from "../check/rules/alternatives.ts";
+import { type Conjunct, operandsOf } from "../check/rules/alternatives.ts";
+import { isVariable, ownParts } from "../check/rules/binding.ts";
 import type { Clause, ExpressionOf, Local } from "../check/rules/clause.ts";
-import { callOf, converterTo, numericLiteral, operationAt } from "../check/types/operators.ts";
+import { callOf, converterTo, numericLiteral, operationAt, readsNumber } from "../check/types/operators.ts";
 import type {
   AdtType,
   Callee,
@@ -16,7 +17,9 @@ import type {
   Type,
   Variable,
 } from "../core/program.ts";
+import type { BodyBuilder } from "./body.ts";
 import { checked } from "./checked.ts";
+import { asFloat, lowerField } from "./fields.ts";
 import type { Target } from "./target.ts";
 import { wordFor } from "./temporaries.ts";
 
@@ -32,21 +35,28 @@ export interface Lowering {
 }
 
 /** Collects the literals of one body. */
-export class Flattener {
+export class Flattener implements BodyBuilder {
   readonly lowering: Lowering;
   readonly literals: Literal[];
   /** The condition that new literals are a part of. */
   readonly span: Span;
+  readonly positions: Map<unknown, Variable>;
 
-  constructor(lowering: Lowering, span: Span, literals: Literal[] = []) {
+  constructor(
+    lowering: Lowering,
+    span: Span,
+    literals: Literal[] = [],
+    positions = new Map<unknown, Variable>(),
+  ) {
     this.lowering = lowering;
     this.span = span;
     this.literals = literals;
+    this.positions = positions;
   }
 
   /** Adds to the same body, for another condition. */
   at(span: Span): Flattener {
-    return new Flattener(this.lowering, span, this.literals);
+    return new Flattener(this.lowering, span, this.literals, this.positions);
   }
 
   typeOf(node: Expression): Type {
@@ -102,20 +112,19 @@ export class Flattener {
           node.fields.map((field) => this.pattern(field)),
         );
         break;
-      case "field": {
-        const record = this.typeOf(node.record) as RecordType;
-        const index = record.fields.findIndex(({ name }) => name === node.field.text);
-        this.#apply(result, { kind: "field", record, index }, [this.term(node.record)]);
+      case "field":
+      case "subscript":
+        lowerField(node, result, this);
         break;
-      }
       case "functor": {
         const { context, clause, target } = this.lowering;
         const { callee } = checked(context.functors.named(node.name, clause.rule.layer));
         if (callee.kind === "custom") target.functors.add(callee.functor);
-        this.#apply(
+        const args = node.args.map((argument) => this.term(argument));
+        this.apply(
           result,
           callee,
-          node.args.map((argument) => this.term(argument)),
+          readsNumber(callee) ? args.with(0, asFloat(checked(args[0]), this)) : args,
         );
         break;
       }
@@ -156,11 +165,18 @@ export class Flattener {
         args.map(({ type }) => type as PrimitiveType),
       ),
     );
-    this.#apply(result, { kind: name === "range" ? "range" : "builtin", operation }, args);
+    this.apply(result, { kind: name === "range" ? "range" : "builtin", operation }, args);
   }
 
-  #apply(result: Term, callee: Callee, args: readonly Term[]): void {
+  apply(result: Term, callee: Callee, args: readonly Term[]): void {
     this.literals.push({ kind: "apply", result, callee, args, span: this.span });
+  }
+
+  /** The variables of the rule itself, and not of its aggregates. */
+  ruleVariables(): Map<string, Variable> {
+    const { conjuncts, head, variables } = this.lowering.clause;
+    const uses = ownParts([...conjuncts.flatMap(operandsOf), ...head.args]).filter(isVariable);
+    return new Map(uses.map((use) => [use.name, this.#variable(checked(variables.get(use)))]));
   }
 
   #variable(local: Local): Variable {
@@ -178,11 +194,13 @@ export class Flattener {
     this.lowering.lowerBody(scope.conjuncts, inner, countsRows);
     const target = node.target && { target: inner.term(node.target) };
     const outer = [...scope.outer].map((local) => this.#variable(local));
-    const over = countsRows
+    const named = countsRows
       ? inner.literals
           .flatMap((literal) => (literal.kind === "atom" && !literal.negated ? literal.args : []))
           .filter((term): term is Variable => term.kind === "variable" && !outer.includes(term))
       : scope.locals.map((local) => this.#variable(local));
+    // Equal elements of a list count separately.
+    const over = [...new Set([...named, ...inner.positions.values()])];
     const witnesses = scope.witnesses.map(({ inside, outside }) => ({
       inside: this.#variable(inside),
       outside: this.#variable(outside),

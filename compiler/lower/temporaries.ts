@@ -14,21 +14,23 @@ const operatorWords: ReadonlyMap<string, string> = new Map([
   ["to_string", "text"],
 ]);
 
+function lastWordIn(key: string): string | undefined {
+  return key
+    .slice(-40)
+    .match(/[A-Za-z]\w*/g)
+    ?.at(-1);
+}
+
 /** A plain word for the value of `node`, by which generated code can name it. */
 export function wordFor(node: Expression): string {
   switch (node.kind) {
     case "field":
       return node.field.text;
+    case "subscript":
+      return (node.index?.kind === "string" && lastWordIn(node.index.value)) || "element";
     case "functor": {
       const key = node.name.text.startsWith("json_") && node.args.findLast(({ kind }) => kind === "string");
-      const word =
-        key && key.kind === "string"
-          ? key.value
-              .slice(-40)
-              .match(/[A-Za-z]\w*/g)
-              ?.at(-1)
-          : undefined;
-      return word ?? node.name.text;
+      return (key && key.kind === "string" && lastWordIn(key.value)) || node.name.text;
     }
     case "branch":
       return node.name.text.replace(/^[A-Z]+/, (capitals) => capitals.toLowerCase());

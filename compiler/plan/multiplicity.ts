@@ -3,7 +3,7 @@ import type { Supplied } from "../core/program.ts";
 import { suppliedName } from "../rewrite/clause.ts";
 import type { Procedure, Step } from "./plan.ts";
 
-const singleFacts: readonly (Supplied | undefined)[] = ["Principal", "Entity", "TenantId"];
+const singleFacts: readonly (Supplied | undefined)[] = ["Principal", "Entity", "TenantId", "Now"];
 const oneRowAnswers = new WeakMap<Procedure, boolean>();
 
 /** Whether it derives at most one row, and that at most once. */

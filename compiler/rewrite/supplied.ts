@@ -8,6 +8,7 @@ const aboutOneMessage: readonly Supplied[] = [
   "ToolStarted",
   "ToolFailed",
   "MessageMetadata",
+  "MessagePlace",
 ];
 const ofTheSession: readonly Supplied[] = ["Principal", "PrincipalRole", "Entity", "TenantId"];
 

@@ -29,10 +29,14 @@ const signs: readonly (readonly [Habit, Sign])[] = [
   ["implication", ({ expected, token }) => expected.startsWith("`:-`") && t.is(token, t.Minus, t.Equals)],
   ["joined facts", ({ expected, token }) => expected === "`:-`" && t.is(token, t.Stop)],
   ["untyped column", ({ expected }) => expected === "`:` and a type"],
-  ["truth value", ({ token }) => t.is(token, t.Truth)],
   ["aggregate", ({ previous }) => t.is(previous, t.Count, t.Aggregator)],
   ["named fields", ({ tokens, at, token }) => t.is(token, t.OpenBrace) && t.is(tokens[at - 2], t.Dollar)],
-  ["subscript", ({ token, previous }) => t.is(token, t.OpenBracket) && t.is(previous, t.Identifier, t.Field)],
+  ["subscript", ({ expected }) => expected === "`]`"],
+  [
+    "subscript",
+    ({ tokens, at, previous }) =>
+      t.is(previous, t.OpenBracket) && t.is(tokens[at - 2], t.Identifier, t.Field),
+  ],
   ["membership", ({ token }) => token?.image.toLowerCase() === "in"],
   ["membership", ({ token, expected }) => t.is(token, t.Semicolon) && expected === "`)`"],
   ["regex literal", ({ token, previous }) => token?.image === "/" && t.is(previous, t.OpenParen)],

@@ -12,6 +12,7 @@ import type {
   Condition,
   Expression,
   Intrinsic,
+  Name,
   UnaryOperator,
 } from "../tree.ts";
 import { BaseParser } from "./base.ts";
@@ -37,7 +38,11 @@ export class BodyParser extends BaseParser {
     },
     { ALT: () => this.SUBRULE(this.negation) },
     { ALT: () => this.SUBRULE(this.group) },
-    { ALT: () => this.SUBRULE(this.truth) },
+    {
+      GATE: () => !t.is(this.LA(2), t.Comparator),
+      IGNORE_AMBIGUITIES: true,
+      ALT: () => this.SUBRULE(this.truth),
+    },
     { ALT: () => this.SUBRULE(this.textTest) },
     { ALT: () => this.SUBRULE(this.comparison) },
   ];
@@ -110,12 +115,12 @@ export class BodyParser extends BaseParser {
   });
 
   private readonly primaries: IOrAlt<Expression>[] = [
-    { ALT: () => this.SUBRULE(this.variable) },
+    { ALT: () => this.SUBRULE(this.chain) },
     { ALT: () => this.SUBRULE(this.string) },
     { ALT: () => this.SUBRULE(this.number) },
     { ALT: () => ({ kind: "wildcard", span: this.spanFrom(this.CONSUME(t.Wildcard)) }) },
     { ALT: () => ({ kind: "nil", span: this.spanFrom(this.CONSUME(t.Nil)) }) },
-    { ALT: () => this.SUBRULE(this.functorCall) },
+    { ALT: () => this.SUBRULE(this.truthText) },
     { ALT: () => this.SUBRULE(this.intrinsicCall) },
     { ALT: () => this.SUBRULE(this.branch) },
     { ALT: () => this.SUBRULE(this.record) },
@@ -145,18 +150,52 @@ export class BodyParser extends BaseParser {
     return { kind: "unary", operator: first.image as UnaryOperator, operand, span: this.spanFrom(first) };
   });
 
-  private readonly variable = this.RULE("variable", (): Expression => {
-    const first = this.CONSUME(t.Identifier);
-    let record: Expression = { kind: "variable", name: first.image, span: this.spanFrom(first) };
+  /** A variable or a functor's call, and the fields that are read from it. */
+  private readonly chain = this.RULE("chain", (): Expression => {
+    const first = this.mark();
+    let owner = this.OR<Expression>([
+      { ALT: () => this.SUBRULE(this.variable) },
+      { ALT: () => this.SUBRULE(this.functorCall) },
+    ]);
     this.MANY(() => {
-      const token = this.CONSUME(t.Field);
-      const field = {
-        text: token.image.slice(1),
-        span: this.locator.span(token.startOffset + 1, endOf(token)),
-      };
-      record = { kind: "field", record, field, span: this.spanFrom(first) };
+      owner = this.OR1<Expression>([
+        {
+          ALT: () => ({ kind: "field", owner, field: this.SUBRULE(this.field), span: this.spanFrom(first) }),
+        },
+        {
+          ALT: () => ({
+            kind: "subscript",
+            owner,
+            ...this.SUBRULE(this.subscript),
+            span: this.spanFrom(first),
+          }),
+        },
+      ]);
     });
-    return record;
+    return owner;
+  });
+
+  private readonly variable = this.RULE("variable", (): Expression => {
+    const token = this.CONSUME(t.Identifier);
+    return { kind: "variable", name: token.image, span: this.spanFrom(token) };
+  });
+
+  private readonly field = this.RULE("field", (): Name => {
+    const token = this.CONSUME(t.Field);
+    return { text: token.image.slice(1), span: this.locator.span(token.startOffset + 1, endOf(token)) };
+  });
+
+  private readonly subscript = this.RULE("subscript", (): { index?: Expression } => {
+    this.CONSUME(t.OpenBracket);
+    const index = this.SUBRULE(this.term);
+    this.CONSUME(t.CloseBracket);
+    return index.kind === "wildcard" ? {} : { index };
+  });
+
+  /** As a value, `true` is the text that a field gives for it. */
+  private readonly truthText = this.RULE("truthText", (): Expression => {
+    const word = this.CONSUME(t.Truth);
+    return { kind: "string", value: word.image, span: this.spanFrom(word) };
   });
 
   private readonly string = this.RULE("string", (): Expression => {

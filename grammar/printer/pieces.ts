@@ -42,6 +42,7 @@ function isSpaced(kind: Item["kind"], previous: Word, token: IToken): boolean {
   if (t.is(before, t.OpenParen, t.OpenGroup, t.OpenBracket, t.Bang, t.At, t.Dollar)) return false;
   if (t.is(before, t.Minus)) return previous.joins;
   if (kind === "rule") {
+    if (t.is(token, t.OpenBracket) && endsTerm(before)) return false;
     return !(t.is(token, t.OpenParen) && t.is(before, t.Identifier, t.Intrinsic, t.Cast, t.TextTest));
   }
   if (kind === "directive" && (t.is(token, t.Equals) || t.is(before, t.Equals))) return false;

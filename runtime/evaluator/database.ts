@@ -13,6 +13,8 @@ export interface Database extends Scope {
 
   readonly actions: readonly (ActionValue | undefined)[];
   readonly actionMetadata: Store<readonly [index: number, ...Triple]>;
+  /** The time of the check, in seconds. */
+  now(): number | undefined;
   readonly metadata: Store<Triple>;
   readonly principal: string | undefined;
   readonly roles: readonly string[];

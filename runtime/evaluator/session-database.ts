@@ -24,7 +24,7 @@ export class SessionDatabase implements Database {
   actions: readonly (ActionValue | undefined)[] = noRows;
   current: readonly GraphNode[] = noRows;
   readonly #graph: Graph;
-  #actionTriples: Request["metadata"] = noRows;
+  #request: Request | undefined;
   #actionFacts: readonly ActionFact[] | undefined;
   #currentSet: Set<GraphNode> | undefined;
   #heads: readonly GraphNode[] | undefined;
@@ -43,7 +43,7 @@ export class SessionDatabase implements Database {
 
   open(request: Request): void {
     this.actions = request.actions;
-    this.#actionTriples = request.metadata;
+    this.#request = request;
     this.current = request.current;
     this.meter.restart();
   }
@@ -51,12 +51,16 @@ export class SessionDatabase implements Database {
   close(): void {
     while (this.temporaries.length > 0) this.temporaries.pop()?.clear();
     if (this.#actionFacts) this.actionMetadata.dropIndexes();
-    this.actions = this.#actionTriples = this.current = noRows;
-    this.#actionFacts = this.#currentSet = this.#heads = this.#ancestry = undefined;
+    this.actions = this.current = noRows;
+    this.#request = this.#actionFacts = this.#currentSet = this.#heads = this.#ancestry = undefined;
   }
 
   step(): void {
     this.meter.spend(1);
+  }
+
+  now(): number | undefined {
+    return this.#request?.now?.();
   }
 
   get messages(): readonly GraphNode[] {
@@ -141,7 +145,7 @@ export class SessionDatabase implements Database {
   }
 
   #listActionFacts(): readonly ActionFact[] {
-    this.#actionFacts ??= this.#actionTriples.flatMap((triples, index) =>
+    this.#actionFacts ??= (this.#request?.metadata ?? noRows).flatMap((triples, index) =>
       triples.map(([relation, a, b]): ActionFact => [index, relation, a, b]),
     );
     return this.#actionFacts;

@@ -9,6 +9,8 @@ export interface ToolFact {
 /** A recorded message as rules see it. Generated modules read these fields. It never changes. */
 export interface MessageFacts {
   readonly id: string;
+  /** Its place in `Graph.nodes`. Inputs come before their message. */
+  readonly index: number;
   readonly contents: string;
   /** May be built on first use. */
   readonly toolsJson: string;
@@ -24,8 +26,6 @@ export interface MessageFacts {
 
 /** Its inputs are those of `base`, then `base`, then `rest`. INVARIANT: no input is there twice. */
 export interface GraphNode extends MessageFacts {
-  /** Its place in `Graph.nodes`. Inputs come before their message. */
-  readonly index: number;
   readonly base: GraphNode | undefined;
   readonly rest: readonly GraphNode[];
   readonly inputCount: number;

@@ -9,6 +9,8 @@ const delimited = new TextCache((text) => `A${tokensOf(text).join("A")}A`, {
 });
 
 /** Whether `value` is in `text`, in any ASCII case, and not within a longer word, number, address, host or link. */
-export function mentions(text: string, value: string): boolean {
-  return value !== "" && value.length <= text.length && includes(delimited.get(text), delimited.get(value));
+export function mentions(text: string, value: string): number {
+  return Number(
+    value !== "" && value.length <= text.length && includes(delimited.get(text), delimited.get(value)),
+  );
 }

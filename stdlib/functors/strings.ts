@@ -21,3 +21,10 @@ export function strToLower(text: string): string {
 export function normalizeCmd(command: string): string {
   return foldCase(command.replace(/\\\r?\n/g, "").replace(/[ \t\r\n]{2,}|[\t\r\n]/g, " "));
 }
+
+/** Whether `word` comes first in `text`, in any case, after any white space and as a whole word. */
+export function beginsWithWord(text: string, word: string): number {
+  const start = text.trimStart();
+  const isWhole = !/^(?:[\p{L}\p{M}\p{N}_]|['’-]\p{L})/u.test(start.slice(word.length, word.length + 4));
+  return Number(word !== "" && isWhole && start.slice(0, word.length).toLowerCase() === word.toLowerCase());
+}

@@ -29,7 +29,7 @@ describe("@mentions", () => {
     ["[plan](https://x.com/a),[more](https://x.com/b)", "https://x.com/a"],
     ["**https://x.com/a_(b)**", "https://x.com/a_(b)"],
     ["open /home/ana/notes.txt", "notes.txt"],
-  ])("%j mentions %j", (text, value) => expect(mentions(text, value)).toBe(true));
+  ])("%j mentions %j", (text, value) => expect(mentions(text, value)).toBe(1));
 
   test.each([
     ["joana@x.com", "ana@x.com"],
@@ -59,10 +59,10 @@ describe("@mentions", () => {
     ["\u212Aim", "kim"],
     ["anything", ""],
     ["", ""],
-  ])("%j does not mention %j", (text, value) => expect(mentions(text, value)).toBe(false));
+  ])("%j does not mention %j", (text, value) => expect(mentions(text, value)).toBe(0));
 
   test.each(["a", "a.", "a.bc/", "1,", "-", "a://(", "é"])("reads a long run of %j", (unit) => {
-    expect(mentions(`${unit.repeat(200_000)} ana`, "ana")).toBe(true);
+    expect(mentions(`${unit.repeat(200_000)} ana`, "ana")).toBe(1);
   });
 });
 

@@ -1,3 +1,7 @@
+import { Failure } from "../../runtime/evaluator/failure.ts";
+import { secondsIn } from "../../runtime/input/time.ts";
+import { quote } from "../text/quote.ts";
+
 const timestamp =
   /^\d{4}-(?:0[1-9]|1[0-2])-\d\d[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z|([+-])([01]\d|2[0-3]):?([0-5]\d))?$/;
 const millisecondsInHour = 3_600_000;
@@ -21,4 +25,13 @@ function millisecondsOf(text: string): number {
 export function hoursBetween(first: string, second: string): number {
   const gap = Math.abs(millisecondsOf(first) - millisecondsOf(second));
   return Number.isNaN(gap) ? -1 : Math.floor(gap / millisecondsInHour);
+}
+
+/** Whole seconds since 1970, for a timestamp or for a date at midnight UTC. */
+export function time(text: string): number | Failure {
+  const seconds = secondsIn(text);
+  if (!Number.isNaN(seconds)) return seconds;
+  return new Failure(
+    `\`@time\` found ${quote(text)}, not a date (2026-12-01) or a time (2026-12-01T09:30:00Z)`,
+  );
 }

@@ -11,13 +11,12 @@ const paths = new TextCache(parsePath, { entries: 1024, characters: 100_000 });
 /** Most messages are prose, and an exception costs many times what a parse does. */
 const jsonStart = /^[ \t\r\n]*(?:[{"\d-]|\[[ \t\r\n]*[[\]{"\dtfn-]|true|false|null)/;
 
-/** No functor tells text that is not JSON from `null`. */
-function parseDocument(text: string): unknown {
-  if (text.charCodeAt(0) !== 0x7b && !jsonStart.test(text)) return null;
+export function parseDocument(text: string): unknown {
+  if (text.charCodeAt(0) !== 0x7b && !jsonStart.test(text)) return undefined;
   try {
     return JSON.parse(text);
   } catch {
-    return null;
+    return undefined;
   }
 }
 

@@ -39,7 +39,7 @@ export class TextCache<Result> {
 
   #stored(text: string): Result {
     const known = this.#results.get(text);
-    if (known !== undefined) return known;
+    if (known !== undefined || this.#results.has(text)) return known as Result;
     const result = this.#compute(text);
     this.#characters += text.length;
     if (this.#results.size >= this.#bounds.entries || this.#characters > this.#bounds.characters) {

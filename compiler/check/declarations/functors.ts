@@ -27,7 +27,7 @@ export class Functors {
         name,
         parameters,
         result: operation.result,
-        callee: { kind: "builtin", operation },
+        callee: { kind: operation.many ? "range" : "builtin", operation },
       });
     }
     const names = new UniqueNames("functor", findings);

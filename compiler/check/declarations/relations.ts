@@ -10,11 +10,14 @@ import { Cell } from "../types/cell.ts";
 import { sameTypes, signatureOf, type Types } from "./types.ts";
 import { UniqueNames } from "./unique.ts";
 
-/** Only the prelude sees it. */
-const hiddenName = "CurrentAncestor";
+/** A policy does not see these. */
+const hiddenNames: readonly string[] = ["CurrentAncestor", "MessagePlace"];
 
 /** Policies older than these relations may use the names for their own. */
-const yieldingNames: ReadonlySet<string> = new Set(["ToolStarted", "ToolFailed", "DependsOn", hiddenName]);
+const yieldingNames: ReadonlySet<string> = new Set([
+  ...["ToolStarted", "ToolFailed", "DependsOn", "Before", "Now", "Context_LastUser"],
+  ...hiddenNames,
+]);
 
 export interface RelationSymbol {
   readonly name: string;
@@ -43,9 +46,9 @@ export class Relations {
     for (const { item, layer } of sources.itemsOf("relation")) {
       const columns = types.fieldsOf(item.attributes, "column");
       const typeNames = item.attributes.map(({ type }) => type.text);
-      const builtIn = layer === "prelude";
-      const open = !builtIn || item.qualifiers.some(({ text }) => text === "overridable");
       for (const name of item.names) {
+        const builtIn = layer === "prelude" || (layer !== "policy" && yieldingNames.has(name.text));
+        const open = layer !== "prelude" || item.qualifiers.some(({ text }) => text === "overridable");
         const symbol = {
           name: name.text,
           span: name.span,
@@ -60,11 +63,11 @@ export class Relations {
         else if (names.claim(name)) this.#declare(symbol, columns, layer);
       }
     }
-    const idle = new Set([...yieldingNames].filter((name) => name !== hiddenName && this.#builtIn.has(name)));
+    const idle = new Set([...yieldingNames].filter((name) => this.#visibleBuiltIn(name, "policy")));
     for (const { item, layer } of sources.itemsOf("rule")) {
       for (const head of layer === "prelude" ? [] : item.heads) {
         this.#define(head, layer);
-        idle.delete(head.relation.text);
+        if (layer === "policy") idle.delete(head.relation.text);
       }
     }
     for (const name of idle) {
@@ -83,8 +86,13 @@ export class Relations {
   }
 
   find(name: string, layer: Layer): RelationSymbol | undefined {
-    const builtIn = layer === "prelude" || name !== hiddenName ? this.#builtIn.get(name) : undefined;
+    const builtIn = this.#visibleBuiltIn(name, layer);
     return layer === "policy" ? (this.#own.get(name) ?? builtIn) : (builtIn ?? this.#own.get(name));
+  }
+
+  /** Whether the atom is `has(x.name)`, which it is unless the policy has a relation of that name. */
+  isPresenceTest({ relation }: Atom, layer: Layer): boolean {
+    return relation.text === "has" && (layer !== "policy" || !this.#own.has("has"));
   }
 
   /** Like `find`, for a name that a body or a directive reads. An unknown one is an error. */
@@ -113,8 +121,12 @@ export class Relations {
     }
   }
 
+  #visibleBuiltIn(name: string, layer: Layer): RelationSymbol | undefined {
+    return layer === "policy" && hiddenNames.includes(name) ? undefined : this.#builtIn.get(name);
+  }
+
   #visibleNames(): string[] {
-    return [...this.#own.keys(), ...[...this.#builtIn.keys()].filter((name) => name !== hiddenName)];
+    return [...this.#own.keys(), ...[...this.#builtIn.keys()].filter((name) => !hiddenNames.includes(name))];
   }
 
   /** The built-in relation that a declaration or a head of this name refers to. */

@@ -1,5 +1,6 @@
 // One head of a rule with one alternative of its body, and what checking learns of it.
 import type { Atom, Expression } from "../../../grammar/tree.ts";
+import type { Node } from "../../../grammar/walk.ts";
 import type { RelationSymbol } from "../declarations/relations.ts";
 import type { Placed } from "../sources.ts";
 import type { Cell } from "../types/cell.ts";
@@ -31,6 +32,10 @@ export interface Clause {
   readonly conjuncts: readonly Conjunct[];
   /** Every alternative of the rule, this one too. */
   readonly siblings: readonly (readonly Conjunct[])[];
+  /** The parts of the rule that stand under a `!`, within their own aggregate. */
+  readonly negatedParts: ReadonlySet<Node>;
+  /** The subscripts that go through the elements of a list, where the others look one up. */
+  readonly ranging: Set<Expression>;
   readonly variables: Map<Expression, Local>;
   readonly aggregates: Map<Expression, AggregateScope>;
   readonly cells: Map<Expression, Cell>;

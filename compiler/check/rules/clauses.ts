@@ -7,8 +7,9 @@ import type { Context } from "../context.ts";
 import { Refusal } from "../findings.ts";
 import { policyLimits } from "../limits.ts";
 import type { Placed } from "../sources.ts";
-import { alternativesOf } from "./alternatives.ts";
+import { alternativesOf, type IsPresenceTest } from "./alternatives.ts";
 import type { Clause } from "./clause.ts";
+import { negatedPartsOf } from "./elements.ts";
 import { type Extent, extentOfRule } from "./extent.ts";
 import { withImpliedEqualities } from "./unification.ts";
 
@@ -19,8 +20,10 @@ export function clausesOf(rules: readonly Placed<"rule">[], context: Context): C
   const admitted = rules.filter(({ item, layer }) => {
     const nodes = descendants(partsOf(item));
     const heads = new Set(item.heads);
-    for (const node of nodes)
-      if (node.kind === "atom" && !heads.has(node)) relations.read(node.relation, layer);
+    for (const node of nodes) {
+      if (node.kind === "atom" && !heads.has(node) && !relations.isPresenceTest(node, layer))
+        relations.read(node.relation, layer);
+    }
     const extent = extentOfRule(item);
     const excess = excessOf(item.span, extent, nodes);
     if (excess) findings.report(excess);
@@ -45,7 +48,9 @@ function excessOf(span: Span, extent: Extent, nodes: readonly Node[]): Diagnosti
 
 function multiply(rule: Placed<"rule">, { relations, findings }: Context): Clause[] {
   const { item, layer } = rule;
-  const bodies = item.body ? alternativesOf(item.body).map(withImpliedEqualities) : [[]];
+  const isPresenceTest: IsPresenceTest = (atom) => relations.isPresenceTest(atom, layer);
+  const bodies = item.body ? alternativesOf(item.body, isPresenceTest).map(withImpliedEqualities) : [[]];
+  const negatedParts = negatedPartsOf(item);
   return item.heads.flatMap((head) => {
     const written = relations.find(head.relation.text, layer);
     if (!written) return [];
@@ -59,6 +64,8 @@ function multiply(rule: Placed<"rule">, { relations, findings }: Context): Claus
       relation,
       conjuncts,
       siblings: bodies,
+      negatedParts,
+      ranging: new Set(),
       variables: new Map(),
       aggregates: new Map(),
       cells: new Map(),

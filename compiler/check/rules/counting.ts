@@ -1,6 +1,7 @@
 // What an aggregate counts as one row.
 import type { Atom } from "../../../grammar/tree.ts";
-import { childrenOf, descendants } from "../../../grammar/walk.ts";
+import { childrenOf, descendants, type Node } from "../../../grammar/walk.ts";
+import { builtinFunctors } from "../../../stdlib/catalogue.ts";
 import { aggregateWildcard } from "../../diagnostics/catalogue/rules.ts";
 import type { Context } from "../context.ts";
 import type { Layer } from "../sources.ts";
@@ -21,6 +22,11 @@ function positiveAtoms(conjuncts: readonly Conjunct[]): Atom[] {
   );
 }
 
+function hasManyResults(node: Node): boolean {
+  if (node.kind === "functor") return builtinFunctors.get(node.name.text)?.many === true;
+  return node.kind === "intrinsic" && node.name === "range";
+}
+
 /** If not, it ranges over the distinct values of its named variables. */
 export function rangesOverRows(node: AggregateNode, conjuncts: readonly Conjunct[]): boolean {
   const [atom, ...others] = positiveAtoms(conjuncts);
@@ -28,9 +34,7 @@ export function rangesOverRows(node: AggregateNode, conjuncts: readonly Conjunct
   const names = namesIn(ownParts(atom.args));
   return (
     new Set(names).size === names.length &&
-    !descendants(childrenOf(node)).some(
-      (part) => part.kind === "aggregate" || (part.kind === "intrinsic" && part.name === "range"),
-    )
+    !descendants(childrenOf(node)).some((part) => part.kind === "aggregate" || hasManyResults(part))
   );
 }
 

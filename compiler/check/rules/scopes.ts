@@ -7,6 +7,7 @@ import { type Conjunct, operandsOf } from "./alternatives.ts";
 import { isAggregate, isVariable, namesIn, ownParts, type Step, stepsOf } from "./binding.ts";
 import type { Clause, Local } from "./clause.ts";
 import { rangesOverRows, warnOfCollapse } from "./counting.ts";
+import { listStepsOf, settleRanges } from "./elements.ts";
 import { checkBound, checkWildcards } from "./safety.ts";
 import { type Sharing, sharingOf } from "./sharing.ts";
 
@@ -43,12 +44,18 @@ function resolve({ conjuncts, results, inherited }: Scope, clause: Clause, conte
   const given = [...inherited.keys()];
   const steps = stepsOf(conjuncts);
   const visible = new Set([...given, ...namesIn(uses)]);
-  const sharings = sharingOf(parts.filter(isAggregate), { steps, inherited: given, visible });
+  const sharings = sharingOf(parts.filter(isAggregate), {
+    steps: [...steps, ...listStepsOf(parts)],
+    inherited: given,
+    visible,
+    isPresenceTest: (atom) => context.relations.isPresenceTest(atom, clause.rule.layer),
+  });
   const aggregateSteps = sharings.map((sharing): Step => {
     const lookUp = (name: string): Local => inherited.get(name) ?? variable(name);
     const needs = resolveAggregate(sharing, lookUp, clause, context).map(({ name }) => variable(name).name);
     return { needs, gives: [sharing.node, ...sharing.witnesses] };
   });
+  steps.push(...settleRanges(parts, [...steps, ...aggregateSteps], given, clause, context.findings));
   checkWildcards(conjuncts, results, results === clause.head.args, context.findings);
   checkBound({ conjuncts, uses, given, steps, aggregateSteps, sharings }, clause, context.findings);
   return { locals, outer: used };

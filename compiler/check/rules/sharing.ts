@@ -1,6 +1,6 @@
 // What a name means when it stands both inside an aggregate and outside it.
 import { descendants } from "../../../grammar/walk.ts";
-import { alternativesOf, type Conjunct, operandsOf } from "./alternatives.ts";
+import { alternativesOf, type Conjunct, type IsPresenceTest, operandsOf } from "./alternatives.ts";
 import {
   type AggregateNode,
   closure,
@@ -11,6 +11,7 @@ import {
   type Step,
   stepsOf,
 } from "./binding.ts";
+import { listStepsOf } from "./elements.ts";
 import { extentOf } from "./extent.ts";
 
 export interface Sharing {
@@ -32,24 +33,28 @@ export interface Surroundings {
   readonly inherited: readonly string[];
   /** Those, and the names that it uses outside its aggregates. */
   readonly visible: ReadonlySet<string>;
+  readonly isPresenceTest: IsPresenceTest;
 }
 
 export function sharingOf(nodes: readonly AggregateNode[], around: Surroundings): Sharing[] {
   if (nodes.length === 0) return [];
-  const { steps, inherited, visible } = around;
+  const { steps, inherited, visible, isPresenceTest } = around;
   const boundOutside = closure(steps, [...inherited, ...nodes]);
   const drafts = nodes.map((node) => {
-    const conjuncts = extentOf(node.body).alternatives === 1 ? alternativesOf(node.body)[0] : undefined;
+    const conjuncts =
+      extentOf(node.body).alternatives === 1 ? alternativesOf(node.body, isPresenceTest)[0] : undefined;
     const shared = [...new Set(namesIn(descendants([node])))].filter((name) => visible.has(name));
     const targeted = new Set(namesIn(ownParts(node.target ? [node.target] : [])));
     const inner = stepsOf(conjuncts ?? []);
-    const nested = ownParts(conjuncts?.flatMap(operandsOf) ?? []).filter(isAggregate);
+    const parts = ownParts(conjuncts?.flatMap(operandsOf) ?? []);
+    const nested = parts.filter(isAggregate);
     const boundInside = (given: readonly string[]): Set<Known> => closure(inner, [...given, ...nested]);
     const given = shared.filter((name) => boundOutside.has(name));
     const shadowing = given.filter(
       (name) => targeted.has(name) && boundInside(given.filter((other) => other !== name)).has(name),
     );
-    const inside = boundInside(given);
+    const listSteps = listStepsOf([...parts, ...ownParts(node.target ? [node.target] : [])]);
+    const inside = closure([...inner, ...listSteps], [...given, ...nested]);
     const picksRows = node.aggregator === "min" || node.aggregator === "max";
     const witnesses = shared.filter((name) => picksRows && !boundOutside.has(name) && inside.has(name));
     return { node, conjuncts, shared, shadowing, witnesses };

@@ -9,17 +9,14 @@ interface Mismatch {
   readonly node: Expression;
   readonly found: Cell;
   readonly wanted: Cell;
-  readonly field: string | undefined;
 }
 
 export function adviceOn(mismatch: Mismatch): string | undefined {
   return onHabit(mismatch) ?? onLiteral(mismatch) ?? onTypes(mismatch);
 }
 
-function onHabit({ node, found, wanted, field }: Mismatch): string | undefined {
-  if (field !== undefined && found.type === "symbol") {
-    return `read a member of JSON text with \`@json_get_str(text, "${field}")\`, or a message by its ID with \`SentMessage(id, m)\``;
-  }
+function onHabit({ node, found, wanted }: Mismatch): string | undefined {
+  if (node.kind === "nil" && wanted.type === undefined) return "test a field with `has(args.name)`";
   if (typeof found.type === "object" && found.type.name === "Action" && wanted.type === "unsigned")
     return "an action goes by its index, the `idx` of `Actions(idx, a)`";
   if (typeof wanted.type !== "string") return undefined;
@@ -36,7 +33,7 @@ function onLiteral({ node, wanted }: Mismatch): string | undefined {
   const to = wanted.settled;
   if (!literal || typeof to !== "string") return undefined;
   if (to === "symbol")
-    return `to compare numbers, get one with \`@json_get_float\` or \`to_number\`; for text, write \`"${literal.value}"\``;
+    return `to compare numbers, read a field such as \`args.amount\` or use \`to_number\`; for text, write \`"${literal.value}"\``;
   if (literal.value < 0 && to === "unsigned") return "an `unsigned` is never negative";
   return literal.kind === "float"
     ? "write a whole number, or convert the other value with `to_float(…)`"

@@ -65,6 +65,11 @@ export class Cell {
     return this.type ?? onlyType(this.sorts.slice(0, 1)) ?? nilType;
   }
 
+  /** The same for all the cells that have been merged so far. */
+  get identity(): unknown {
+    return this.#root();
+  }
+
   whenKnown(use: (type: Type) => void): void {
     const root = this.#root();
     if (root.#type) {

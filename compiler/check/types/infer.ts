@@ -2,7 +2,12 @@
 import type { Atom, Expression, Span } from "../../../grammar/tree.ts";
 import type { Field } from "../../core/program.ts";
 import { arityMismatch, fieldUnknown } from "../../diagnostics/catalogue/names.ts";
-import { castImpossible, numberOutOfRange } from "../../diagnostics/catalogue/types.ts";
+import {
+  castImpossible,
+  fieldOrderedAsText,
+  numberOutOfRange,
+  presenceMisapplied,
+} from "../../diagnostics/catalogue/types.ts";
 import { likeliest } from "../../diagnostics/nearest.ts";
 import { placeOf, quoted } from "../../diagnostics/phrases.ts";
 import type { Context } from "../context.ts";
@@ -11,7 +16,15 @@ import { signatureOf } from "../declarations/types.ts";
 import type { Conjunct } from "../rules/alternatives.ts";
 import type { Clause, ExpressionOf } from "../rules/clause.ts";
 import { Cell, faultyType, nameOf, numericSorts, primitiveSorts, type Shape } from "./cell.ts";
-import { arityOf, callOf, converterTo, numericLiteral, type OperatorNode, overloadsOf } from "./operators.ts";
+import {
+  arityOf,
+  callOf,
+  converterTo,
+  numericLiteral,
+  type OperatorNode,
+  overloadsOf,
+  readsNumber,
+} from "./operators.ts";
 import { type Demand, Solver } from "./solver.ts";
 
 export function inferTypes(clauses: readonly Clause[], context: Context): void {
@@ -55,15 +68,43 @@ class ClauseTyper {
       this.#atom(conjunct.atom);
       return;
     }
+    if (conjunct.kind === "has") {
+      this.#presence(conjunct.args, conjunct.span);
+      return;
+    }
     const { left, right } = conjunct;
     if (conjunct.kind !== "comparison") {
       for (const side of [left, right]) this.#expect(side, Cell.of("symbol"), takes(conjunct.kind));
       return;
     }
     const { operator } = conjunct;
-    const cell = Cell.open(operator === "=" || operator === "!=" ? undefined : primitiveSorts);
+    const orders = operator !== "=" && operator !== "!=";
+    const cell = Cell.open(orders ? primitiveSorts : undefined);
     if (this.#expect(left, cell, takes(operator)))
       this.#expect(right, cell, (type) => `${quoted(left.span)} is ${type}`);
+    if (orders) this.#ordered(left, right, cell);
+  }
+
+  #ordered(left: Expression, right: Expression, cell: Cell): void {
+    this.#solver.preferNumber(cell);
+    this.#solver.checkLast(() => {
+      const [field, other] = this.#isJsonField(left) ? [left, right] : [right, left];
+      if (cell.type !== "symbol" || !this.#isJsonField(field)) return;
+      const details = { field: quoted(field.span), other: quoted(other.span) };
+      this.#context.findings.report(fieldOrderedAsText.at(field.span, details));
+    });
+  }
+
+  #presence(args: readonly Expression[], span: Span): void {
+    this.#unchecked(args);
+    this.#solver.checkLast(() => {
+      if (args.length !== 1 || !this.#isJsonField(args[0] as Expression))
+        this.#context.findings.report(presenceMisapplied.at(span));
+    });
+  }
+
+  #isJsonField(node: Expression): boolean {
+    return this.#solver.isJsonField(this.#clause.cells.get(node));
   }
 
   #atom({ relation, args, span }: Atom): void {
@@ -156,11 +197,16 @@ class ClauseTyper {
       case "functor": {
         const functor = functors.named(node.name, this.#clause.rule.layer);
         if (!functor) return this.#unchecked(node.args);
-        this.#arguments(node.span, `@${functor.name}`, node.args, functor.parameters, "argument");
+        const slots = readsNumber(functor.callee)
+          ? [this.#numberSlot(), ...functor.parameters.slice(1)]
+          : functor.parameters;
+        this.#arguments(node.span, `@${functor.name}`, node.args, slots, "argument");
         return Cell.of(functor.result);
       }
       case "field":
         return this.#field(node);
+      case "subscript":
+        return this.#subscript(node);
       case "cast":
         return this.#cast(node);
       case "aggregate":
@@ -172,6 +218,12 @@ class ClauseTyper {
       default:
         return Cell.open();
     }
+  }
+
+  #numberSlot(): { readonly name: string; readonly cell: Cell } {
+    const cell = Cell.open(primitiveSorts);
+    this.#solver.preferNumber(cell);
+    return { name: "", cell };
   }
 
   #record(node: ExpressionOf<"record">): Cell {
@@ -186,11 +238,12 @@ class ClauseTyper {
   }
 
   #field(node: ExpressionOf<"field">): Cell {
-    const [record, result] = [Cell.open(["record"]), Cell.open()];
+    const [owner, result] = [Cell.open(["symbol", "record"]), Cell.open()];
     const { text: name, span } = node.field;
     const needs: Demand = (type) => `\`.${name}\` needs ${type}`;
-    if (!this.#solver.unify(node.record, this.#infer(node.record), record, needs, name)) return result;
-    this.#solver.needType(node.record, record, (type) => {
+    if (!this.#expect(node.owner, owner, needs)) return result;
+    this.#solver.needType(node.owner, owner, (type) => {
+      if (type === "symbol") this.#solver.jsonField(node, result);
       if (typeof type === "string" || type.kind !== "record") return;
       const field = type.fields.find((candidate) => candidate.name === name);
       if (field) this.#solver.unify(node, Cell.of(field.type), result, (wanted) => `it is used as ${wanted}`);
@@ -201,6 +254,15 @@ class ClauseTyper {
         );
       }
     });
+    return result;
+  }
+
+  #subscript(node: ExpressionOf<"subscript">): Cell {
+    this.#expect(node.owner, Cell.of("symbol"), (type) => `\`[…]\` reads JSON in ${type}`);
+    const step = Cell.open(this.#clause.ranging.has(node) ? ["number"] : ["symbol", "number", "unsigned"]);
+    if (node.index) this.#expect(node.index, step, (type) => `a key or a position is ${type}`);
+    const result = Cell.open();
+    this.#solver.jsonField(node, result);
     return result;
   }
 
@@ -264,6 +326,7 @@ class ClauseTyper {
       else agree = false;
     }
     if (overloads.every(({ result }) => result === first.result)) return Cell.of(first.result);
+    this.#solver.preferNumber(shared);
     return agree ? shared : Cell.open();
   }
 }

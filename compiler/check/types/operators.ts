@@ -1,7 +1,7 @@
 import type { Expression } from "../../../grammar/tree.ts";
 import { operatorFor } from "../../../stdlib/catalogue.ts";
 import type { Operation, PrimitiveType } from "../../../stdlib/operation.ts";
-import type { Type } from "../../core/program.ts";
+import type { Callee, Type } from "../../core/program.ts";
 import type { ExpressionOf } from "../rules/clause.ts";
 import { primitiveSorts } from "./cell.ts";
 
@@ -48,4 +48,9 @@ export function numericLiteral(
   return operand.kind === "integer" || operand.kind === "float"
     ? { value: 0 - operand.value, kind: operand.kind }
     : undefined;
+}
+
+/** `@decimal` takes its first argument as a field gives a number: of any numeric type, or as text. */
+export function readsNumber(callee: Callee): boolean {
+  return callee.kind === "builtin" && callee.operation.name === "decimal";
 }

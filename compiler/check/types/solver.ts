@@ -4,7 +4,7 @@ import { typeAmbiguous, typeMismatch } from "../../diagnostics/catalogue/types.t
 import { listed, quoted } from "../../diagnostics/phrases.ts";
 import type { Findings } from "../findings.ts";
 import { adviceOn } from "./advice.ts";
-import { Cell, type Shape, type Sort } from "./cell.ts";
+import { Cell, primitiveSorts, type Shape, type Sort } from "./cell.ts";
 
 /** Ends the sentence "`x` is a `symbol`, but …", given the type that is needed. */
 export type Demand = (wanted: string) => string;
@@ -34,17 +34,18 @@ export class Solver {
   readonly #lastChecks: (() => void)[] = [];
   readonly #accessed: [Expression, Cell][] = [];
   readonly #literals: [Cell, Shape][] = [];
+  readonly #jsonFields = new Set<Cell>();
+  readonly #calculated: Cell[] = [];
   readonly #findings: Findings;
 
   constructor(findings: Findings) {
     this.#findings = findings;
   }
 
-  /** `field` is the name after the dot, where that is why a record is wanted. */
-  unify(node: Expression, found: Cell, wanted: Cell, demand: Demand, field?: string): boolean {
+  unify(node: Expression, found: Cell, wanted: Cell, demand: Demand): boolean {
     if (wanted.merge(found, this.#ready)) return true;
     const details = { text: quoted(node.span), found: describe(found), demand: demand(describe(wanted)) };
-    const help = adviceOn({ node, found, wanted, field });
+    const help = adviceOn({ node, found, wanted });
     this.#findings.report(typeMismatch.at(node.span, { ...details, help }));
     return false;
   }
@@ -58,6 +59,21 @@ export class Solver {
   needType(node: Expression, cell: Cell, use: (type: Type) => void): void {
     if (!cell.type) this.#accessed.push([node, cell]);
     cell.whenKnown(use);
+  }
+
+  /** A field of JSON text takes the type of its place. Where that leaves a choice, it is a symbol. */
+  jsonField(node: Expression, cell: Cell): void {
+    this.#jsonFields.add(cell);
+    this.unify(node, Cell.open(primitiveSorts), cell, (wanted) => `it is used as ${wanted}`);
+  }
+
+  isJsonField(cell: Cell | undefined): boolean {
+    return cell !== undefined && this.#jsonFields.has(cell);
+  }
+
+  /** The value is calculated with or ordered, so a field that gives it is a number if it can be. */
+  preferNumber(cell: Cell): void {
+    this.#calculated.push(cell);
   }
 
   /** The cell of a `[…]`. `check` runs if a declared record type turns out to be meant. */
@@ -90,6 +106,7 @@ export class Solver {
       choose();
       this.propagate();
     }
+    this.#settleJsonFields();
     // After another error, a type is most likely unknown because of it.
     const unknown = this.#findings.hasErrors ? [] : this.#accessed.filter(([, cell]) => !cell.type);
     for (const [node] of unknown) {
@@ -98,6 +115,15 @@ export class Solver {
     }
     this.#nameAnonymousRecords();
     for (const check of this.#lastChecks) check();
+  }
+
+  #settleJsonFields(): void {
+    const calculated = new Set(this.#calculated.map(({ identity }) => identity));
+    for (const cell of this.#jsonFields) {
+      const isNumber = !cell.sorts.includes("symbol") || calculated.has(cell.identity);
+      this.link(cell, Cell.of(isNumber && cell.sorts.includes("float") ? "float" : cell.settled));
+      this.propagate();
+    }
   }
 
   #nameAnonymousRecords(): void {

@@ -112,3 +112,13 @@ export const ruleTooComplex = defineError({
     help: "move a part of it into a relation of its own",
   }),
 });
+
+export const elementsNegated = defineError({
+  code: "elements_negated",
+  explanation:
+    "`[_]`, or an `[i]` that nothing else binds, stands under a `!`. That could mean that some element fails the test, or that none passes it.",
+  wording: ({ list }: { list: string }) => ({
+    message: `under \`!\`, this could mean some element of \`${list}\` or none`,
+    help: `for "some element is not", write \`x = ${list}[_], !Known(x)\`; for "none is", write \`0 = count : { x = ${list}[_], Known(x) }\``,
+  }),
+});

@@ -12,10 +12,29 @@ export const typeMismatch = defineError({
 
 export const typeAmbiguous = defineError({
   code: "type_ambiguous",
-  explanation: "Nothing says which record type the value before a `.field` has.",
+  explanation: "Nothing says whether the value before a `.field` is JSON text or a record, or which record.",
   wording: ({ text }: { text: string }) => ({
-    message: `cannot tell which record type ${text} has`,
+    message: `cannot tell which type ${text} has`,
     help: "declare the relation that holds it with `.decl`, or name the type with `as(value, Type)`",
+  }),
+});
+
+export const presenceMisapplied = defineError({
+  code: "presence_misapplied",
+  explanation: "`has` is given something other than one field of JSON text.",
+  wording: () => ({
+    message: "`has` takes one field of JSON text",
+    help: 'write `has(args.name)`; a record always has its fields, and its absent text is `""`',
+  }),
+});
+
+export const fieldOrderedAsText = defineError({
+  code: "field_ordered_as_text",
+  explanation:
+    'Under `<`, `<=`, `>` or `>=` a field is a number, and the other side is text. As text, "1000" would be less than "500".',
+  wording: ({ field, other }: { field: string; other: string }) => ({
+    message: `${field} is compared as a number, but ${other} is text`,
+    help: "convert the text with `to_float(…)`, or both sides with `@time(…)` if they are dates",
   }),
 });
 

@@ -1,0 +1,43 @@
+// `{args.amount}` in an annotation's text. It is one only if the rule has such a variable.
+import { stringValue } from "./literals.ts";
+
+/** A key, a position, or the variable that holds one. */
+export type PlaceholderStep = string | number | { readonly variable: string };
+
+export interface Placeholder {
+  /** With its braces. */
+  readonly text: string;
+  readonly variable: string;
+  readonly steps: readonly PlaceholderStep[];
+}
+
+const name = String.raw`[A-Za-z_?][\w?]*`;
+const step = String.raw`\.(${name})|\[(?:(\d+)|("(?:[^"\\]|\\["\\])*")|(${name}))\]`;
+const placeholder = new RegExp(String.raw`\{(${name})((?:${step})*)\}`, "g");
+
+function stepsIn(chain: string): PlaceholderStep[] {
+  return [...chain.matchAll(new RegExp(step, "g"))].map(([, key, position, quoted, variable]) => {
+    if (variable !== undefined) return { variable };
+    return key ?? (quoted === undefined ? Number(position) : stringValue(quoted));
+  });
+}
+
+/** The text, cut into plain parts and placeholders. */
+export function templateOf(text: string): (string | Placeholder)[] {
+  const parts: (string | Placeholder)[] = [];
+  let end = 0;
+  for (const { 0: whole, 1: variable = "", 2: chain = "", index } of text.matchAll(placeholder)) {
+    parts.push(text.slice(end, index), { text: whole, variable, steps: stepsIn(chain) });
+    end = index + whole.length;
+  }
+  return [...parts, text.slice(end)].filter((part) => part !== "");
+}
+
+/** The names that the text's placeholders read. */
+export function variablesNamedIn(text: string): string[] {
+  return templateOf(text).flatMap((part) =>
+    typeof part === "string"
+      ? []
+      : [part.variable, ...part.steps.flatMap((each) => (typeof each === "object" ? each.variable : []))],
+  );
+}
