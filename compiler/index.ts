@@ -6,3 +6,4 @@ export type * from "./explain/explanation.ts";
 export { type FormatOptions, formatExplanation } from "./explain/format.ts";
 export { type ExplainOptions, explain } from "./explain/index.ts";
 export { type LoadOptions, loadPolicy, PolicyError } from "./load.ts";
+export type { PolicyUses } from "./uses.ts";

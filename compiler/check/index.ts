@@ -28,6 +28,8 @@ export interface AnalyseOptions {
   readonly prelude?: boolean;
   /** Reads the policy's own includes. Default: from disk. */
   readonly readFile?: ReadFile;
+  /** For a policy that someone else wrote: it may include the standard library, and no other file. */
+  readonly confined?: boolean;
   /** Makes every warning an error. */
   readonly denyWarnings?: boolean;
   /** Further warnings about a program that has no errors. Comments silence them like the others. */
@@ -47,7 +49,11 @@ export interface Analysis {
 export function analyse(source: string, options: AnalyseOptions = {}): Analysis {
   const root: SourceFile = { path: options.file ?? "policy.dl", text: source };
   const findings = new Findings();
-  const sources = new Sources(root, options.readFile ?? readFromDisk, findings);
+  const sources = new Sources(
+    root,
+    options.confined ? undefined : (options.readFile ?? readFromDisk),
+    findings,
+  );
   const files = sources.paths;
   try {
     sources.load(options.prelude ?? true);

@@ -34,11 +34,12 @@ export class Sources {
   readonly #items: Placed[] = [];
   readonly #seen = new Set<string>();
   readonly #root: SourceFile;
-  readonly #readFile: ReadFile;
+  /** Absent for a confined policy. */
+  readonly #readFile: ReadFile | undefined;
   readonly #findings: Findings;
   #length = 0;
 
-  constructor(root: SourceFile, readFile: ReadFile, findings: Findings) {
+  constructor(root: SourceFile, readFile: ReadFile | undefined, findings: Findings) {
     this.#root = root;
     this.#readFile = readFile;
     this.#findings = findings;
@@ -116,7 +117,8 @@ export class Sources {
 
   #openOwn({ path: written, span }: Include): SourceFile | undefined {
     const path = isAbsolute(written) ? written : join(dirname(span.file.path), written);
-    if (!this.#isNew(identityOf(path))) return undefined;
+    // To resolve a path would tell a confined policy which files exist.
+    if (this.#readFile && !this.#isNew(identityOf(path))) return undefined;
     const read = this.#read(path);
     if (isPreludeAlias(written)) {
       if ("text" in read) this.#findings.report(faults.includeIgnored.at(span, { path: written }));
@@ -129,6 +131,7 @@ export class Sources {
   }
 
   #read(path: string): SourceFile | { readonly cause: string } {
+    if (!this.#readFile) return { cause: "this policy may include only the standard library" };
     try {
       const text = this.#readFile(path);
       return text === undefined ? { cause: "there is no such file" } : { path, text };
