@@ -15,14 +15,19 @@ import { planProgram } from "./plan/index.ts";
 const loaders = new Map<string, () => Promise<unknown>>([
   ["sasy/evaluator", () => import("../runtime/evaluator/index.ts")],
   ["sasy/stdlib/domains", () => import("../stdlib/functors/domains.ts")],
+  ["sasy/stdlib/fields", () => import("../stdlib/functors/fields.ts")],
   ["sasy/stdlib/hosts", () => import("../stdlib/functors/hosts.ts")],
   ["sasy/stdlib/json", () => import("../stdlib/functors/json.ts")],
+  ["sasy/stdlib/links", () => import("../stdlib/functors/links.ts")],
   ["sasy/stdlib/match", () => import("../stdlib/functors/match.ts")],
+  ["sasy/stdlib/mentions", () => import("../stdlib/functors/mentions.ts")],
   ["sasy/stdlib/operators", () => import("../stdlib/functors/operators.ts")],
   ["sasy/stdlib/shell", () => import("../stdlib/functors/shell.ts")],
   ["sasy/stdlib/strings", () => import("../stdlib/functors/strings.ts")],
   ["sasy/stdlib/time", () => import("../stdlib/functors/time.ts")],
   ["sasy/stdlib/unicode", () => import("../stdlib/functors/unicode.ts")],
+  ["sasy/stdlib/values", () => import("../stdlib/functors/values.ts")],
+  ["sasy/stdlib/yaml", () => import("../stdlib/functors/yaml.ts")],
 ]);
 
 /** A policy that does not compile. The message shows each diagnostic as `sasy compile` does. */

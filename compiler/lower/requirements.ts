@@ -7,7 +7,14 @@ import { symbol, temporary } from "./fields.ts";
 import type { Target } from "./target.ts";
 
 /** What can pick out an action: the action, and the configuration that says which tools a rule is for. */
-const aboutActions: readonly Supplied[] = ["Actions", "PolicyMetadata", "Principal", "PrincipalRole", "Entity", "TenantId"];
+const aboutActions: readonly Supplied[] = [
+  "Actions",
+  "PolicyMetadata",
+  "Principal",
+  "PrincipalRole",
+  "Entity",
+  "TenantId",
+];
 
 /** What is left of a helper without its other conditions, and which of its columns that still binds. */
 interface Projection {
@@ -39,7 +46,9 @@ export class Requirements {
       if (!this.#rulesOf.get(rule.relation)?.push(rule)) this.#rulesOf.set(rule.relation, [rule]);
     }
     for (const { relations: group, recursive } of componentsOf(target.rules)) {
-      const bodies = group.flatMap((relation) => this.#rulesOf.get(relation) ?? []).flatMap(({ body }) => body);
+      const bodies = group
+        .flatMap((relation) => this.#rulesOf.get(relation) ?? [])
+        .flatMap(({ body }) => body);
       const read = [...group, ...atomsIn(bodies).map(({ relation }) => relation)];
       const mark = (marked: Set<Relation>, isSource: (name: Supplied) => boolean): void => {
         if (read.some((each) => marked.has(each) || (each.supplied && isSource(each.supplied))))
@@ -55,7 +64,13 @@ export class Requirements {
     const { actions, actionMetadata, denialReason } = this.#relations;
     const { span, file } = rule.source;
     const index = rule.head[0] as Term;
-    const atom = (relation: Relation, args: Pattern[], negated = false): Atom => ({ kind: "atom", relation, args, negated, span });
+    const atom = (relation: Relation, args: Pattern[], negated = false): Atom => ({
+      kind: "atom",
+      relation,
+      args,
+      negated,
+      span,
+    });
     const conditions = this.#onAction([atom(actions, [index, anything]), ...rule.body]);
     const operation = fieldOperation("factMissing", ["symbol"]);
     const source = { span, file, authored: false };
@@ -66,7 +81,12 @@ export class Requirements {
         atom(actionMetadata, [index, name, anything, anything], true),
         { kind: "apply", result: reason, callee: { kind: "builtin", operation }, args: [name], span },
       ];
-      this.#target.rules.push({ relation: denialReason, head: [index, symbol("block"), reason, symbol("")], body, source });
+      this.#target.rules.push({
+        relation: denialReason,
+        head: [index, symbol("block"), reason, symbol("")],
+        body,
+        source,
+      });
     }
   }
 
@@ -75,11 +95,14 @@ export class Requirements {
     const known = body.flatMap((literal) => this.#withoutOthers(literal));
     const { bound } = stagesOf(known, []);
     const ready = known.filter((literal) => variablesOf(literal).every((variable) => bound.has(variable)));
-    const kept = new Set(ready.filter((literal) => atomsIn([literal]).some(({ relation }) => this.#readsActions.has(relation))));
+    const kept = new Set(
+      ready.filter((literal) => atomsIn([literal]).some(({ relation }) => this.#readsActions.has(relation))),
+    );
     // A set's iterator also visits what is added on the way.
     for (const literal of kept) {
       const shared = variablesOf(literal);
-      for (const other of ready) if (variablesOf(other).some((variable) => shared.includes(variable))) kept.add(other);
+      for (const other of ready)
+        if (variablesOf(other).some((variable) => shared.includes(variable))) kept.add(other);
     }
     return ready.filter((literal) => kept.has(literal));
   }
@@ -101,10 +124,20 @@ export class Requirements {
     const binds = ({ head, body }: Rule, column: number): boolean =>
       head[column]?.kind === "constant" || bindsAll(body, [], [head[column] as Variable]);
     const columns = [...helper.columns.keys()].filter((column) => parts.every((part) => binds(part, column)));
-    const kept = <Item>(items: readonly Item[]): Item[] => items.filter((_, column) => columns.includes(column));
-    const relation = this.#target.addRelation(`${helper.name}OnAction`, kept(helper.columns), rules[0].source.span);
+    const kept = <Item>(items: readonly Item[]): Item[] =>
+      items.filter((_, column) => columns.includes(column));
+    const relation = this.#target.addRelation(
+      `${helper.name}OnAction`,
+      kept(helper.columns),
+      rules[0].source.span,
+    );
     for (const { head, body, source } of parts)
-      this.#target.rules.push({ relation, head: kept(head), body, source: { span: source.span, file: source.file, authored: false } });
+      this.#target.rules.push({
+        relation,
+        head: kept(head),
+        body,
+        source: { span: source.span, file: source.file, authored: false },
+      });
     this.#readsActions.add(relation);
     this.#projections.set(helper, { relation, columns });
     return { relation, columns };

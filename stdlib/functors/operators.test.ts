@@ -135,7 +135,7 @@ describe("the catalogue", () => {
     number: [0, 1, -1, 2, most, -most, 1 - most],
     unsigned: [0, 1, 2, 64, most],
     float: [0, 0.5, -1, 5e-324, Number.MAX_VALUE, -Number.MAX_VALUE],
-    symbol: ["", "7", "-0", "(", "\ud800", "[1e999]", "[0]"],
+    symbol: ["", "7", "-0", "(", "\ud800", "[1e999]", "[0]", "a: ["],
   };
   const holds = {
     number: (value) => Number.isSafeInteger(value),
@@ -165,7 +165,8 @@ describe("the catalogue", () => {
       );
       const results = calls.map((args) => implementationOf(operation)(...args));
       const values = results.filter((result) => !(result instanceof Failure));
-      expect(values.filter((value) => !holds[operation.result](value) || Object.is(value, -0))).toEqual([]);
+      const each = operation.many ? values.flat() : values;
+      expect(each.filter((value) => !holds[operation.result](value) || Object.is(value, -0))).toEqual([]);
       expect(values.length < results.length).toBe(operation.fallible);
     },
   );
