@@ -23,7 +23,7 @@ function startOf(file: string): string {
 
 /** Keys may be quoted and in braces, as when a program writes JSON to the file. */
 const yamlMarks = [
-  /(^|[{,])[ \t]*["']?session["']?\s*:/m,
+  /(^|[{,])[ \t]*["']?(session|opening)["']?\s*:/m,
   /(^|[{,])[ \t]*["']?steps["']?\s*:/m,
   /(^[ \t]*-|\{)\s*["']?(user|system|assistant|call|parallel|request|send)["']?\s*:/m,
   /\bexpect["']?\s*:/,

@@ -1,17 +1,26 @@
 // Turns a session written in YAML into the events that an application would have recorded.
 import { suggest } from "../../suggest.ts";
+import { History } from "../history.ts";
 import { Fault, type Path } from "./fault.ts";
-import { History } from "./history.ts";
+import { type Numbered, settingsOf } from "./openings.ts";
 import { type PlacedEvent, Recorder } from "./recorder.ts";
-import type { BranchStep, Step, WrittenSession } from "./schema.ts";
+import type { BranchStep, Step } from "./schema.ts";
 import { type Branch, expandCalls, expandRequest, expandSend, expandTurn } from "./steps.ts";
 
 type Branches = Map<string, Branch>;
 
-export function expand({ session, steps, ...identity }: WrittenSession): PlacedEvent[] {
+/** `chain` ends with the session, after those that it begins with. A path starts with its document's number. */
+export function expand(chain: readonly Numbered[]): PlacedEvent[] {
   const recorder = new Recorder();
-  recorder.add({ type: "session", version: 1, name: session, ...identity }, []);
-  expandSteps(steps, [], { recorder, history: new History(), author: {} }, new Map());
+  const { name, at, ...identity } = settingsOf(chain);
+  recorder.add({ type: "session", version: 1, name, ...identity }, [chain.at(-1)?.number ?? 0]);
+  const trunk = { recorder, history: new History(), author: {} };
+  const branches: Branches = new Map();
+  for (const [index, { number, written }] of chain.entries()) {
+    // An opening's steps keep their own time, so that a session can take place later.
+    recorder.time = settingsOf(chain.slice(0, index + 1)).at ?? at;
+    expandSteps(written.steps, [number], trunk, branches);
+  }
   return recorder.events;
 }
 

@@ -17,11 +17,12 @@ import { causeOf, InputError } from "../../errors.ts";
 import type { SessionFile } from "../file.ts";
 import { expand } from "./expand.ts";
 import { Fault, type Path } from "./fault.ts";
+import { Openings } from "./openings.ts";
 import { validate } from "./validate.ts";
 
 type Fail = (message: string, offset: number | undefined) => never;
 
-/** Each document is a session. */
+/** Each document is a session, or an opening that sessions share. */
 export function parseYaml(written: string, file: string): SessionFile {
   const text = written.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
   const lineCounter = new LineCounter();
@@ -33,23 +34,33 @@ export function parseYaml(written: string, file: string): SessionFile {
   const lines: number[] = [];
   const lastLines: number[] = [];
 
-  for (const document of parseAllDocuments(text, { lineCounter, prettyErrors: false, merge: true })) {
+  const documents: Document[] = parseAllDocuments(text, { lineCounter, prettyErrors: false, merge: true });
+  const rangeOf = ([number, ...path]: Path): Range => rangeAt(documents[Number(number)], path);
+  const attempt = <Result>(number: number, base: Path, work: () => Result): Result => {
+    try {
+      return work();
+    } catch (error) {
+      return fail(causeOf(error), rangeOf(error instanceof Fault ? [...base, ...error.path] : [number])[0]);
+    }
+  };
+  const openings = new Openings();
+
+  for (const [number, document] of documents.entries()) {
     const [error] = [...document.errors, ...document.warnings];
     if (error) fail(`not valid YAML: ${describe(error, text)}`, error.pos[0]);
     settleValues(document, fail);
-    try {
-      const value: unknown = document.toJS({ maxAliasCount: 10_000 });
-      if (value === null) continue;
-      for (const { event, path } of expand(validate(value))) {
-        const [start, end] = rangeAt(document, path);
-        events.push(event);
-        lines.push(lineCounter.linePos(start).line);
-        lastLines.push(lineCounter.linePos(end - 1).line);
-      }
-    } catch (error) {
-      fail(causeOf(error), rangeAt(document, error instanceof Fault ? error.path : [])[0]);
+    const value: unknown = attempt(number, [], () => document.toJS({ maxAliasCount: 10_000 }));
+    if (value === null) continue;
+    const written = attempt(number, [number], () => validate(value));
+    const placed = attempt(number, [], () => expand(openings.add({ number, written })));
+    for (const { event, path } of "session" in written ? placed : []) {
+      const [start, end] = rangeOf(path);
+      events.push(event);
+      lines.push(lineCounter.linePos(start).line);
+      lastLines.push(lineCounter.linePos(end - 1).line);
     }
   }
+  attempt(0, [], () => openings.requireUsed());
   return { file, events, lines, lastLines };
 }
 
@@ -60,7 +71,7 @@ function describe({ code, message, pos: [start] }: YAMLError, text: string): str
   if (line.includes("\u00A0")) return "this line has a no-break space where YAML needs a plain one";
   if (code === "BLOCK_AS_IMPLICIT_KEY")
     return "put text that holds `: ` in quotes, and indent a step's keys alike";
-  if (code === "DUPLICATE_KEY" && line.startsWith("session:"))
+  if (code === "DUPLICATE_KEY" && /^(session|opening|steps):/.test(line))
     return `${message}; put \`---\` on a line between sessions`;
   return message;
 }
@@ -89,7 +100,10 @@ function settleValues(document: Document, fail: Fail): void {
     Alias(_, alias, ancestors): void {
       const target = anchored.get(alias.source);
       if (target === undefined)
-        fail(`no anchor \`&${alias.source}\` is above in this session`, alias.range?.[0]);
+        fail(
+          `no anchor \`&${alias.source}\` is above in this session; sessions share steps with \`after\``,
+          alias.range?.[0],
+        );
       if (ancestors.includes(target)) fail(`\`*${alias.source}\` is inside its own anchor`, alias.range?.[0]);
     },
     // `{ text: Hello, world }` and `{ to:ada }` are both valid YAML, with a key that nobody meant.
@@ -129,9 +143,9 @@ function settleValues(document: Document, fail: Fail): void {
 }
 
 /** Where `path` is written: a key's own place, or else the nearest thing around it. */
-function rangeAt(document: Document, path: Path): Range {
-  let node: unknown = document.contents;
-  let marked: Node | null = document.contents;
+function rangeAt(document: Document | undefined, path: Path): Range {
+  let node: unknown = document?.contents;
+  let marked: Node | null | undefined = document?.contents;
   for (const part of path) {
     const pair = isMap(node)
       ? node.items.find(({ key }) => isScalar(key) && String(key) === part)

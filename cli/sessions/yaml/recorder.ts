@@ -10,6 +10,8 @@ export interface PlacedEvent {
 /** Collects the events of one session, and gives its messages their IDs. */
 export class Recorder {
   readonly events: PlacedEvent[] = [];
+  /** The time of a check whose step gives none. */
+  time: string | undefined;
   readonly #names = new Set<string>();
   #count = 0;
 

@@ -1,5 +1,6 @@
 // The shape of a session written in YAML. The JSON Schema for editors is generated from it.
 import { z } from "zod";
+import { secondsIn } from "../../../runtime/input/time.ts";
 
 const text = z.union([z.string(), z.number(), z.boolean()], { error: "expected text" }).transform(String);
 
@@ -27,12 +28,21 @@ const author = {
 
 const reads = texts.optional().describe("The IDs that the step reads, in place of its branch's history");
 
+const time = text
+  .refine(
+    (written) => !Number.isNaN(secondsIn(written)),
+    "expected a date, or a time such as 2026-12-01T09:30:00Z",
+  )
+  .optional();
+
+const at = time.describe("The time of the step, which its check reads as `Now`");
+
 const naming = {
   id: text.optional().describe("Names the step's last message, for `reads` and for metadata"),
   metadata: json.optional().describe("The metadata of the step's last message"),
 };
 
-const turn = { ...author, ...naming, reads };
+const turn = { ...author, ...naming, reads, at };
 
 const judged = {
   expect: z.enum(["allow", "ask", "deny"]).default("allow").describe("The verdict that the policy must give"),
@@ -50,6 +60,7 @@ const call = z.strictObject({
   result: json.optional().describe("What the tool returns, if the call runs"),
   failure: json.optional().describe("The tool fails with this output, if the call runs"),
   ...naming,
+  at,
 });
 
 const plainSteps = {
@@ -58,6 +69,7 @@ const plainSteps = {
     parallel: z.array(call).min(1, "expected at least one call").describe("Calls made by one model reply"),
     ...author,
     reads,
+    at,
   }),
   request: z.strictObject({
     request: text.describe("The model makes an HTTP request to this URL"),
@@ -101,20 +113,27 @@ export const stepKinds = { branch, ...plainSteps };
 
 const steps: z.ZodType<Step[]> = z.array(z.union(Object.values(stepKinds))).meta({ id: "steps" });
 
-export const sessionSchema = z
-  .strictObject({
-    session: text.describe("The session's name"),
-    principal: text.nullable().optional().describe("`local` unless given; null for none"),
-    roles: texts.optional(),
-    entity: text.optional(),
-    tenant: text.optional(),
-    metadata: facts.optional().describe("The session's configuration"),
-    steps,
-  })
-  .meta({ title: "sasy session" });
+const setting = {
+  after: text.optional().describe("An opening or a session above, whose settings and steps come first"),
+  principal: text.nullable().optional().describe("`local` unless given; null for none"),
+  roles: texts.optional(),
+  entity: text.optional(),
+  tenant: text.optional(),
+  metadata: facts.optional().describe("The session's configuration"),
+  at: time.describe("The time of each step that has no `at` of its own"),
+  steps,
+};
 
-export type WrittenSession = z.output<typeof sessionSchema>;
+export const sessionSchema = z.strictObject({ session: text.describe("The session's name"), ...setting });
+
+export const openingSchema = z.strictObject({
+  opening: text.describe("Names steps that the sessions below can begin with. They do not run alone"),
+  ...setting,
+});
+
+export type WrittenSession = z.output<typeof sessionSchema> | z.output<typeof openingSchema>;
 
 export function editorSchema(): object {
-  return z.toJSONSchema(sessionSchema, { io: "input", target: "draft-7" });
+  const document = z.union([sessionSchema, openingSchema]).meta({ title: "sasy session" });
+  return z.toJSONSchema(document, { io: "input", target: "draft-7" });
 }

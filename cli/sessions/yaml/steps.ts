@@ -1,13 +1,13 @@
 // The steps that record messages.
 import type { Action, Message, MessageContent, ToolCall } from "../../../runtime/index.ts";
+import type { History } from "../history.ts";
 import { Fault, type Path } from "./fault.ts";
-import type { History } from "./history.ts";
 import type { Recorder } from "./recorder.ts";
 import type { Call, StepOf } from "./schema.ts";
 
 type Author = Pick<MessageContent, "agent" | "entity">;
 type Turn = Omit<StepOf<"user">, "user">;
-type Judged = Pick<Call, "expect" | "reasons" | "transforms" | "approved" | "actionMetadata">;
+type Judged = Pick<Call, "expect" | "reasons" | "transforms" | "approved" | "actionMetadata" | "at">;
 
 export interface Branch {
   readonly recorder: Recorder;
@@ -41,9 +41,9 @@ function runs({ expect, approved }: Judged, path: Path): boolean {
 }
 
 function check(action: Action, inputs: readonly string[], step: Judged, path: Path, branch: Branch): void {
-  const { expect: verdict, reasons, transforms, actionMetadata: metadata } = step;
+  const { expect: verdict, reasons, transforms, actionMetadata: metadata, at = branch.recorder.time } = step;
   const expect = reasons || transforms ? { verdict, reasons, transforms } : verdict;
-  branch.recorder.add({ type: "check", action: { ...action, metadata }, inputs, expect }, path);
+  branch.recorder.add({ type: "check", action: { ...action, metadata }, inputs, expect, at }, path);
 }
 
 function textOf(value: unknown): string | undefined {
@@ -111,7 +111,8 @@ export function expandCalls(calls: readonly PlacedCall[], turn: Turn, path: Path
 
   const started = calls.flatMap((placed) => {
     const toolCall = toolCallOf(placed.call);
-    if (!placed.call.unchecked) check(toolCall, [reply], placed.call, placed.path, branch);
+    if (!placed.call.unchecked)
+      check(toolCall, [reply], { at: turn.at, ...placed.call }, placed.path, branch);
     if (!running.has(placed)) return [];
     const start = recorder.message({ role: "tool", startOf: toolCall, inputs: [reply] }, placed.path);
     return [{ ...placed, toolCall, start }];

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { suggest } from "../../suggest.ts";
 import { Fault, type Path } from "./fault.ts";
-import { sessionSchema, stepKinds, type WrittenSession } from "./schema.ts";
+import { openingSchema, sessionSchema, stepKinds, type WrittenSession } from "./schema.ts";
 
 const kinds = Object.keys(stepKinds);
 
@@ -15,7 +15,8 @@ const typeNames: Readonly<Record<string, string>> = {
 };
 
 export function validate(document: unknown): WrittenSession {
-  const result = sessionSchema.safeParse(document, { reportInput: true });
+  const isOpening = "opening" in Object(document) && !("session" in Object(document));
+  const result = (isOpening ? openingSchema : sessionSchema).safeParse(document, { reportInput: true });
   if (result.success) return result.data;
   throw faultOf(result.error.issues, []);
 }
@@ -30,6 +31,11 @@ function faultOf(issues: readonly z.core.$ZodIssue[], base: Path): Fault {
   if (issue.code === "unrecognized_keys") {
     const [unknown = ""] = issue.keys;
     if (path.at(-2) === "steps" && kinds.includes(unknown)) return twoSteps(unknown, path);
+    if (path.length === 0 && unknown === "opening") {
+      return new Fault("to begin with an opening, write `after: NAME`; to define one, leave out `session`", [
+        unknown,
+      ]);
+    }
     const known = keysAllowed(Object(issue.input), path);
     return new Fault(`unknown key \`${unknown}\`${suggest(unknown, known)}`, [...path, unknown]);
   }
@@ -50,7 +56,7 @@ function faultOf(issues: readonly z.core.$ZodIssue[], base: Path): Fault {
 }
 
 function keysAllowed(owner: object, path: Path): string[] {
-  if (path.length === 0) return Object.keys(sessionSchema.shape);
+  if (path.length === 0) return [...Object.keys(sessionSchema.shape), "opening"];
   if (path.at(-2) === "parallel") return Object.keys(stepKinds.parallel.shape.parallel.element.shape);
   const [, schema] = Object.entries(stepKinds).find(([kind]) => kind in owner) ?? [];
   return schema instanceof z.ZodObject ? Object.keys(schema.shape) : [];
