@@ -1,8 +1,8 @@
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { InputError } from "./errors.ts";
 
-/** Parses JSON text that begins at `firstLine` of `file`. A mistake is reported with its place and cause. */
-export function parseJson(text: string, file: string, firstLine = 1): unknown {
+/** Parses JSON text that begins at a line and column of `file`. A mistake is reported with its place and cause. */
+export function parseJson(text: string, file: string, firstLine = 1, firstColumn = 1): unknown {
   try {
     return JSON.parse(text);
   } catch {
@@ -14,7 +14,7 @@ export function parseJson(text: string, file: string, firstLine = 1): unknown {
     throw new InputError(`not valid JSON${first ? `: ${describe(first, text)}` : ""}`, {
       file,
       line: firstLine + lines.length - 1,
-      column: (lines.at(-1)?.length ?? 0) + 1,
+      column: (lines.at(-1)?.length ?? 0) + (lines.length === 1 ? firstColumn : 1),
     });
   }
 }

@@ -9,6 +9,17 @@ export interface SessionFile {
   readonly lastLines: readonly number[];
 }
 
+/** One of a file's sessions. */
+export interface FileSession extends SessionFile {
+  readonly name: string | undefined;
+}
+
+export interface PlacedEvent {
+  readonly event: SessionEvent;
+  readonly line: number;
+  readonly lastLine: number;
+}
+
 export function isYaml(file: string): boolean {
   return /\.ya?ml$/i.test(file);
 }

@@ -14,9 +14,8 @@ import { meets } from "../../runtime/log/expectation.ts";
 import type { Functors } from "../functors.ts";
 import type { Progress } from "../progress.ts";
 import { actionsOf, expectationsOf } from "../sessions/describe.ts";
-import { isYaml } from "../sessions/file.ts";
-import { readSessionFile } from "../sessions/read.ts";
-import { type FileSession, sessionsOf } from "../sessions/split.ts";
+import { type FileSession, isYaml } from "../sessions/file.ts";
+import { readSessions } from "../sessions/read.ts";
 import type { Mismatch, Results, SessionResult } from "./results.ts";
 import { type Revision, revised, updateFile } from "./update.ts";
 
@@ -43,29 +42,27 @@ const explainedFailures = 20;
 export async function runFile(file: string, subject: Subject, run: Run): Promise<void> {
   const filter = run.filter?.toLowerCase() ?? "";
   const revisions: Revision[] | undefined = run.update && !isYaml(file) ? [] : undefined;
-  const sessions = sessionsOf(await readSessionFile(file));
-  if (sessions.length === 0) run.onNote(file, "this file holds no session");
-  const chosen = sessions.filter(({ name }) =>
-    [file, name].some((text) => text?.toLowerCase().includes(filter)),
-  );
-  if (!revisions) noteUntested(chosen, run);
-  for (const session of chosen) {
+  const untested: number[] = [];
+  let isEmpty = true;
+  for (const session of await readSessions(file, run.progress)) {
+    isEmpty = false;
+    if (![file, session.name].some((text) => text?.toLowerCase().includes(filter))) continue;
+    for (const [at, event] of session.events.entries()) {
+      if (event.type === "check" && event.expect === undefined) untested.push(session.lines[at] ?? 0);
+    }
     runSession(session, subject, run, revisions);
     subject.coverage?.add(withProgress(session, run.progress));
   }
+  if (isEmpty) run.onNote(file, "this file holds no session");
+  if (!revisions) noteUntested(file, untested, run);
   if (revisions?.length) updateFile(file, revisions, subject.program.hash);
 }
 
 /** A check with no `expect` passes under any policy. */
-function noteUntested(sessions: readonly FileSession[], { onNote }: Run): void {
-  const places = sessions.flatMap(({ file, events, lines }) =>
-    events.flatMap((event, at) =>
-      event.type === "check" && event.expect === undefined ? `${file}:${lines[at]}` : [],
-    ),
-  );
-  if (places[0] === undefined) return;
-  const others = places.length > 1 ? ` (${places.length} in this file)` : "";
-  onNote(places[0], `a check with no \`expect\` tests nothing${others}; --update adds one`);
+function noteUntested(file: string, lines: readonly number[], { onNote }: Run): void {
+  if (lines.length === 0) return;
+  const others = lines.length > 1 ? ` (${lines.length} in this file)` : "";
+  onNote(`${file}:${lines[0]}`, `a check with no \`expect\` tests nothing${others}; --update adds one`);
 }
 
 function* withProgress({ file, events, lines }: FileSession, progress: Progress): Generator<SessionEvent> {

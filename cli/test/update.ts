@@ -1,8 +1,8 @@
 import { parseTree } from "jsonc-parser";
 import type { Decision, Expectation } from "../../runtime/index.ts";
 import { expectationOf } from "../../runtime/log/expectation.ts";
-import { readText, writeAtomically } from "../files.ts";
-import { splitLines } from "../sessions/json-lines.ts";
+import { readChunks, writeAtomically } from "../files.ts";
+import { linesIn } from "../sessions/json-lines.ts";
 
 export interface Revision {
   readonly line: number;
@@ -30,14 +30,21 @@ function replaceMember(line: string, key: string, value: unknown): string | unde
 }
 
 /** A line that names the policy which decided it now names `hash`. */
-export function updateFile(file: string, revisions: readonly Revision[], hash: string): void {
-  const lines = splitLines(readText(file));
-  for (const { line, expect } of revisions) {
-    const earlier = lines[line - 1] ?? "";
-    const text =
-      replaceMember(earlier, "expect", expect) ??
-      earlier.replace(/\}\s*$/, (end) => `,"expect":${JSON.stringify(expect)}${end}`);
-    lines[line - 1] = replaceMember(text, "policy", hash) ?? text;
+function revisedLine(earlier: string, expect: Revision["expect"], hash: string): string {
+  const text =
+    replaceMember(earlier, "expect", expect) ??
+    earlier.replace(/\}\s*$/, (end) => `,"expect":${JSON.stringify(expect)}${end}`);
+  return replaceMember(text, "policy", hash) ?? text;
+}
+
+function* revisedLines(file: string, revisions: readonly Revision[], hash: string): Generator<string> {
+  const expectations = new Map(revisions.map(({ line, expect }) => [line, expect]));
+  for (const { line, bytes } of linesIn(readChunks(file), file)) {
+    const expect = expectations.get(line);
+    yield expect === undefined ? bytes.toString() : revisedLine(bytes.toString(), expect, hash);
   }
-  writeAtomically(file, lines.join(""));
+}
+
+export function updateFile(file: string, revisions: readonly Revision[], hash: string): void {
+  writeAtomically(file, revisedLines(file, revisions, hash));
 }
