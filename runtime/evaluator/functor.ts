@@ -6,6 +6,16 @@ export function describeThrown(error: unknown): string {
   return typeof error === "string" ? error : "an exception";
 }
 
+/** Thrown in place of a call whose answer has not arrived. It learns what the answer must be like. */
+export class Unanswered {
+  readonly message: string;
+  expected: { readonly type: string; fits(value: unknown): boolean } | undefined;
+
+  constructor(message: string) {
+    this.message = message;
+  }
+}
+
 export function attempt<T>(
   name: string,
   type: string,
@@ -20,6 +30,10 @@ export function attempt<T>(
     const found = value instanceof Promise ? "a promise" : typeof value === "number" ? value : typeof value;
     return new Failure(`@${name} returned ${found} instead of a value of type ${type}`);
   } catch (error) {
+    if (error instanceof Unanswered) {
+      error.expected ??= { type, fits };
+      return new Failure(error.message);
+    }
     return new Failure(`@${name} threw: ${describeThrown(error)}`);
   }
 }

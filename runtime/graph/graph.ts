@@ -7,14 +7,15 @@ import { Walks } from "./walks.ts";
 
 export class MessageGraph implements Graph {
   readonly nodes: Node[] = [];
-  readonly #principal: string;
+  /** Of the messages added from now on. It changes when a guest signs in. */
+  principal: string;
   readonly #ancestry: AncestryIndex;
   #walks: Walks | undefined;
   /** Only the messages whose ID does not end in their number. */
   #byId: Map<string, Node> | undefined;
 
   constructor(principal: string, cap?: IndexCap) {
-    this.#principal = principal;
+    this.principal = principal;
     this.#ancestry = new AncestryIndex(cap);
   }
 
@@ -34,7 +35,7 @@ export class MessageGraph implements Graph {
   }
 
   #append(id: string, content: Content, inputs: Inputs): Node {
-    const node = new Node(id, this.nodes.length, this.#principal, content, inputs);
+    const node = new Node(id, this.nodes.length, this.principal, content, inputs);
     this.#ancestry.add(node);
     if (node.base !== undefined) addReader(node.base, node);
     for (const input of node.rest) addReader(input, node);
