@@ -3,7 +3,7 @@ import type { MetadataFact } from "../../runtime/index.ts";
 import { isEnabled } from "../configuration.ts";
 import type { Call } from "../graph/calls.ts";
 import { PackageCaches } from "../packages/caches.ts";
-import { mayInstall } from "../packages/install.ts";
+import { managerOf } from "../packages/managers.ts";
 import { deadlines } from "../protocol.ts";
 import { commandsOf, localFacts, type Occasion } from "./action.ts";
 import { publicationsIn, repositoryFacts, Visibilities } from "./repositories.ts";
@@ -26,12 +26,12 @@ export class Lookups {
       const asking = { env: environment, signal: AbortSignal.timeout(visibilityMilliseconds) };
       facts = facts.concat(await this.#visibilities.factsAbout(publications, asking));
     }
-    if (commands.some(mayInstall) && isEnabled(configuration, "supply_chain")) {
+    if (commands.some(managerOf) && isEnabled(configuration, "supply_chain")) {
       const { packageFacts } = await import("../packages/facts.ts");
       const signal = AbortSignal.timeout(deadlines.lookupMilliseconds);
       setMaxListeners(0, signal);
       const lookup = { configuration, environment, home: setting.home, signal };
-      facts = facts.concat(await packageFacts(commands, setting.cwd, lookup, this.#packages));
+      facts = facts.concat(await packageFacts(commands, lookup, this.#packages));
     }
     return facts;
   }

@@ -1,11 +1,27 @@
 import type { ShellWord } from "../../stdlib/shell/model.ts";
 import { type Option, readOptions } from "../../stdlib/shell/options.ts";
-import { pathOf, valuesOf } from "../shell.ts";
+import { pathOf } from "../shell.ts";
 
 /** The options that take a value, as a string of letters and a list of long names. */
 export interface Syntax {
   readonly valued: string;
   readonly long: readonly string[];
+}
+
+/** What each subcommand does, from lists with commas. The empty subcommand is the manager's name alone. */
+export function verbTable<Action extends string>(
+  lists: Partial<Record<Action, string>>,
+): Map<string, Action> {
+  return new Map(
+    (Object.entries(lists) as [Action, string][]).flatMap(([action, list]) =>
+      list.split(",").map((verb): [string, Action] => [verb.trim().replace(/\s+/g, " "), action]),
+    ),
+  );
+}
+
+/** A manager's command is harmless only if it is known to be. */
+export function unknownVerb(): Error {
+  return new Error("the guard cannot tell what this command would install");
 }
 
 /** A package manager's command line, read a subcommand at a time. */
@@ -20,12 +36,25 @@ export class Arguments {
 
   /** Reads options up to the next operand, and returns that. */
   next({ valued, long }: Syntax): string | undefined {
-    // Naming every long option as a flag turns abbreviations off: `--pre` is not `--prefix`.
-    const flags = valuesOf(this.#words).flatMap((word) => /^--([^=]+)/.exec(word)?.[1] ?? []);
-    const { options, end } = readOptions(this.#words, this.#at, { valued, long, flags });
-    this.options.push(...options);
-    this.#at = end + 1;
-    return this.#words[end]?.value;
+    const { options, end } = readOptions(this.#words, this.#at, { valued, long, exact: true });
+    // A dash alone is an operand, unless it is an option's value.
+    const isDash = ({ value }: ShellWord, at: number): boolean =>
+      at >= this.#at && at < end && value === "-" && !options.some((option) => option.end === at + 1);
+    const dash = this.#words.findIndex(isDash);
+    const operand = dash < 0 ? end : dash;
+    this.options.push(...options.filter((option) => option.end <= operand));
+    this.#at = operand + 1;
+    return this.#words[operand]?.value;
+  }
+
+  /** Reads the longest subcommand that `verbs` has, such as `audit fix`, or else one word. */
+  verb(verbs: ReadonlyMap<string, unknown>, syntax: Syntax, verb = this.next(syntax) ?? ""): string {
+    if (![...verbs.keys()].some((known) => known.startsWith(`${verb} `))) return verb;
+    const [at, count] = [this.#at, this.options.length];
+    const longer = this.verb(verbs, syntax, `${verb} ${this.next(syntax)}`);
+    if (verbs.has(longer)) return longer;
+    [this.#at, this.options.length] = [at, count];
+    return verb;
   }
 
   /** All remaining operands. */

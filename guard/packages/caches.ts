@@ -1,7 +1,5 @@
 import { ExpiringCache } from "../expiring.ts";
-import type { Packument } from "./npm/registry.ts";
-import type { Advisory, AdvisoryStub } from "./osv.ts";
-import type { Project } from "./python/registry.ts";
+import type { Advisory, AdvisoryStub, Packument, Project } from "./answers.ts";
 
 const minute = 60_000;
 

@@ -4,8 +4,9 @@ import type { MetadataFact } from "../../runtime/index.ts";
 import { describeError } from "../problems.ts";
 import type { PlacedCommand } from "../shell.ts";
 import type { PackageCaches } from "./caches.ts";
-import { concurrency } from "./http.ts";
-import { mayInstall } from "./install.ts";
+import { concurrency, withoutLogins } from "./http.ts";
+import type { Install } from "./install.ts";
+import { managerOf } from "./managers.ts";
 import {
   type Ecosystem,
   type Finding,
@@ -14,14 +15,22 @@ import {
   type Package,
   type Registry,
   type Skipped,
+  type Wanted,
 } from "./model.ts";
 import { nodeFindings } from "./npm/commands.ts";
 import { NpmRegistry } from "./npm/registry.ts";
 import { Osv } from "./osv.ts";
+import { requireNoInstall } from "./others.ts";
 import { pythonFindings } from "./python/commands.ts";
 import { PyPi } from "./python/registry.ts";
 
 const day = 86_400_000;
+
+function leniency({ isIncidental, ageless }: Package): number {
+  return isIncidental ? 2 : ageless ? 1 : 0;
+}
+
+const readers = { node: nodeFindings, python: pythonFindings, other: requireNoInstall };
 
 /** The facts about one call, as they come in. */
 class Survey {
@@ -31,45 +40,48 @@ class Survey {
   readonly #osv: Osv;
   readonly #registries: Readonly<Record<Ecosystem, Registry>>;
 
-  constructor(lookup: Lookup, caches: PackageCaches, npm: NpmRegistry) {
+  constructor(lookup: Lookup, caches: PackageCaches) {
     this.#lookup = lookup;
     this.#osv = new Osv(lookup, caches);
-    this.#registries = { npm, PyPI: new PyPi(lookup, caches) };
+    this.#registries = { npm: new NpmRegistry(lookup, caches), PyPI: new PyPi(lookup, caches) };
   }
 
   async take(findings: readonly Finding[]): Promise<void> {
     const resolved = await pMap(findings, (finding) => this.#resolve(finding), { concurrency });
-    // Of two equal packages, the one whose age matters is kept.
-    const ordered = resolved.flat().sort((a, b) => Number(b.ageless ?? false) - Number(a.ageless ?? false));
-    const packages = [
-      ...new Map(ordered.map((release) => [release.ecosystem + labelOf(release), release])).values(),
-    ];
-    const dated = packages.filter(({ ageless }) => !ageless && this.#lookup.configuration.cooldownDays > 0);
+    // Of two equal packages, the one that is judged more strictly is kept.
+    const ordered = resolved.flat().sort((a, b) => leniency(b) - leniency(a));
+    const keyOf = (release: Package): string =>
+      [release.ecosystem, labelOf(release), release.isPrivate === true].join(" ");
+    const packages = [...new Map(ordered.map((release) => [keyOf(release), release])).values()];
+    const open = packages.filter(({ isPrivate }) => !isPrivate);
+    const dated =
+      this.#lookup.configuration.cooldownDays > 0 ? packages.filter((each) => !leniency(each)) : [];
+    const addAge = (release: Package): Promise<void> =>
+      this.#addAge(release).catch((error) => this.#skip([release], error));
     await Promise.all([
-      this.#addVerdicts(packages).catch((error) => this.#skip(packages.map(labelOf), error)),
-      pMap(
-        dated,
-        (release) => this.#addAge(release).catch((error) => this.#skip([labelOf(release)], error)),
-        {
-          concurrency,
-        },
-      ),
+      this.#addVerdicts(open).catch((error) => this.#skip(open, error)),
+      pMap(dated, addAge, { concurrency }),
     ]);
   }
 
-  #skip(subjects: readonly string[], error: unknown): void {
-    for (const subject of subjects) this.skipped.push({ subject, cause: describeError(error) });
+  #skip(packages: readonly (Package | Wanted)[], error: unknown): void {
+    for (const each of packages.filter(({ isIncidental }) => !isIncidental)) {
+      this.skipped.push({
+        subject: "version" in each ? labelOf(each) : each.name,
+        cause: describeError(error),
+      });
+    }
   }
 
   async #resolve(finding: Finding): Promise<Package[]> {
     if ("version" in finding) return [finding];
     if ("cause" in finding) this.skipped.push(finding);
     else {
-      const { ecosystem, name } = finding;
       try {
-        return [{ ecosystem, name, version: await this.#registries[ecosystem].resolve(finding) }];
+        const version = await this.#registries[finding.ecosystem].resolve(finding);
+        return version === finding.present ? [] : [{ ...finding, version }];
       } catch (error) {
-        this.#skip([name], error);
+        this.#skip([finding], error);
       }
     }
     return [];
@@ -81,7 +93,7 @@ class Survey {
     for (const [place, release] of packages.entries()) {
       for (const { id } of affecting[place] ?? []) {
         const advisory = advisories.get(id);
-        if (advisory instanceof Error) this.#skip([labelOf(release)], advisory);
+        if (advisory instanceof Error) this.#skip([release], advisory);
         const { withdrawn, aliases } =
           advisory instanceof Error || !advisory ? { withdrawn: "", aliases: [] } : advisory;
         for (const name of withdrawn ? [] : [id, ...(aliases ?? [])]) {
@@ -95,7 +107,7 @@ class Survey {
     const registry = this.#registries[release.ecosystem];
     const days = Math.max(0, Math.floor((Date.now() - (await registry.publishedAt(release))) / day));
     this.facts.push(["pkg_age", labelOf(release), String(days)]);
-    if (days >= this.#lookup.configuration.cooldownDays) return;
+    if (days >= this.#lookup.configuration.cooldownDays || release.isPrivate) return;
     // A fix nearly always mends the version before it, and that query is far smaller than one for the package.
     const earlier = await registry.versionBefore(release).catch(() => undefined);
     let fixed = earlier === undefined ? [] : await this.#osv.fixedBy(release, earlier);
@@ -111,35 +123,29 @@ function skippedFacts(skipped: readonly Skipped[]): MetadataFact[] {
       ...new Set(skipped.filter((each) => each.cause === cause).map(({ subject }) => subject)),
     ].sort();
     const more = subjects.length > 3 ? ` and ${subjects.length - 3} more` : "";
-    return ["pkg_skipped", subjects.slice(0, 3).join(", ") + more, cause];
+    return ["pkg_skipped", withoutLogins(subjects.slice(0, 3).join(", ")) + more, withoutLogins(cause)];
   });
 }
 
 export async function packageFacts(
   commands: readonly PlacedCommand[],
-  cwd: string,
   lookup: Lookup,
   caches: PackageCaches,
 ): Promise<MetadataFact[]> {
-  const npm = new NpmRegistry(lookup, caches, cwd);
-  const findings: Finding[] = [];
+  const findings: Finding[][] = [];
   for (const [place, placed] of commands.entries()) {
-    if (!mayInstall(placed)) continue;
-    const label = `\`${[placed.command.name, ...placed.command.args].join(" ").slice(0, 120)}\``;
-    const install = { ...placed, label, earlier: commands.slice(0, place) };
+    const manager = managerOf(placed);
+    if (!manager) continue;
+    const label = `\`${withoutLogins([placed.command.name, ...placed.command.args].join(" ")).slice(0, 120)}\``;
+    const install: Install = { ...placed, manager, label, earlier: commands.slice(0, place) };
     try {
       lookup.signal.throwIfAborted();
-      for (const finding of [
-        ...pythonFindings(install, lookup),
-        ...(await nodeFindings(install, lookup, npm)),
-      ]) {
-        findings.push(finding);
-      }
+      findings.push(await readers[manager.family](install, lookup));
     } catch (error) {
-      findings.push({ subject: label, cause: describeError(error) });
+      findings.push([{ subject: label, cause: describeError(error) }]);
     }
   }
-  const survey = new Survey(lookup, caches, npm);
-  await survey.take(findings);
+  const survey = new Survey(lookup, caches);
+  await survey.take(findings.flat());
   return [...survey.facts.sort(), ...skippedFacts(survey.skipped)];
 }

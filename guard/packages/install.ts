@@ -1,10 +1,13 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename } from "node:path";
-import type { Invocation } from "../functors/shell/invocation.ts";
+import { type Invocation, outputFiles, printedText } from "../functors/shell/invocation.ts";
 import type { PlacedCommand } from "../shell.ts";
+import { readText } from "./files.ts";
+import type { Manager } from "./managers.ts";
 
 /** A command that may install packages. */
 export interface Install extends PlacedCommand {
+  readonly manager: Manager;
   /** The command in a few words, for messages. */
   readonly label: string;
   /** The commands before it in the same text. */
@@ -21,14 +24,19 @@ export function existingDirectory(cwd: string | undefined): string {
 function writtenBy(command: Invocation): string[] {
   const { args } = command;
   const redirected = command.redirections.filter(({ operator }) => operator.includes(">"));
-  const edits = ["cp", "mv", "tee", "ln", "curl", "wget"].includes(command.name) || args.includes("-i");
+  const editsInPlace =
+    /^(g?sed|perl|ruby|yq)$/.test(command.name) && args.some((word) => /^-(\w*i|-in-?place)/.test(word));
+  const edits = ["cp", "mv", "tee", "ln", "curl", "wget"].includes(command.name) || editsInPlace;
   const setsManifest = args[0] === "pkg" && args[1] === "set" && /dependencies|overrides/i.test(args.join());
-  const setsRegistry = args.includes("set") && args.some((word) => word.includes("registry"));
+  const setsRegistry = args.includes("set") && args.some((word) => /registry/i.test(word));
+  const setsIndex =
+    args.includes("config") && args.includes("set") && /index-url|find-links/.test(args.join());
   return [
     ...redirected.map(({ target }) => target.value),
     ...(edits ? args : []),
     ...(setsManifest ? ["package.json"] : []),
     ...(setsRegistry ? [".npmrc"] : []),
+    ...(setsIndex ? ["pip.conf"] : []),
   ];
 }
 
@@ -41,7 +49,15 @@ export function requireUnchanged({ earlier }: Install, files: readonly string[])
   if (changed !== undefined) throw new Error(`the same command first changes ${changed}`);
 }
 
-/** A quick test, which spares most calls the loading of the resolvers. */
-export function mayInstall({ command }: PlacedCommand): boolean {
-  return /^(p?np[mx]|yarn|bun|corepack|pip|uv|py)/.test(command.name);
+/** The text that a script will have when it runs, which an earlier command may spell out. Empty if there is none. */
+export function scriptText(install: Install, file: string): string {
+  const names = (paths: readonly string[]): boolean =>
+    paths.some((path) => basename(path) === basename(file));
+  const writer = install.earlier.findLast(({ command }) => names(writtenBy(command)))?.command;
+  const replaces =
+    writer && names(outputFiles(writer)) && !writer.redirections.some(({ operator }) => operator === ">>");
+  const text = replaces ? printedText(writer) : undefined;
+  if (text !== undefined) return text;
+  requireUnchanged(install, [file]);
+  return statSync(file, { throwIfNoEntry: false })?.isFile() ? readText(file) : "";
 }

@@ -4,9 +4,24 @@ import type { Environment } from "../protocol.ts";
 /** As OSV spells them. */
 export type Ecosystem = "npm" | "PyPI";
 
-export interface Package {
+export interface Server {
+  /** It may hold a password, so it is never shown. */
+  readonly url: string;
+  readonly authorization?: string | undefined;
+}
+
+interface Named {
   readonly ecosystem: Ecosystem;
   readonly name: string;
+  /** The npm registry that serves it. */
+  readonly registry?: Server;
+  /** It is not the public package of that name, and only its own registry may hear of it. */
+  readonly isPrivate?: boolean;
+  /** The command is not expected to bring it. Malware still counts, but neither its age nor a failed look-up does. */
+  readonly isIncidental?: boolean;
+}
+
+export interface Package extends Named {
   readonly version: string;
   /** Where a lockfile says that it comes from. */
   readonly tarball?: string | undefined;
@@ -15,12 +30,14 @@ export interface Package {
 }
 
 /** A package whose version the registry has still to choose. */
-export interface Wanted {
-  readonly ecosystem: Ecosystem;
-  readonly name: string;
+export interface Wanted extends Named {
   /** A range or tag. Empty for the latest version. */
   readonly range: string;
   readonly prerelease?: boolean;
+  /** The version of Python that it must support, if that can be told. */
+  readonly python?: () => Promise<string | undefined>;
+  /** The version that is installed. If the registry chooses it, nothing is brought in. */
+  readonly present?: string | undefined;
 }
 
 export interface Skipped {

@@ -1,33 +1,12 @@
 import pMap from "p-map";
-import { z } from "zod";
+import type { z } from "zod";
+import { type Advisory, type AdvisoryStub, advisorySchema, batchSchema, querySchema } from "./answers.ts";
 import type { PackageCaches } from "./caches.ts";
 import { concurrency, fetchJson } from "./http.ts";
 import type { Lookup, Package } from "./model.ts";
 import { isSameVersion, normalName } from "./python/names.ts";
 
 const mostQueries = 1_000;
-const nextPage = { next_page_token: z.string().nullish() };
-const stubSchema = z.object({ id: z.string(), modified: z.string().optional() });
-const rangeSchema = z.object({
-  type: z.string().optional(),
-  events: z.array(z.object({ fixed: z.string().optional() })).default([]),
-});
-const affectedSchema = z.object({
-  package: z.object({ name: z.string(), ecosystem: z.string() }).optional(),
-  ranges: z.array(rangeSchema).nullish(),
-});
-const advisorySchema = stubSchema.extend({
-  aliases: z.array(z.string()).nullish(),
-  withdrawn: z.string().nullish(),
-  affected: z.array(affectedSchema).nullish(),
-});
-const batchSchema = z.object({
-  results: z.array(z.object({ vulns: z.array(stubSchema).nullish(), ...nextPage })),
-});
-const querySchema = z.object({ vulns: z.array(advisorySchema).nullish(), ...nextPage });
-
-export type AdvisoryStub = z.infer<typeof stubSchema>;
-export type Advisory = z.infer<typeof advisorySchema>;
 
 function namesAsFix({ withdrawn, affected }: Advisory, { ecosystem, name, version }: Package): boolean {
   const isPython = ecosystem === "PyPI";
@@ -44,12 +23,12 @@ function namesAsFix({ withdrawn, affected }: Advisory, { ecosystem, name, versio
 
 export class Osv {
   readonly #url: string;
-  readonly #signal: AbortSignal;
+  readonly #lookup: Lookup;
   readonly #caches: PackageCaches;
 
-  constructor({ configuration, signal }: Lookup, caches: PackageCaches) {
-    this.#url = configuration.osvUrl;
-    this.#signal = signal;
+  constructor(lookup: Lookup, caches: PackageCaches) {
+    this.#url = lookup.configuration.osvUrl;
+    this.#lookup = lookup;
     this.#caches = caches;
   }
 
@@ -111,6 +90,6 @@ export class Osv {
   }
 
   #fetch<Value>(path: string, schema: z.ZodType<Value>, body?: unknown): Promise<Value> {
-    return fetchJson({ server: "OSV", url: `${this.#url}/v1/${path}`, schema, body, signal: this.#signal });
+    return fetchJson({ server: "OSV", url: `${this.#url}/v1/${path}`, schema, body }, this.#lookup);
   }
 }

@@ -3,41 +3,26 @@ import { copyFileSync, existsSync, mkdirSync, readFileSync, statSync, writeFileS
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
-import { globSync } from "tinyglobby";
 import { type JsonObject, listOf, objectOf, parseJson, stringOf } from "../../json.ts";
-import { expandHome, foldersUp } from "../../paths.ts";
+import { expandHome } from "../../paths.ts";
 import type { Finding, Lookup } from "../model.ts";
 import { runNpm } from "./program.ts";
+import { projectAround, workspacesOf } from "./project.ts";
 import { dependenciesOf, localPath, readManifest } from "./specs.ts";
 
 export interface NpmInstall {
-  readonly verb: "install" | "ci" | "update";
+  /** One of npm's subcommands that rebuild the tree. */
+  readonly verb: string;
   readonly specs: readonly string[];
   /** The command's options that bear on what is chosen. */
   readonly options: readonly string[];
   readonly cwd: string;
+  readonly registry: string;
   /** Into a place of its own, as a global install or `npx` does. */
   readonly isolated: boolean;
 }
 
 export const lockfileNames = ["npm-shrinkwrap.json", "package-lock.json"];
-
-export function workspacesOf(root: string): string[] {
-  const { workspaces } = readManifest(root);
-  const patterns = listOf(objectOf(workspaces).packages ?? workspaces).map((glob) => `${glob}/package.json`);
-  if (patterns.length === 0) return [];
-  return globSync(patterns, { cwd: root, absolute: true, ignore: ["**/node_modules/**"] }).map((file) =>
-    dirname(file),
-  );
-}
-
-/** The package that `cwd` lies in, and the workspace root that it belongs to. */
-export function projectAround(cwd: string): { folder: string; root: string } | undefined {
-  const packages = foldersUp(cwd).filter((folder) => existsSync(join(folder, "package.json")));
-  const [folder, ...above] = packages;
-  if (folder === undefined) return undefined;
-  return { folder, root: above.find((candidate) => workspacesOf(candidate).includes(folder)) ?? folder };
-}
 
 /** Each file goes to its absolute path under `copy`, so that relative `file:` dependencies still resolve. */
 function mirror(copy: string, file: string): void {
@@ -76,7 +61,8 @@ function addedBy(lockfile: JsonObject, { verb, options }: NpmInstall, root: stri
     const isThere =
       root !== undefined && version !== undefined && readManifest(join(root, path)).version === version;
     // `npm ci` unpacks everything again, and runs its scripts.
-    if (isThere) return verb === "ci" ? [{ ecosystem: "npm", name, version, ageless: true }] : [];
+    if (isThere)
+      return verb === "ci" ? [{ ecosystem: "npm", name, version, tarball, isIncidental: true }] : [];
     if (version === undefined || !/^https?:/.test(tarball ?? "https:")) {
       return [{ subject: name, cause: "it does not come from the registry" }];
     }
@@ -84,8 +70,23 @@ function addedBy(lockfile: JsonObject, { verb, options }: NpmInstall, root: stri
   });
 }
 
+const confined = [
+  ...["--package-lock-only", "--package-lock", "--lockfile-version=3", "--no-dry-run"],
+  ...["--no-global", "--location=project", "--allow-git=none", "--allow-remote=none"],
+];
+
+/** The runs of npm that leave the lockfile as the subcommand would leave the tree. */
+function stepsFor(verb: string): string[][] {
+  const saving = (step: string): string[] => [step, "--save", "--no-audit"];
+  // Advisories that it cannot mend are no failure.
+  if (verb === "audit fix") return [["audit", "fix", "--save", "--audit", "--audit-level=none"]];
+  // It installs what is missing too, but saves nothing unless it finds duplicates.
+  if (verb === "dedupe") return [saving("install"), ["dedupe", "--no-audit"]];
+  return [saving(verb === "ci" || verb === "link" ? "install" : verb)];
+}
+
 export async function closureOf(install: NpmInstall, lookup: Lookup): Promise<Finding[]> {
-  const around = projectAround(install.cwd);
+  const around = projectAround(install.cwd, "npm");
   const project = install.isolated ? undefined : around;
   const { folder, root } = project ?? { folder: install.cwd, root: install.cwd };
   const copy = await mkdtemp(join(tmpdir(), "sasy-guard-"));
@@ -94,7 +95,7 @@ export async function closureOf(install: NpmInstall, lookup: Lookup): Promise<Fi
     const top = project ? join(copy, root) : workplace;
     mkdirSync(workplace, { recursive: true });
     if (project) {
-      for (const member of [root, ...workspacesOf(root)]) mirrorPackage(copy, member);
+      for (const member of [root, ...workspacesOf(root, "npm")]) mirrorPackage(copy, member);
       for (const name of [...lockfileNames, "yarn.lock"]) mirror(copy, join(root, name));
     } else writeFileSync(join(top, "package.json"), "{}");
     const settings = join(around?.root ?? root, ".npmrc");
@@ -107,16 +108,9 @@ export async function closureOf(install: NpmInstall, lookup: Lookup): Promise<Fi
       mirrorPackage(copy, path);
       return `file:${relative(workplace, join(copy, path))}`;
     });
-    const verb = install.verb === "ci" ? "install" : install.verb;
-    const lockOnly = [
-      "--package-lock-only",
-      "--package-lock",
-      "--lockfile-version=3",
-      "--no-dry-run",
-      "--save",
-    ];
-    const confined = ["--no-global", "--location=project", "--allow-git=none", "--allow-remote=none"];
-    await runNpm([verb, ...specs, ...install.options, ...lockOnly, ...confined], workplace, lookup);
+    for (const step of stepsFor(install.verb)) {
+      await runNpm([...step, ...specs, ...install.options, ...confined], workplace, install.registry, lookup);
+    }
 
     const written = lockfileNames.map((name) => join(top, name)).find((file) => existsSync(file));
     if (written === undefined) throw new Error("npm wrote no lockfile");

@@ -1,12 +1,13 @@
 import { delimiter, dirname } from "node:path";
 import { run } from "../../shell.ts";
+import { loginIn, withoutLogins } from "../http.ts";
 import type { Lookup } from "../model.ts";
+import { loginKey } from "./sources.ts";
 
 /** These come last, so they beat any `.npmrc`. Without git, npm cannot build a git dependency either. */
 const harmless = [
   "--ignore-scripts",
   "--git=false",
-  "--no-audit",
   "--no-fund",
   "--no-update-notifier",
   "--logs-max=0",
@@ -17,15 +18,25 @@ const harmless = [
 ];
 
 /** Runs the user's own npm, with the user's own configuration. */
-export async function runNpm(args: readonly string[], cwd: string, lookup: Lookup): Promise<string> {
-  const { environment, configuration, signal } = lookup;
+export async function runNpm(
+  args: readonly string[],
+  cwd: string,
+  registry: string,
+  lookup: Lookup,
+): Promise<string> {
+  const { environment, signal } = lookup;
+  const login = loginIn(registry);
   const env = {
-    ...environment,
+    ...Object.fromEntries(
+      Object.entries(environment).filter(([name]) => !/^npm_config_registry$/i.test(name)),
+    ),
+    npm_config_registry: withoutLogins(registry),
+    // npm does not decode a password in a URL, and any user could read one among its arguments.
+    ...(login && { [`npm_config_${loginKey(withoutLogins(registry), "_auth")}`]: login }),
     PATH: [environment.PATH, dirname(process.execPath)].filter(Boolean).join(delimiter),
   };
-  const registry = configuration.npmRegistry ? [`--registry=${configuration.npmRegistry}`] : [];
   try {
-    return await run("npm", [...args, ...registry, ...harmless], { cwd, env, signal });
+    return await run("npm", [...args, ...harmless], { cwd, env, signal });
   } catch (error) {
     const lines = (error as Error).message
       .split("\n")

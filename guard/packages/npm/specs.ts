@@ -1,9 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { unescape as percentDecoded } from "node:querystring";
 import semver from "semver";
 import { type JsonObject, objectOf } from "../../json.ts";
-import { parseSettings } from "../../settings/parse.ts";
 import { expands } from "../../shell.ts";
+import { readJson } from "../files.ts";
 import type { Finding } from "../model.ts";
 
 /** The path in a spec that names a folder or tarball on this machine. */
@@ -17,7 +17,9 @@ export function localPath(spec: string): string | undefined {
 /** What a spec such as `@types/node@^20` or `old@npm:new@1` asks of the registry. */
 export function wantedBy(spec: string): Finding[] {
   if (expands(spec)) return [{ subject: spec, cause: "its name cannot be told without running the command" }];
-  if (localPath(spec) !== undefined || /@(workspace|catalog|patch):/.test(spec)) return [];
+  const patched = /@patch:([^#]+)/.exec(spec)?.[1];
+  if (patched !== undefined) return wantedBy(percentDecoded(patched));
+  if (localPath(spec) !== undefined || /@workspace:/.test(spec)) return [];
   const [, name, range = ""] = /^(?:npm:)?((?:@[\w.~-]+\/)?\w[\w.~-]*)(?:@(.*))?$/s.exec(spec) ?? [];
   if (name !== undefined && range.startsWith("npm:")) {
     return wantedBy(semver.validRange(range.slice(4)) ? `${name}@${range.slice(4)}` : range);
@@ -29,16 +31,27 @@ export function wantedBy(spec: string): Finding[] {
 }
 
 /** The package behind `npm create NAME`. */
-export function initializerOf(spec: string): string {
-  if (localPath(spec) !== undefined) return spec;
+export function initializerOf(written: string): string {
+  const spec = written.replace(/^npm:/, "");
+  if (localPath(spec) !== undefined || spec.includes(":")) return spec;
   if (!spec.startsWith("@")) return `create-${spec}`;
   return spec.replace(/^(@[^/@]+)(\/)?/, (_, scope, slash) => `${scope}/create${slash ? "-" : ""}`);
 }
 
-/** bun takes comments and final commas. Throws if it is broken, which is not the same as asking for nothing. */
+/** The name that a spec starts with, which for an alias is not the package's own. */
+export function nameIn(spec: string): string {
+  return spec.replace(/^npm:/, "").replace(/(?<=.)@.*/s, "");
+}
+
+/** The spec behind one of deno's imports, such as `npm:react@19/jsx-runtime`. A local or built-in module has none. */
+export function denoSpec(specifier: string): string[] {
+  const [, scheme, spec] = /^(npm|jsr):\/?((?:@[^/]+\/)?[^/]+)/.exec(specifier) ?? [];
+  if (spec !== undefined) return [scheme === "npm" ? spec : `jsr:${spec}`];
+  return /^https?:/.test(specifier) ? [specifier] : [];
+}
+
 export function readManifest(folder: string): JsonObject {
-  const file = join(folder, "package.json");
-  return existsSync(file) ? parseSettings(readFileSync(file, "utf8"), file) : {};
+  return readJson(join(folder, "package.json"));
 }
 
 /** Each as `name@range`. */

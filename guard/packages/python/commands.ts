@@ -1,113 +1,299 @@
-// What pip, pipx and uv would install.
-
-import { folderWith } from "../../paths.ts";
+// What pip, pipx, uv, poetry, pipenv and pdm would install.
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { inputRedirection, inputText } from "../../functors/shell/invocation.ts";
+import { stringOf } from "../../json.ts";
+import { expandHome, folderWith } from "../../paths.ts";
+import type { Environment } from "../../protocol.ts";
 import { pathOf } from "../../shell.ts";
-import { Arguments, type Syntax } from "../arguments.ts";
-import { existingDirectory, type Install, requireUnchanged } from "../install.ts";
+import { stringsOf, tableAt } from "../files.ts";
+import { existingDirectory, type Install, requireUnchanged, scriptText } from "../install.ts";
 import type { Finding, Lookup } from "../model.ts";
-import { otherIndex, readRequirements, uvProject, wantedBy } from "./requirements.ts";
+import {
+  activeEnvironment,
+  installedIn,
+  pinnedPython,
+  pythonOf,
+  usualPython,
+  versionIn,
+} from "./environment.ts";
+import { Indexes, settingsNames } from "./indexes.ts";
+import { isPylock, Lockfile, lockfileNames } from "./lockfiles.ts";
+import { inlineMetadata, Manifests, readPyproject } from "./manifests.ts";
+import { normalName } from "./names.ts";
+import {
+  asPath,
+  parseRequirement,
+  type Requirement,
+  type RequirementsFile,
+  readRequirements,
+} from "./requirements.ts";
+import { type Project, projectAround, scriptProject, syncRequirements } from "./sync.ts";
+import { type PythonCommand, pythonCommandOf } from "./verbs.ts";
 
-const indexOptions = ["i", "f", "index-url", "extra-index-url", "index", "default-index", "find-links"];
-const indexVariables = /^(PIP|UV)_(EXTRA_INDEX_URL|INDEX_URL|INDEX|DEFAULT_INDEX|FIND_LINKS)$/;
+/** One command, with the place and the variables that it runs with. */
+class Reading {
+  readonly #install: Install;
+  readonly #command: PythonCommand;
+  readonly #lookup: Lookup;
+  readonly #environment: Environment;
+  /** Where relative paths start, if that can be told. */
+  readonly #place: string | undefined;
+  readonly #manifests: Manifests;
 
-const syntax: Syntax = {
-  valued: "rceiftpwCPb",
-  long: `requirement requirements constraint constraints editable index-url extra-index-url index default-index
-    find-links target root prefix src platform python python-version python-platform implementation abi
-    upgrade-strategy config-settings config-setting global-option no-binary only-binary progress-bar report proxy
-    retries timeout exists-action trusted-host cert client-cert cache-dir log root-user-action use-feature
-    use-deprecated keyring-provider group only-group no-group extra no-extra optional package directory project
-    config-file color from with with-requirements with-editable spec pip-args suffix override overrides
-    exclude-newer resolution prerelease link-mode index-strategy upgrade-package reinstall-package
-    refresh-package no-install-package env-file script marker tag branch rev bounds`.split(/\s+/),
-};
-
-/** The operands that name packages, if the command installs; and whether it syncs a uv project. */
-function readCommand(
-  name: string,
-  args: Arguments,
-): { named: string[]; syncs?: "always" | "once" } | undefined {
-  const toolToRun = (): { named: string[] } => {
-    const tool = args.next(syntax);
-    const from = args.values("from", "spec");
-    return { named: from.length > 0 || tool === undefined ? from : [tool] };
-  };
-  if (name === "uvx") return toolToRun();
-  let verb = `${name.replace(/[\d.]+$/, "")} ${args.next(syntax)}`;
-  if (verb === "uv pip" || verb === "uv tool") verb += ` ${args.next(syntax)}`;
-  if (["pipx run", "uv tool run"].includes(verb)) return toolToRun();
-  if (["pip install", "pipx install", "uv pip install", "uv tool install", "uv add"].includes(verb)) {
-    return { named: args.rest(syntax) };
+  constructor(install: Install, command: PythonCommand, lookup: Lookup) {
+    this.#install = install;
+    this.#command = command;
+    this.#lookup = lookup;
+    this.#environment = { ...lookup.environment, ...install.variables };
+    const moves = command.manager === "poetry" ? ["C", "directory"] : ["directory"];
+    this.#place = command.args.directory(moves, install.cwd, lookup.home);
+    this.#manifests = new Manifests(command.manager);
   }
-  if (["pipx upgrade", "uv tool upgrade"].includes(verb)) return { named: args.rest(syntax) };
-  if (verb === "pipx inject") return { named: args.rest(syntax).slice(1) };
-  if (verb === "uv pip sync") {
-    for (const value of args.rest(syntax)) args.options.push({ name: "r", value, end: 0 });
-    return { named: [] };
-  }
-  if (verb !== "uv sync" && verb !== "uv run") return undefined;
-  args.next(syntax);
-  if (verb === "uv sync") return { named: [], syncs: "always" };
-  return args.has("no-sync", "no-project") ? { named: [] } : { named: [], syncs: "once" };
-}
 
-/** The name and arguments of the Python installer that a command runs, if any. */
-function installerOf({ command }: Install): { name: string; args: Arguments } | undefined {
-  const installer = /^(pip[\d.]*|pipx|uvx?)$/;
-  if (installer.test(command.name)) return { name: command.name, args: new Arguments(command.words) };
-  const runsModule = /^(python[\d.]*|py|pypy[\d.]*)$/.test(command.name);
-  const words = runsModule ? command.words : [];
-  const at = words.findIndex(({ value }) => /^-[a-zA-Z]*m/.test(value));
-  const attached = /^-[a-zA-Z]*?m(.*)$/.exec(words[at]?.value ?? "")?.[1];
-  const name = attached || words[at + 1]?.value;
-  if (at < 0 || name === undefined || !installer.test(name)) return undefined;
-  return { name, args: new Arguments(words.slice(at + (attached ? 1 : 2))) };
-}
+  findings(): Finding[] {
+    const { manager, action, args } = this.#command;
+    const script = this.#script();
+    const project = script ?? this.#project();
+    const files = this.#files();
+    const named = this.#named();
+    const listed = [...(script && action === "tool" ? [] : named), ...files.requirements];
+    const own = args.has("no-deps") ? listed.filter(({ path }) => !path) : this.#manifests.expand(listed);
+    const requirements = [
+      ...(project ? syncRequirements(this.#command, project, action === "run" ? [] : own) : []),
+      ...((project && action !== "run") || action === "remove" ? [] : own),
+      ...this.#manifests.expand(this.#beside()),
+    ];
+    if (requirements.length === 0) return [];
+    if (args.values("resolution").some((how) => how !== "highest"))
+      throw new Error("it takes the lowest versions");
 
-export function pythonFindings(install: Install, { configuration: { pypiUrl }, home }: Lookup): Finding[] {
-  const installer = installerOf(install);
-  const read = installer && readCommand(installer.name, installer.args);
-  if (!installer || !read || installer.args.has("h", "help", "no-index")) return [];
-  const { args } = installer;
-  const cwd = args.directory(["directory", "project"], install.cwd, home);
-  const filesOf = (...options: string[]): string[] =>
-    args.values(...options).map((word) => {
-      const file = word === "-" || word.includes("://") ? undefined : pathOf(word, cwd, home);
-      if (file === undefined || file.startsWith("/dev/"))
-        throw new Error(`${word} cannot be read in advance`);
-      requireUnchanged(install, [file]);
-      return file;
+    requireUnchanged(this.#install, settingsNames);
+    const cwd = project?.folder ?? this.#place ?? "/";
+    const local = manager === "uv" && action !== "tool" ? folderWith(".venv", cwd) : undefined;
+    const active = activeEnvironment(this.#install, this.#lookup) ?? (local && join(local, ".venv"));
+    const virtualEnvironment = project ? project.virtualEnvironment : active;
+    const options = [...args.options, ...files.options];
+    const { home, configuration } = this.#lookup;
+    const context = { manager, options, environment: this.#environment, cwd, home, virtualEnvironment };
+    const indexes = new Indexes({ ...context, script: script?.manifest }, configuration.pypiUrl);
+    const isOffline =
+      options.some(({ name }) => name === "no-index") &&
+      !args.values("f", "find-links").some((link) => link.includes("://"));
+    const installed = installedIn(project?.virtualEnvironment);
+    const prerelease = options.some(
+      ({ name, value }) =>
+        ["pre", "allow-prereleases"].includes(name) || (name === "prerelease" && value === "allow"),
+    );
+    let version: Promise<string | undefined> | undefined;
+    const python = (): Promise<string | undefined> => {
+      version ??= this.#python(project, virtualEnvironment, cwd);
+      return version;
+    };
+    const limits = [...files.constraints, ...this.#constraintsOf(project)];
+
+    return requirements.flatMap(({ name, range, locked, index, problem, isIncidental }): Finding[] => {
+      if (isOffline && !problem && !index) return [];
+      const cause = problem ?? indexes.obstacle(index);
+      if (cause !== undefined) return isIncidental ? [] : [{ subject: name, cause }];
+      const common = { ecosystem: "PyPI", name, isIncidental } as const;
+      if (locked !== undefined) return [{ ...common, version: locked }];
+      const ranges = [range, ...limits.filter((limit) => limit.name === name).map((limit) => limit.range)];
+      return [
+        {
+          ...common,
+          range: ranges.filter(Boolean).join(","),
+          prerelease,
+          python,
+          present: installed.get(name),
+        },
+      ];
     });
-
-  const listed = filesOf("r", "requirement", "requirements", "with-requirements").map((file) =>
-    readRequirements(file, pypiUrl),
-  );
-  const extras = args.values("w", "with").flatMap((list) => list.split(/,(?=[a-z])(?![^[]*\])/i));
-  const remote = args.values("e", "editable").filter((path) => path.includes("://"));
-  const variables = Object.entries(install.variables).filter(([name]) => indexVariables.test(name));
-  const indexes = [...args.values(...indexOptions), ...variables.map(([, url = ""]) => url)];
-  const findings = [
-    ...[...read.named, ...extras, ...remote].flatMap(wantedBy),
-    ...listed.flatMap(({ wanted }) => wanted),
-    ...indexes.flatMap((index) => otherIndex(install.label, index, pypiUrl)),
-  ];
-  // `uv run` installs the project only while it has no environment.
-  if (read.syncs === "always" || (read.syncs === "once" && cwd && !folderWith(".venv", cwd))) {
-    requireUnchanged(install, ["pyproject.toml", "uv.lock"]);
-    findings.push(...uvProject(existingDirectory(cwd), pypiUrl, args.has("U", "upgrade")));
-    findings.push(...args.values("P", "upgrade-package").flatMap(wantedBy));
   }
 
-  const limits = [
-    ...filesOf("c", "constraint", "constraints"),
-    ...listed.flatMap(({ constraints }) => constraints),
-  ]
-    .flatMap((file) => readRequirements(file, pypiUrl).wanted)
-    .filter((limit) => "range" in limit);
-  const prerelease = args.has("pre") || args.values("prerelease").includes("allow");
-  return findings.map((finding) => {
-    if (!("range" in finding)) return finding;
-    const ranges = [finding, ...limits.filter(({ name }) => name === finding.name)].map(({ range }) => range);
-    return { ...finding, range: ranges.filter(Boolean).join(","), prerelease };
-  });
+  #path(word: string): string {
+    const file =
+      word === "-" || word.includes("://") ? undefined : pathOf(word, this.#place, this.#lookup.home);
+    if (file === undefined || file.startsWith("/dev/")) throw new Error(`${word} cannot be read in advance`);
+    return file;
+  }
+
+  #parse(text: string): Requirement {
+    const requirement = parseRequirement(expandHome(text, this.#lookup.home), this.#place ?? "/");
+    if (requirement.path === undefined) return requirement;
+    if (!/^[/~]/.test(text)) existingDirectory(this.#place);
+    requireUnchanged(this.#install, ["pyproject.toml", "setup.py", "setup.cfg"]);
+    return requirement;
+  }
+
+  /** The script with inline metadata that the command runs or syncs, which then takes the project's place. */
+  #script(): Project | undefined {
+    const { action, operands, args } = this.#command;
+    const runs = action === "run" || action === "tool";
+    const [operand = ""] = operands;
+    if (runs && operand === "-") {
+      const { command } = this.#install;
+      const text = inputText(command);
+      if (text === undefined && (inputRedirection(command) || command.upstream.length > 0))
+        this.#path(operand);
+      const metadata = inlineMetadata("the script", text ?? "");
+      return metadata && scriptProject(this.#path("stdin"), metadata);
+    }
+    const isScript =
+      runs &&
+      !args.has("m", "module") &&
+      (/\.pyw?$|:\/\//.test(operand) || args.has("s", "script", "gui-script"));
+    const word = args.values("script", "requirements-from-script")[0] ?? (isScript ? operand : undefined);
+    if (word === undefined) return undefined;
+    const file = this.#path(word);
+    const metadata = inlineMetadata(file, scriptText(this.#install, file));
+    return metadata || action !== "run" ? scriptProject(file, metadata ?? {}) : undefined;
+  }
+
+  #project(): Project | undefined {
+    const { manager, action, args } = this.#command;
+    const { UV_NO_SYNC: noSync = "", UV_PROJECT: named } = this.#environment;
+    const skipsSync =
+      manager !== "uv" || args.has("no-sync", "no-project") || /^(1|true|yes|on)$/i.test(noSync);
+    if (!["add", "remove", "sync", "update", "run"].includes(action) || (action === "run" && skipsSync))
+      return undefined;
+    const { home } = this.#lookup;
+    const start = manager === "uv" && named ? pathOf(named, this.#place, home) : this.#place;
+    const place = args.directory(["project", ...({ poetry: ["P"], pdm: ["p"] }[manager] ?? [])], start, home);
+    // As after `uv init app && cd app`.
+    if (action === "add" && this.#command.operands.length > 0 && place && !existsSync(place))
+      return undefined;
+    requireUnchanged(this.#install, ["pyproject.toml", "Pipfile", ...lockfileNames]);
+    const active = activeEnvironment(this.#install, this.#lookup);
+    return projectAround(this.#command, existingDirectory(place), this.#environment, active);
+  }
+
+  #named(): Requirement[] {
+    const { action, operands, args } = this.#command;
+    const from = args.values("from", "spec");
+    const words = ["run", "files", "build", "sync"].includes(action) ? [] : from.length > 0 ? from : operands;
+    // `uvx python` runs an interpreter.
+    const packages = words.filter((word) => action !== "tool" || !/^python[\d.]*(@|$)/.test(word));
+    return [...packages, ...args.values("e", "editable").map(asPath)].map((text) => this.#parse(text));
+  }
+
+  /** What the command brings besides its operands and its project. */
+  #beside(): Requirement[] {
+    const { manager, action, operands, args } = this.#command;
+    if (action === "build") return this.#manifests.buildRequirements(this.#path(operands[0] ?? "."));
+    if (args.has("pip-args")) throw new Error("it hands pip arguments of its own");
+    const lists =
+      manager === "uv" || manager === "pipx"
+        ? args.values("with", "w", "preinstall", "with-executables-from")
+        : [];
+    const texts = [
+      ...lists.flatMap((list) => list.split(/,(?=[a-z])(?![^[]*\])/i)),
+      ...args.values("with-editable").map(asPath),
+    ];
+    const groups = (action === "install" || action === "files" ? args.values("group") : []).flatMap(
+      (group) => {
+        const [name = "", file = "pyproject.toml"] = group.split(":").reverse();
+        const folder = dirname(this.#unchanged(file));
+        return this.#manifests.declaredIn(folder, { main: false, extras: [], groups: [normalName(name)] });
+      },
+    );
+    return [...texts.map((text) => this.#parse(text)), ...groups];
+  }
+
+  #unchanged(word: string): string {
+    const file = this.#path(word);
+    requireUnchanged(this.#install, [file]);
+    if (!existsSync(file)) throw new Error(`${file} does not exist`);
+    return file;
+  }
+
+  #readFile(word: string): RequirementsFile {
+    const { args } = this.#command;
+    const file = this.#unchanged(word);
+    const only = (requirements: readonly Requirement[]): RequirementsFile => ({
+      requirements: [...requirements],
+      constraints: [],
+      options: [],
+    });
+    if (isPylock(file)) return only(new Lockfile(file).requirements);
+    if (/^(pyproject\.toml|setup\.(py|cfg))$/.test(basename(file))) {
+      const extras = args.has("all-extras")
+        ? "all"
+        : args
+            .values("extra")
+            .flatMap((list) => list.split(","))
+            .map(normalName);
+      return only(this.#manifests.declaredIn(dirname(file), { main: true, extras, groups: [] }));
+    }
+    if (!file.endsWith(".py")) return readRequirements(file, this.#place ?? "/");
+    const script = inlineMetadata(file, scriptText(this.#install, file)) ?? {};
+    return only(this.#manifests.declaredIn(dirname(file), { main: true, extras: [], groups: [] }, script));
+  }
+
+  #files(): RequirementsFile {
+    const { manager, action, operands, args } = this.#command;
+    const variable = (name: string): string[] =>
+      this.#environment[`${manager.toUpperCase()}_${name}`]?.match(/\S+/g) ?? [];
+    const usual = this.#install.manager.name === "pip-sync" ? "requirements.txt" : "requirements.in";
+    const given =
+      action !== "files" ? [] : operands.length === 0 && manager === "pip-tools" ? [usual] : operands;
+    const words = [
+      ...given,
+      ...args.values("r", "requirement", "requirements", "with-requirements"),
+      ...variable("REQUIREMENT"),
+    ];
+    const listed = words.map((word) => this.#readFile(word));
+    const limits = [
+      ...(manager === "pdm" ? [] : args.values("c", "constraint", "constraints")),
+      ...variable("CONSTRAINT"),
+    ];
+    const limiting = limits.map((word) => this.#readFile(word));
+    return {
+      requirements: listed.flatMap(({ requirements }) => requirements),
+      constraints: [
+        ...limiting.flatMap(({ requirements }) => requirements),
+        ...listed.flatMap(({ constraints }) => constraints),
+      ],
+      options: [...listed, ...limiting].flatMap(({ options }) => options),
+    };
+  }
+
+  #constraintsOf(project: Project | undefined): Requirement[] {
+    if (!project || this.#command.manager !== "uv") return [];
+    const { "constraint-dependencies": constraints } = tableAt(
+      readPyproject(project.members[0]),
+      "tool",
+      "uv",
+    );
+    return stringsOf(constraints).map((text) => parseRequirement(text, project.folder));
+  }
+
+  async #python(
+    project: Project | undefined,
+    virtualEnvironment: string | undefined,
+    cwd: string,
+  ): Promise<string | undefined> {
+    const { manager, args } = this.#command;
+    const demand =
+      tableAt(project?.manifest, "project")["requires-python"] ??
+      tableAt(project?.manifest, "tool", "poetry", "dependencies").python;
+    // These two choose one version for every Python that the project supports.
+    const oldest = manager === "poetry" || manager === "pdm" ? versionIn(stringOf(demand)) : undefined;
+    const [asked] = args.values("python-version", "python", ...(manager === "uv" ? ["p"] : []));
+    const askedPath = asked?.includes("/") ? pathOf(asked, this.#place, this.#lookup.home) : undefined;
+    return (
+      oldest ??
+      pythonOf(askedPath?.replace(/\/bin\/[^/]+$/, "")) ??
+      versionIn(asked) ??
+      versionIn(this.#install.command.name) ??
+      pythonOf(virtualEnvironment) ??
+      (manager === "uv" ? pinnedPython(cwd) : undefined) ??
+      usualPython(existsSync(cwd) ? cwd : "/", this.#lookup)
+    );
+  }
+}
+
+export function pythonFindings(install: Install, lookup: Lookup): Finding[] {
+  const command = pythonCommandOf(install.manager);
+  return command.action === "harmless" ? [] : new Reading(install, command, lookup).findings();
 }

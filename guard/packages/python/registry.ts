@@ -1,20 +1,9 @@
-import { compare, explain, satisfies, valid } from "@renovatebot/pep440";
-import { z } from "zod";
+import { compare, explain, valid, validRange } from "@renovatebot/pep440";
+import { type Project, projectSchema } from "../answers.ts";
 import type { PackageCaches } from "../caches.ts";
 import { fetchJson } from "../http.ts";
 import type { Lookup, Package, Registry, Wanted } from "../model.ts";
-import { pinnedVersion } from "./names.ts";
-
-const filesSchema = z.array(
-  z.object({ upload_time_iso_8601: z.string().nullish(), yanked: z.unknown().optional() }),
-);
-const projectSchema = z.object({
-  info: z.object({ version: z.string().optional() }).optional(),
-  urls: filesSchema.optional(),
-  releases: z.record(z.string(), filesSchema).optional(),
-});
-
-export type Project = z.infer<typeof projectSchema>;
+import { fits, pinnedVersion } from "./names.ts";
 
 /** Oldest first. */
 function installableVersions({ releases = {} }: Project): string[] {
@@ -33,7 +22,7 @@ export class PyPi implements Registry {
     this.#caches = caches;
   }
 
-  async resolve({ name, range, prerelease = false }: Wanted): Promise<string> {
+  async resolve({ name, range, prerelease = false, python }: Wanted): Promise<string> {
     const pinned = pinnedVersion(range);
     // `==1.0` installs 1.0.0, which is how OSV lists it.
     if (pinned !== undefined)
@@ -41,9 +30,17 @@ export class PyPi implements Registry {
     const project = await this.#project(name);
     const latest = project.info?.version;
     const known = project.releases ? installableVersions(project) : latest ? [latest] : [];
-    const fitting = known.filter(
-      (version) => range === "" || satisfies(version, range, { prereleases: true }),
+    const demandsOf = (version: string): string[] =>
+      (project.releases?.[version] ?? [{}]).map((file) => file.requires_python?.replace(/\s/g, "") ?? "");
+    const inRange = known.filter((version) => fits(version, range));
+    const interpreter = inRange.flatMap(demandsOf).some(Boolean) ? await python?.() : undefined;
+    const supported = inRange.filter(
+      (version) =>
+        interpreter === undefined ||
+        demandsOf(version).some((demand) => !validRange(demand) || fits(interpreter, demand)),
     );
+    // If none supports it, the manager may fetch another Python.
+    const fitting = supported.length > 0 ? supported : inRange;
     const takesAny = prerelease || /\d\.?(a|b|rc|dev)/i.test(range);
     const chosen =
       fitting.findLast((version) => takesAny || !explain(version)?.is_prerelease) ?? fitting.at(-1);
@@ -69,10 +66,10 @@ export class PyPi implements Registry {
   }
 
   #project(...path: string[]): Promise<Project> {
-    const { configuration, signal } = this.#lookup;
+    const { configuration } = this.#lookup;
     const url = `${configuration.pypiUrl}/pypi/${path.map(encodeURIComponent).join("/")}/json`;
     return this.#caches.projects.remember(url, () =>
-      fetchJson({ server: "PyPI", url, schema: projectSchema, signal }),
+      fetchJson({ server: "PyPI", url, schema: projectSchema }, this.#lookup),
     );
   }
 }
