@@ -63,6 +63,28 @@ const functors: readonly Operation[] = [
   ...family("mentions", { mentions: [twoTexts, "unsigned"] }, ours),
   ...family("match", { each_match: [twoTexts, "symbol"] }, { ...oursFallible, many: true }),
   ...family("links", { each_link: [oneText, "symbol"] }, { ...ours, many: true }),
+  // These two groups serve <sasy/origin.dl> alone.
+  ...family(
+    "origin",
+    {
+      origin_key: [oneText, "symbol"],
+      origin_loose_key: [oneText, "symbol"],
+      origin_host: [oneText, "symbol"],
+      origin_shown: [oneText, "symbol"],
+    },
+    ours,
+  ),
+  ...family(
+    "origin",
+    {
+      origin_values: [twoTexts, "symbol"],
+      origin_links: [twoTexts, "symbol"],
+      origin_field_keys: [threeTexts, "symbol"],
+      origin_link_keys: [threeTexts, "symbol"],
+      origin_domains: [oneText, "symbol"],
+    },
+    { ...ours, many: true },
+  ),
   ...family("time", { time: [oneText, "number"] }, oursFallible),
   ...family("hosts", { url_host: [oneText, "symbol"], count_urls: [oneText, "unsigned"] }),
   ...family("domains", { registrable_domain: [oneText, "symbol"] }),

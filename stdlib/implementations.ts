@@ -7,6 +7,7 @@ import * as links from "./functors/links.ts";
 import * as match from "./functors/match.ts";
 import * as mentions from "./functors/mentions.ts";
 import * as operators from "./functors/operators.ts";
+import * as origin from "./functors/origin.ts";
 import * as shell from "./functors/shell.ts";
 import * as strings from "./functors/strings.ts";
 import * as time from "./functors/time.ts";
@@ -26,6 +27,7 @@ const families: Readonly<Record<string, Readonly<Record<string, unknown>>>> = {
   match,
   mentions,
   operators,
+  origin,
   shell,
   strings,
   time,
