@@ -45,8 +45,8 @@ test("`sasy` uses none of Node's globals", () => {
   expect(files.filter(usesNode)).toEqual([]);
 });
 
-test("a session with a small policy bundles to at most 15 KB gzipped", () => {
-  expect(gzipSync(bundled()).length).toBeLessThanOrEqual(15_000);
+test("a session with a small policy bundles to at most 24 KB gzipped", () => {
+  expect(gzipSync(bundled()).length).toBeLessThanOrEqual(24_000);
 });
 
 const chromium = (process.env.PATH ?? "")

@@ -21,6 +21,8 @@ export interface Decision {
   readonly reasons: readonly Reason[];
   /** Empty on a denial. */
   readonly transforms: readonly string[];
+  /** What the session's candidate policy decided, if its verdict or its transforms are not the policy's. */
+  readonly candidate?: Decision;
 }
 
 export function errorDecision(message: string, suggestion = ""): Decision {

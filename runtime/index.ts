@@ -3,19 +3,15 @@ export type { Decision, Reason, ReasonKind, RuleLocation, Verdict } from "./deci
 export type { Policy } from "./evaluator/policy.ts";
 export { SessionFileError } from "./log/checks.ts";
 export type * from "./log/events.ts";
+export { LongTexts } from "./log/long-texts.ts";
 export { type ReplayedCheck, replay } from "./log/replay.ts";
 export type { Message, MessageContent, MetadataFact, RecordedMessage, Role, ToolCall } from "./message.ts";
+export type { Identity, Limits, Settings, SignIn, Update, Waiting } from "./options.ts";
+export type { Answer, Question } from "./question.ts";
 export { createSession } from "./session/create.ts";
-export type {
-  Answer,
-  BeginDecision,
-  Identity,
-  Limits,
-  Question,
-  Session,
-  SessionOptions,
-  StoredSession,
-} from "./session/types.ts";
-export { StoreError } from "./store/journal.ts";
+export { SharedStarts } from "./session/shared-starts.ts";
+export type { BeginDecision, Session, SessionOptions, StoredSession } from "./session/types.ts";
+export type { NewStart, Owner, SharedStart, StartWindows } from "./shared-start.ts";
+export { StoreError } from "./store/error.ts";
 export { openSession, type StoredSessionOptions } from "./store/open.ts";
-export type { Store, StoredLog } from "./store/store.ts";
+export type { SharedStep, Store, StoredLog } from "./store/store.ts";

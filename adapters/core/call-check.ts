@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { BeginDecision, Decision, Question, ToolAction } from "../../runtime/index.ts";
 import type { ProposedCall, ReplyEntry } from "./entry.ts";
+import { checkRecords } from "./monitor-report.ts";
 import { callToken, startKey } from "./note.ts";
 import type { Call } from "./options.ts";
 import type { Scope } from "./scope.ts";
@@ -71,18 +72,20 @@ export class CallCheck {
   async begin(): Promise<BeginDecision> {
     const action = await this.#action();
     if ("verdict" in action) return action;
+    const startedAt = performance.now();
     const { inputs, transforms } = await this.#worstCase(action);
-    const decision = await this.#beginOn(action, inputs);
-    if (decision.verdict !== "allow") return decision;
-    return { ...decision, transforms: [...new Set([...decision.transforms, ...transforms])] };
+    return this.#beginOn(action, inputs, startedAt, transforms);
   }
 
   /** Opens the call's question if the policy asks, and otherwise starts nothing. */
   async beginIfAsking(): Promise<BeginDecision | undefined> {
     const action = await this.#action();
     if ("verdict" in action) return undefined;
+    const startedAt = performance.now();
     const { inputs } = await this.#worstCase(action);
-    return (await this.#check(action, inputs)).verdict === "ask" ? this.#beginOn(action, inputs) : undefined;
+    return (await this.#check(action, inputs)).verdict === "ask"
+      ? this.#beginOn(action, inputs, startedAt)
+      : undefined;
   }
 
   /** Calls of one reply may share an ID, so the arguments must match too. */
@@ -125,17 +128,40 @@ export class CallCheck {
     return { inputs: widest.verdict === "ask" && verdict === "deny" ? [id] : [horizon.id, id], transforms };
   }
 
+  /** Is not logged, so that the log has one check for each call. */
   #check(action: ToolAction, inputs: string[]): Promise<Decision> {
-    return this.#asCaller(() => this.index.session.check(action, inputs));
+    return this.#asCaller(() => this.index.session.preview(action, inputs));
   }
 
-  #beginOn(action: ToolAction, inputs: string[]): Promise<BeginDecision> {
-    return this.#asCaller(() => this.index.session.begin(action, inputs, startKey(this.token)));
+  async #beginOn(
+    action: ToolAction,
+    inputs: string[],
+    startedAt: number,
+    added: readonly string[] = [],
+  ): Promise<BeginDecision> {
+    const { policy, candidate } = this.conversation.monitor.pool.rollout.current;
+    const begun = await this.#asCaller(() =>
+      this.index.session.beginAsync(action, inputs, startKey(this.token)),
+    );
+    const decision =
+      begun.verdict === "allow"
+        ? { ...begun, transforms: [...new Set([...begun.transforms, ...added])] }
+        : begun;
+    const milliseconds = performance.now() - startedAt;
+    checkRecords.set(decision, {
+      policy: policy.hash,
+      candidate: candidate?.hash,
+      milliseconds,
+      token: this.token,
+    });
+    return decision;
   }
 
-  /** Both are sent at once, so no other request's roles come between them. */
-  async #asCaller<Result>(step: () => Result | Promise<Result>): Promise<Result> {
-    const { roles = [], entity } = this.conversation.caller;
+  /** All are sent at once, so no other request's roles and no update come between them. */
+  async #asCaller<Result>(step: () => Promise<Result>): Promise<Result> {
+    const { caller, monitor } = this.conversation;
+    const { roles = [], entity } = caller;
+    monitor.pool.rollout.applyTo(this.index.session);
     const [, result] = await Promise.all([this.index.session.identify({ roles, entity }), step()]);
     return result;
   }

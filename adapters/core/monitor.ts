@@ -5,18 +5,20 @@ import {
   openSession,
   type Policy,
   type Session,
-  type SessionOptions,
+  SharedStarts,
+  type SignIn,
   type StoredSession,
 } from "../../runtime/index.ts";
 import { Conversation } from "./conversation.ts";
 import type { Entry } from "./entry.ts";
-import type { Call, Caller, MonitorOptions } from "./options.ts";
+import { Reporter } from "./monitor-report.ts";
+import { Rollout } from "./monitor-rollout.ts";
+import type { Call, Caller, MonitorOptions, MonitorUpdate } from "./options.ts";
 import { RunningCall } from "./running-call.ts";
 import type { MonitorServices } from "./services.ts";
 import { type KnownCaller, SessionPool } from "./session-pool.ts";
-import { messageOf } from "./text.ts";
 import { origins } from "./unattributed.ts";
-import { validateCaller, validateOptions } from "./validate.ts";
+import { validateCaller, validateOptions, validateUpdate } from "./validate.ts";
 
 /** A policy and its sessions, one for each conversation. Agents that work together share one monitor. */
 export interface Monitor {
@@ -25,6 +27,13 @@ export interface Monitor {
     caller: Caller & { readonly conversation: string },
     work: (session: Session | StoredSession) => Result | Promise<Result>,
   ): Promise<Result>;
+  /** Applies to every check from now on, in open conversations too. Throws, and changes nothing, if it is faulty. */
+  update(changes: MonitorUpdate): void;
+  /** Hands a guest's conversation, with all that it holds, to the principal that they have proved to be. */
+  signIn(
+    guest: Caller & { readonly conversation: string },
+    identity: Pick<SignIn, "principal" | "tenant">,
+  ): Promise<void>;
   /** Closes one conversation's session, or all. One in memory is forgotten, and a stored one reopens on use. */
   close(conversation?: string): Promise<void>;
 }
@@ -41,29 +50,39 @@ function known(caller: Caller, conversation: string): KnownCaller {
 }
 
 export class PolicyMonitor implements Monitor, MonitorServices {
-  readonly settings: MonitorOptions;
+  settings: MonitorOptions;
   readonly pool: SessionPool;
   readonly #warned = new Set<string>();
+  readonly #reporter = new Reporter((message) => this.warn(message));
 
   constructor(policy: Policy<unknown>, settings: MonitorOptions) {
     validateOptions(settings);
-    const { store, functors, limits, metadata, maxSessions = 1000 } = settings;
-    const common: SessionOptions = {
+    const {
+      store,
       functors,
+      candidate,
       limits,
       metadata,
-      onWarning: (message) => this.warnOnce(message),
-    };
+      maxSessions = 1000,
+      sharedStarts = new SharedStarts(),
+    } = settings;
+    if (store !== undefined && settings.sharedStarts !== undefined)
+      throw new TypeError("`sharedStarts` is for sessions in memory: a store keeps its own");
+    const fixed = { limits, metadata, onWarning: (message: string): void => this.warnOnce(message) };
+    const first = { functors: functors as object | undefined, candidate, settings: settings.settings };
     // A missing functor should fail at start-up, and not at the first request.
-    createSession(policy, common);
+    createSession(policy, { ...fixed, ...first, sharedStarts });
     this.settings = settings;
     this.pool = new SessionPool({
       capacity: maxSessions,
+      rollout: new Rollout({ policy, ...first }),
       warn: (message) => this.warn(message),
-      open: ({ conversation, ...identity }) =>
-        store === undefined
-          ? createSession(policy, { ...common, ...identity })
-          : openSession(policy, store, conversation, { ...common, ...identity }),
+      open: ({ conversation, ...identity }, { policy: current, ...changing }) => {
+        const options = { ...fixed, ...changing, ...identity };
+        return store === undefined
+          ? createSession(current, { ...options, sharedStarts })
+          : openSession(current, store, conversation, options);
+      },
     });
   }
 
@@ -101,17 +120,22 @@ export class PolicyMonitor implements Monitor, MonitorServices {
     return this.pool.close(conversation);
   }
 
-  async report(decision: Decision, call: Call): Promise<void> {
-    const { onDecision, observeOnly } = this.settings;
-    if (observeOnly && onDecision === undefined && decision.verdict !== "allow") {
-      const reasons = decision.reasons.map(({ message }) => message).join("; ");
-      this.warn(`the verdict on \`${call.tool}\` is ${decision.verdict}, and is not enforced: ${reasons}`);
-    }
-    try {
-      await onDecision?.(structuredClone(decision), call);
-    } catch (error) {
-      this.warn(`\`onDecision\` failed: ${messageOf(error)}`);
-    }
+  update(changes: MonitorUpdate): void {
+    validateUpdate(changes);
+    const { observeOnly = this.settings.observeOnly, ...others } = changes;
+    this.pool.rollout.update(others);
+    this.settings = { ...this.settings, observeOnly };
+  }
+
+  async signIn(
+    guest: Caller & { readonly conversation: string },
+    identity: Pick<SignIn, "principal" | "tenant">,
+  ): Promise<void> {
+    await this.pool.signIn(known(guest, guest.conversation), identity);
+  }
+
+  report(decision: Decision, call: Call): Promise<void> {
+    return this.#reporter.report(this.settings, this.pool.rollout.current.policy.hash, decision, call);
   }
 
   requireAccepted(name: string, why: string): void {

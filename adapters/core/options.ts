@@ -1,4 +1,4 @@
-import type { Answer, Decision, MetadataFact, SessionOptions, Store } from "../../runtime/index.ts";
+import type { Answer, Decision, MetadataFact, SessionOptions, Store, Update } from "../../runtime/index.ts";
 
 /** Whose conversation a request belongs to. */
 export interface Caller {
@@ -26,6 +26,29 @@ export interface Ask extends Call {
   readonly reasons: readonly string[];
 }
 
+export interface DecisionDetails {
+  /** The hash of the policy that was in force. */
+  readonly policy: string;
+  /** How long the check took, with the store and any functor that it waited for. */
+  readonly milliseconds: number;
+  /** False under `observeOnly`. */
+  readonly enforced: boolean;
+}
+
+export type DecisionListener = (
+  decision: Decision,
+  call: Call,
+  details: DecisionDetails,
+) => void | Promise<void>;
+
+/** What the policy in force and the candidate each decided, with its hash. */
+export type Difference = Readonly<Record<"current" | "candidate", Decision & { readonly policy: string }>>;
+
+/** Whatever is left out stays as it is. */
+export interface MonitorUpdate extends Update {
+  readonly observeOnly?: boolean | undefined;
+}
+
 export type Transform = (
   args: Record<string, unknown>,
   call: Call,
@@ -40,7 +63,9 @@ export interface MonitorSettings {
   readonly facts?: ((call: Call) => readonly MetadataFact[] | Promise<readonly MetadataFact[]>) | undefined;
   /** Answers an ask in place of the framework's approval flow. A throw denies. */
   readonly onAsk?: ((ask: Ask) => boolean | Answer | Promise<boolean | Answer>) | undefined;
-  readonly onDecision?: ((decision: Decision, call: Call) => void | Promise<void>) | undefined;
+  readonly onDecision?: DecisionListener | readonly DecisionListener[] | undefined;
+  /** Hears once of each call that the `candidate` would decide otherwise. A warning unless given. */
+  readonly onDifference?: ((difference: Difference, call: Call) => void | Promise<void>) | undefined;
   /** Hears of what could not be checked or placed. `process.emitWarning` unless given. */
   readonly onWarning?: ((message: string) => void) | undefined;
   /** Records and decides, and runs every call whatever the verdict. */

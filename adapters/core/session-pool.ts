@@ -1,4 +1,5 @@
-import type { Session, StoredSession } from "../../runtime/index.ts";
+import { type Session, type SignIn, type StoredSession, StoreError } from "../../runtime/index.ts";
+import type { Rollout } from "./monitor-rollout.ts";
 import type { Caller } from "./options.ts";
 import { SessionIndex } from "./session-index.ts";
 import { messageOf } from "./text.ts";
@@ -10,24 +11,31 @@ export interface KnownCaller extends Caller {
 }
 
 interface Slot {
-  readonly owner: KnownCaller;
+  owner: KnownCaller;
   readonly index: Promise<SessionIndex>;
   readonly users: Set<Promise<unknown>>;
 }
 
 export interface PoolOptions {
   readonly capacity: number;
-  open(caller: KnownCaller): Session | Promise<StoredSession>;
+  readonly rollout: Rollout;
+  open(caller: KnownCaller, current: Rollout["current"]): Session | Promise<StoredSession>;
   warn(message: string): void;
+}
+
+function isSameOwner(a: KnownCaller, b: KnownCaller): boolean {
+  return a.principal === b.principal && a.tenant === b.tenant;
 }
 
 /** One open session for each conversation. Past its capacity the idle ones close, least recently used first. */
 export class SessionPool {
+  readonly rollout: Rollout;
   readonly #options: PoolOptions;
   readonly #slots = new Map<string, Slot>();
   readonly #closing = new Map<string, Promise<void>>();
 
   constructor(options: PoolOptions) {
+    this.rollout = options.rollout;
     this.#options = options;
   }
 
@@ -38,27 +46,66 @@ export class SessionPool {
       index: this.#open(caller),
       users: new Set(),
     };
-    if (slot.owner.principal !== caller.principal || slot.owner.tenant !== caller.tenant) {
-      throw new Error(`conversation \`${conversation}\` belongs to another principal or tenant`);
-    }
     this.#slots.delete(conversation);
     this.#slots.set(conversation, slot);
-    const working = slot.index.then(
-      async (index) => {
-        await index.catchUp();
-        return work(index);
-      },
-      (error: unknown) => {
-        if (this.#slots.get(conversation) === slot) this.#slots.delete(conversation);
-        throw error;
-      },
-    );
+    const working = this.#enter(slot, caller).then((index) => (index ? work(index) : this.use(caller, work)));
     slot.users.add(working);
     try {
       return await working;
     } finally {
       slot.users.delete(working);
       this.#evict();
+    }
+  }
+
+  signIn(guest: KnownCaller, identity: SignIn): Promise<void> {
+    return this.use(guest, async ({ session }) =>
+      this.#handOver(this.#slots.get(guest.conversation) as Slot, session, identity),
+    );
+  }
+
+  /** Gives nothing if the slot was of no use and has been given up, so that another attempt opens anew. */
+  async #enter(slot: Slot, caller: KnownCaller): Promise<SessionIndex | undefined> {
+    const { conversation, principal, tenant } = caller;
+    let index: SessionIndex;
+    try {
+      index = await slot.index;
+    } catch (error) {
+      if (this.#slots.get(conversation) === slot) this.#slots.delete(conversation);
+      if (isSameOwner(slot.owner, caller)) throw error;
+      return undefined;
+    }
+    try {
+      await index.catchUp();
+    } catch (error) {
+      if (!(error instanceof StoreError && error.isStale)) throw error;
+      this.#release(conversation, slot);
+      return undefined;
+    }
+    // As in `openSession`, naming a principal claims a conversation that has none.
+    const { owner } = slot;
+    if (
+      owner.principal === null &&
+      principal !== null &&
+      principal !== "local" &&
+      (owner.tenant ?? tenant) === tenant
+    )
+      await this.#handOver(slot, index.session, { principal, tenant });
+    if (!isSameOwner(slot.owner, caller))
+      throw new Error(`conversation \`${conversation}\` belongs to another principal or tenant`);
+    this.rollout.applyTo(index.session);
+    return index;
+  }
+
+  /** The owner changes first, so that of two who claim a conversation at once only one has it. */
+  async #handOver(slot: Slot, session: Session | StoredSession, identity: SignIn): Promise<void> {
+    const guest = slot.owner;
+    slot.owner = { ...guest, principal: identity.principal, tenant: identity.tenant ?? guest.tenant };
+    try {
+      await session.signIn(identity);
+    } catch (error) {
+      slot.owner = guest;
+      throw error;
     }
   }
 
@@ -76,7 +123,7 @@ export class SessionPool {
 
   async #open(caller: KnownCaller): Promise<SessionIndex> {
     await this.#closing.get(caller.conversation);
-    return new SessionIndex(await this.#options.open(caller));
+    return new SessionIndex(await this.#options.open(caller, this.rollout.current));
   }
 
   #evict(): void {
@@ -87,6 +134,7 @@ export class SessionPool {
   }
 
   #release(id: string, slot: Slot): void {
+    if (this.#slots.get(id) !== slot) return;
     this.#slots.delete(id);
     const closing = slot.index
       .then(({ session }) => ("close" in session ? session.close() : undefined))

@@ -1,6 +1,6 @@
 // A misspelt `principal` or `facts` would otherwise weaken the policy in silence.
 import { z } from "zod";
-import type { Caller, MonitorOptions } from "./options.ts";
+import type { Caller, MonitorOptions, MonitorUpdate } from "./options.ts";
 
 export const callback = z.custom((value) => typeof value === "function", "expected a function");
 
@@ -11,15 +11,29 @@ const monitorOptions = z
     functors: z.unknown(),
     limits: z.unknown(),
     metadata: z.unknown(),
+    settings: z.unknown(),
+    candidate: z.unknown(),
+    sharedStarts: z.unknown(),
     maxSessions: z.custom((value) => typeof value === "number" && value >= 1, "expected at least 1"),
     facts: callback,
     onAsk: callback,
-    onDecision: callback,
+    onDecision: z.union([callback, z.array(callback)], "expected a function, or a list of them"),
+    onDifference: callback,
     onWarning: callback,
     observeOnly: z.boolean(),
     transforms: z.record(z.string(), callback),
     unchecked: z.array(z.string()),
   } satisfies Record<keyof MonitorOptions, unknown>)
+  .partial();
+
+const monitorUpdate = z
+  .strictObject({
+    policy: z.unknown(),
+    candidate: z.unknown(),
+    functors: z.unknown(),
+    settings: z.record(z.string(), z.unknown()),
+    observeOnly: z.boolean(),
+  } satisfies Record<keyof MonitorUpdate, unknown>)
   .partial();
 
 const caller = z
@@ -40,4 +54,5 @@ export function validator(schema: z.ZodType, what: string): (value: unknown) => 
 }
 
 export const validateOptions = validator(monitorOptions, "options of the monitor");
+export const validateUpdate = validator(monitorUpdate, "update of the monitor");
 export const validateCaller = validator(caller, "caller");

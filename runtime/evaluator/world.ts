@@ -1,4 +1,5 @@
 // What an evaluator reads: the recorded graph, the session's facts and one request.
+import type { SharedStart } from "../shared-start.ts";
 import type { ActionValue, AgentRole } from "./value.ts";
 
 export interface ToolFact {
@@ -71,4 +72,6 @@ export interface Request {
    * clock, and throws if a replayed line's time cannot be read. Absent where there is no check.
    */
   now?(): number;
+  /** The session's starts, and those of its owner's other sessions that are in a `Shared_Window`. */
+  knownStarts?(): readonly SharedStart[];
 }

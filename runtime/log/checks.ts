@@ -1,11 +1,12 @@
+import { CheckRequest } from "../check/request.ts";
 import type { Decision } from "../decision.ts";
-import type { Request, World } from "../evaluator/world.ts";
+import type { World } from "../evaluator/world.ts";
+import type { History } from "../history/history.ts";
 import type { Proposal } from "../input/action.ts";
 import { messageOf } from "../input/fields.ts";
 import { defaultLimits } from "../input/options.ts";
-import type { History } from "../session/history.ts";
-import { CheckRequest } from "../session/request.ts";
 import type { CheckEvent, HeaderEvent } from "./events.ts";
+import { LongTexts } from "./long-texts.ts";
 import { applyLine, type Check, lineOf, startHistory } from "./read.ts";
 
 /** A line of a session file that cannot be read. */
@@ -29,7 +30,8 @@ export interface PendingCheck {
   readonly session: HeaderEvent;
   /** Grows as later lines are read. A new session, or a change of roles, gives another object. */
   readonly world: World;
-  readonly request: Request;
+  readonly history: History;
+  readonly request: CheckRequest;
   readonly proposals: readonly Proposal[];
   /** For each action, its denial if it is malformed. */
   readonly refusals: readonly (Decision | undefined)[];
@@ -43,10 +45,12 @@ export function* checksIn(
   let history: History | undefined;
   let session: HeaderEvent = { type: "session" };
   let index = -1;
-  for (const event of events) {
+  const texts = new LongTexts();
+  for (let event of events) {
     index++;
     let check: Check | undefined;
     try {
+      event = texts.restore(event);
       const line = lineOf(event);
       if (history === undefined || line.type === "session") {
         history = startHistory(line);
@@ -58,8 +62,8 @@ export function* checksIn(
     if (check === undefined) continue;
     const { world } = history;
     const { proposals, current } = check;
-    const request = new CheckRequest(proposals, current, world, (event as CheckEvent).at);
+    const request = new CheckRequest(proposals, current, history, (event as CheckEvent).at);
     const refusals = proposals.map(({ refusal }) => refusal);
-    yield { event: event as CheckEvent, index, session, world, request, proposals, refusals };
+    yield { event: event as CheckEvent, index, session, world, history, request, proposals, refusals };
   }
 }

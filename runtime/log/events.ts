@@ -2,12 +2,13 @@
 import type { Action } from "../action.ts";
 import type { Verdict } from "../decision.ts";
 import type { MetadataFact, RecordedMessage } from "../message.ts";
-import type { Answer, Identity } from "../session/types.ts";
+import type { Identity } from "../options.ts";
+import type { Answer } from "../question.ts";
 
 interface Line {
   /** On a check, its time: `Now`. */
   readonly at?: string | number;
-  /** Optional data, which changes no decision. */
+  /** Data that earlier releases pass over. `extras.ts` has the members that this one reads. */
   readonly ext?: Readonly<Record<string, unknown>>;
 }
 
@@ -80,6 +81,9 @@ export interface RolesEvent extends Line {
   readonly type: "roles";
   readonly roles: readonly string[];
   readonly entity?: string;
+  /** A guest signed in. It replaces the principal, and `tenant` the tenant. */
+  readonly principal?: string;
+  readonly tenant?: string;
 }
 
 export type SessionEvent =

@@ -1,4 +1,5 @@
 import type { Decision, Verdict } from "../decision.ts";
+import { isSameSet } from "../input/sets.ts";
 import type { Expectation } from "./events.ts";
 
 export interface FullExpectation {
@@ -23,9 +24,4 @@ export function meets(decision: Decision, expectation: Expectation): boolean {
     isSameSet(reasons, expectation.reasons ?? reasons) &&
     isSameSet(transforms, expectation.transforms ?? transforms)
   );
-}
-
-export function isSameSet(a: readonly string[], b: readonly string[]): boolean {
-  const { size } = new Set([...a, ...b]);
-  return size === new Set(a).size && size === new Set(b).size;
 }

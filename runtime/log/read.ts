@@ -1,5 +1,7 @@
 // Checks each line of a session file and applies it to a history.
 import type { Node } from "../graph/node.ts";
+import { History } from "../history/history.ts";
+import { isUnspent } from "../history/questions.ts";
 import { atOneTime, type Proposal, proposalOf } from "../input/action.ts";
 import {
   type Fields,
@@ -15,9 +17,8 @@ import {
 } from "../input/fields.ts";
 import { draftOf, messageFields } from "../input/message.ts";
 import { answerOf, identityFields, identityOf, metadataOf } from "../input/options.ts";
-import { History } from "../session/history.ts";
-import { isUnspent } from "../session/questions.ts";
 import type { SessionEvent } from "./events.ts";
+import { applyExtras } from "./extras.ts";
 
 const lineFields: Readonly<Record<SessionEvent["type"], readonly string[]>> = {
   session: ["type", "version", "name", ...identityFields, "at", "ext"],
@@ -26,10 +27,10 @@ const lineFields: Readonly<Record<SessionEvent["type"], readonly string[]>> = {
   check: ["type", "action", "actions", "inputs", "expect", "policy", "at", "ext"],
   question: ["type", "id", "action", "inputs", "key", "reasons", "suggestions", "at", "ext"],
   answer: ["type", "question", "approved", "by", "at", "ext"],
-  roles: ["type", "roles", "entity", "at", "ext"],
+  roles: ["type", "roles", "entity", "principal", "tenant", "at", "ext"],
 };
 
-export type Line = Fields & { readonly type: SessionEvent["type"] };
+export type Line = Fields & Pick<SessionEvent, "type" | "at" | "ext">;
 
 export interface Check {
   readonly proposals: readonly Proposal[];
@@ -72,6 +73,8 @@ export function applyLine(history: History, line: Line, sizeLimit: number): Chec
       applyMessage(history, line);
       break;
     case "metadata":
+      if (line.ext?.replaces !== undefined)
+        history.removeFacts(stringsOf(line.ext.replaces, "`ext.replaces`"));
       history.addFacts(triplesOf(line.facts, "`facts`"));
       break;
     case "question":
@@ -81,6 +84,8 @@ export function applyLine(history: History, line: Line, sizeLimit: number): Chec
       history.questions.settle(stringOf(line.question, "`question`"), answerOf(line));
       break;
     case "roles":
+      if (line.principal !== undefined || line.tenant !== undefined)
+        history.signIn(stringOf(line.principal, "`principal`"), optionalString(line.tenant, "`tenant`"));
       history.setRoles(
         [...new Set(stringsOf(line.roles, "`roles`"))],
         optionalString(line.entity, "`entity`"),
@@ -102,7 +107,8 @@ function applyMessage(history: History, line: Line): void {
   if (approval !== undefined && !isUnspent(approval)) {
     throw new Error(`question ${quote(approval.id)} has no approval left to spend`);
   }
-  const node = history.graph.add(id, draft, history.inputsOf(draft));
+  const node = history.graph.add(id, history.compacted(draft), history.inputsOf(draft));
+  if (draft.started !== undefined && line.at !== undefined) history.starts.setTime(id, line.at);
   if (approval !== undefined) history.questions.spend(approval, node);
 }
 
@@ -115,6 +121,7 @@ function applyQuestion(history: History, line: Line): void {
     call: proposalOf(line.action, Number.POSITIVE_INFINITY).call,
     inputs: history.nodes(stringsOf(line.inputs, "`inputs`")),
     key: optionalString(line.key, "`key`"),
+    at: line.at,
     reasons: stringsOf(line.reasons, "`reasons`").map((message, at) => ({
       message,
       suggestion: suggestions[at] ?? "",
@@ -143,6 +150,7 @@ function readCheck(history: History, line: Line, sizeLimit: number): Check {
     }
   }
   optionalString(line.policy, "`policy`");
+  if (line.ext !== undefined) applyExtras(history, line.ext);
   return { proposals, current: history.currentOf(proposals, stringsOf(line.inputs, "`inputs`")) };
 }
 

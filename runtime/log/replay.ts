@@ -1,11 +1,11 @@
+import { evaluationOf } from "../check/evaluation.ts";
+import { Judge } from "../check/judge.ts";
+import { warnOfUnreadFacts, warnOnConsole } from "../check/warnings.ts";
 import type { Decision } from "../decision.ts";
 import type { Policy } from "../evaluator/policy.ts";
 import { fieldsOf } from "../input/fields.ts";
 import { evaluationFields } from "../input/options.ts";
-import { Engines, evaluationOf } from "../session/engines.ts";
-import { decide } from "../session/request.ts";
-import type { EvaluationOptions, OptionsParameter } from "../session/types.ts";
-import { warnOfUnreadFacts, warnOnConsole } from "../session/warnings.ts";
+import type { EvaluationOptions, OptionsParameter } from "../options.ts";
 import { checksIn } from "./checks.ts";
 import type { CheckEvent, HeaderEvent } from "./events.ts";
 
@@ -33,16 +33,13 @@ export function* replay(
   options: unknown = {},
 ): Generator<ReplayedCheck, void> {
   const evaluation = evaluationOf(policy, fieldsOf(options, "the options", evaluationFields));
-  let engines: Engines | undefined;
-  for (const { event, index, session, world, request, proposals } of checksIn(
-    events,
-    evaluation.limits.messageSize,
-  )) {
-    if (engines?.graph !== world.graph) engines = new Engines(evaluation, world);
+  let judge: Judge | undefined;
+  for (const { event, index, session, history, request } of checksIn(events, evaluation.limits.messageSize)) {
+    if (judge?.history !== history) judge = new Judge(policy, evaluation, history);
     // A log holds the facts of the policy that wrote it, so only a caller who asks is warned.
     if (evaluation.warn !== warnOnConsole)
-      for (const proposal of proposals) warnOfUnreadFacts(policy, proposal, evaluation.warn);
-    const decisions = decide(engines.for(world), request, proposals);
+      for (const proposal of request.proposals) warnOfUnreadFacts(policy, proposal, evaluation.warn);
+    const decisions = judge.decide(request);
     yield { event, index, session, decisions, decision: decisions[0] as Decision };
   }
 }

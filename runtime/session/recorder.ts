@@ -2,8 +2,8 @@ import { blankContent, type Content, none, sameOutcome } from "../graph/content.
 import { inputsFrom } from "../graph/edges.ts";
 import { type Inputs, type Node, noInputs } from "../graph/node.ts";
 import { Twins } from "../graph/twins.ts";
+import type { History } from "../history/history.ts";
 import { type Draft, namesIn } from "../input/message.ts";
-import type { History } from "./history.ts";
 import { newIdPrefix } from "./ids.ts";
 import { Versions } from "./versions.ts";
 
@@ -14,12 +14,13 @@ const unattributedMarker: Content = {
 
 /** Adds messages to a history. Each method throws before it has added any. */
 export class Recorder {
-  readonly idPrefix: string = newIdPrefix();
+  readonly idPrefix: string;
   readonly #history: History;
   readonly #twins: Twins;
   #versions: Versions | undefined;
 
-  constructor(history: History) {
+  constructor(history: History, idPrefix: string) {
+    this.idPrefix = idPrefix + newIdPrefix();
     this.#history = history;
     this.#twins = new Twins(history.graph.nodes);
   }
@@ -31,7 +32,7 @@ export class Recorder {
 
   /** Adds a message even if an equal one is there. */
   readonly append = (content: Content, inputs: Inputs): Node =>
-    this.#history.graph.addNumbered(this.idPrefix, content, inputs);
+    this.#history.graph.addNumbered(this.idPrefix, this.#history.compacted(content), inputs);
 
   record(draft: Draft): Node {
     return this.#twins.intern(draft, this.#history.inputsOf(draft), this.append);

@@ -1,69 +1,26 @@
 import type { Action } from "../action.ts";
 import type { Decision } from "../decision.ts";
-import type { CheckLimits } from "../evaluator/limits.ts";
 import type { SessionEvent } from "../log/events.ts";
 import type { Message, MetadataFact, RecordedMessage } from "../message.ts";
+import type { EvaluationOptions, Identity, RolloutOptions, SignIn, Update } from "../options.ts";
+import type { Answer, Question } from "../question.ts";
+import type { SharedStarts } from "./shared-starts.ts";
 
-export interface Limits extends CheckLimits {
-  /** The most UTF-16 code units in all the texts of one message or action. */
-  readonly messageSize: number;
-}
-
-/** Who a session acts for, and its configuration. */
-export interface Identity {
-  /** `"local"` unless given. `null` means none, and then every action is denied. */
-  readonly principal?: string | null | undefined;
-  readonly roles?: readonly string[] | undefined;
-  readonly entity?: string | undefined;
-  readonly tenant?: string | undefined;
-  readonly metadata?: readonly MetadataFact[] | undefined;
-}
-
-/** `functors` is required exactly when the policy declares some. */
-export type EvaluationOptions<Functors> = {
-  readonly limits?: Partial<Limits> | undefined;
-  /** Hears once of each fact that an action brings and no rule reads. `console.warn` unless given. */
-  readonly onWarning?: ((message: string) => void) | undefined;
-} & (Record<never, never> extends Functors
-  ? { readonly functors?: Functors | undefined }
-  : { readonly functors: Functors });
+export type { Identity };
 
 export type SessionOptions<Functors = unknown> = Identity &
-  EvaluationOptions<Functors> & {
+  EvaluationOptions<Functors> &
+  RolloutOptions & {
     /** Receives each line of the session's log, the `session` line first. */
     readonly onEvent?: ((event: SessionEvent) => void) | undefined;
+    /** Where the session's shared starts are kept. By default, with those of the policy's other sessions. */
+    readonly sharedStarts?: SharedStarts | undefined;
   };
-
-/** The last parameter of a function, which may be left out when nothing in it is required. */
-export type OptionsParameter<Options> =
-  Record<never, never> extends Options ? [options?: Options] : [options: Options];
 
 /** `id` is the start message on allow and the open question on ask. */
 export type BeginDecision =
   | (Decision & { readonly verdict: "allow" | "ask"; readonly id: string })
   | (Decision & { readonly verdict: "deny"; readonly id?: undefined });
-
-export interface Answer {
-  readonly approved: boolean;
-  /** Who answered, for the log. */
-  readonly by?: string | undefined;
-}
-
-export interface Question {
-  readonly id: string;
-  /** Without its metadata, and with JSON values as text. */
-  readonly action: Action;
-  readonly inputs: readonly string[];
-  readonly key?: string;
-  /** The messages of the policy's reasons to ask. */
-  readonly reasons: readonly string[];
-  /** The suggestion of each reason, if any has one. */
-  readonly suggestions?: readonly string[];
-  /** Absent while the question is open. */
-  readonly answer?: Answer;
-  /** The start message that spent the approval. */
-  readonly start?: string;
-}
 
 export interface Session {
   /** Returns the message's ID. The same key, content and inputs give the same ID and store nothing. */
@@ -73,6 +30,12 @@ export interface Session {
   /** Finds, by key and content, the IDs of messages that came back without their inputs. */
   resolveEvents(messages: readonly Message[]): string[];
   addMetadata(facts: readonly MetadataFact[]): void;
+  /** Replaces all of the session's metadata. */
+  setMetadata(facts: readonly MetadataFact[]): void;
+  /** Changes the policy, the candidate or settings for the checks that follow. The record stays. */
+  update(changes: Update): void;
+  /** Hands the session, with all that it holds, to the principal that a guest has proved to be. */
+  signIn(identity: SignIn): void;
   /** Replaces both the roles and the entity for the checks that follow. */
   identify(identity: Pick<Identity, "roles" | "entity">): void;
   /** Decides an action that was computed from `inputs`. Changes no fact. */
@@ -80,6 +43,12 @@ export interface Session {
   checkAll(actions: readonly Action[], inputs: readonly string[]): Decision[];
   /** Checks and, in the same step, records a new start on allow or opens a question on ask. */
   begin(action: Action, inputs: readonly string[], key?: string): BeginDecision;
+  /** `check`, waiting for `async` functors. */
+  checkAsync(action: Action, inputs: readonly string[]): Promise<Decision>;
+  /** `begin`, waiting for `async` functors. */
+  beginAsync(action: Action, inputs: readonly string[], key?: string): Promise<BeginDecision>;
+  /** `checkAsync` that is not logged, and is not put to the candidate. */
+  preview(action: Action, inputs: readonly string[]): Promise<Decision>;
   /** An approval lets one `begin` of the same action on the same inputs through. */
   answer(question: string, answer: Answer): void;
 
@@ -99,7 +68,7 @@ export interface Session {
 export type StoredSession = {
   [Method in keyof Session]: (
     ...parameters: Parameters<Session[Method]>
-  ) => Promise<ReturnType<Session[Method]>>;
+  ) => Promise<Awaited<ReturnType<Session[Method]>>>;
 } & {
   /** Waits for the calls already made, then lets another writer have the session. */
   close(): Promise<void>;

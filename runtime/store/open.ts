@@ -1,27 +1,34 @@
-import { type Decision, errorDecision } from "../decision.ts";
+import { type Evaluation, evaluationOf, usable } from "../check/evaluation.ts";
+import { isFirstTelling } from "../check/warnings.ts";
 import type { Policy } from "../evaluator/policy.ts";
-import { readAction, readActions } from "../input/action.ts";
-import { fieldsOf, optionalString, quote, stringOf, stringsOf, triplesOf } from "../input/fields.ts";
-import { readMessage, readMessages } from "../input/message.ts";
+import type { Triple } from "../evaluator/world.ts";
+import { History } from "../history/history.ts";
+import { fieldsOf, optionalString, quote, stringOf } from "../input/fields.ts";
 import {
   evaluationFields,
   identityFields,
   identityOf,
   metadataOf,
-  readAnswer,
-  readRoles,
+  rolloutFields,
   type SessionIdentity,
 } from "../input/options.ts";
+import type { EvaluationOptions, Identity, OptionsParameter, RolloutOptions } from "../options.ts";
 import type { SessionCore } from "../session/core.ts";
-import { engineFor, evaluationOf, type Roles } from "../session/engines.ts";
-import { History } from "../session/history.ts";
-import type { EvaluationOptions, Identity, OptionsParameter, StoredSession } from "../session/types.ts";
-import { asStoreError, Journal, StoreError } from "./journal.ts";
+import { Facts } from "../session/facts.ts";
+import type { StoredSession } from "../session/types.ts";
+import { asStoreError } from "./error.ts";
+import { checkOwner, storedSession } from "./handle.ts";
+import { Journal } from "./journal.ts";
 import type { Store, StoredLog } from "./store.ts";
 
-export type StoredSessionOptions<Functors = unknown> = Identity & EvaluationOptions<Functors>;
+export type StoredSessionOptions<Functors = unknown> = Identity &
+  EvaluationOptions<Functors> &
+  RolloutOptions & {
+    /** Begins the ID of each new message and question. */
+    readonly idPrefix?: string | undefined;
+  };
 
-type Denial = Decision & { readonly verdict: "deny" };
+const optionFields = [...identityFields, ...evaluationFields, ...rolloutFields, "idPrefix"];
 
 /** Opens the session `id` of `store`, or starts it. Throws if it has another principal or tenant. */
 export function openSession<Functors>(
@@ -37,33 +44,37 @@ export async function openSession(
   options: unknown = {},
 ): Promise<StoredSession> {
   if (stringOf(id, "the session's ID") === "") throw new TypeError("the session's ID is empty");
-  const fields = fieldsOf(options, "the options", [...identityFields, ...evaluationFields]);
-  const evaluation = evaluationOf(policy, fields);
+  const fields = fieldsOf(options, "the options", optionFields);
+  // A policy that cannot run must fail before anything is stored.
+  const evaluation = usable(evaluationOf(policy, fields));
+  const { settings } = evaluation;
   const identity = identityOf(fields);
-  const metadata = metadataOf(fields);
+  const metadata = metadataOf(fields).filter(([name]) => !settings?.has(name));
+  const idPrefix = optionalString(fields.idPrefix, "`idPrefix`") ?? "";
   const create = (): History => {
     const history = new History(identity);
     history.addFacts(metadata);
+    if (settings !== undefined) new Facts(history, undefined).settle(settings);
     return history;
   };
-  // A policy that cannot run must fail before anything is stored.
-  engineFor(evaluation, create().world);
 
-  const admit = ({ world }: History): void => checkOwner(id, world, identity);
-  const journal = new Journal(await openLog(store, id), { id, evaluation, create, admit });
+  const log = await openLog(store, id);
+  const journal = new Journal(log, { id, idPrefix, evaluation, create });
   try {
-    const roles = await journal.run((core, { world }): Roles => {
-      const roles = {
-        roles: fields.roles === undefined ? world.roles : identity.roles,
-        entity: fields.entity === undefined ? world.entity : identity.entity,
-      };
-      core.addMetadata(metadata);
-      core.identify(roles);
-      return roles;
+    const opened = await journal.run((core): SessionIdentity => {
+      if (claimsGuest(core.history.world, identity)) core.signIn(identity);
+      const { world } = core.history;
+      checkOwner(id, world, identity);
+      const roles = fields.roles === undefined ? world.roles : identity.roles;
+      const entity = fields.entity === undefined ? world.entity : identity.entity;
+      addMetadata(core, metadata, evaluation);
+      if (settings !== undefined) core.facts.settle(settings);
+      core.identify({ roles, entity });
+      return { ...identity, roles, entity };
     });
-    return storedSession(journal, roles, evaluation.limits.messageSize);
+    return storedSession(id, log, journal, opened, evaluation);
   } catch (error) {
-    await journal.close();
+    await log.close();
     throw error;
   }
 }
@@ -76,93 +87,21 @@ async function openLog(store: Store, id: string): Promise<StoredLog> {
   }
 }
 
-function checkOwner(id: string, stored: SessionIdentity, given: SessionIdentity): void {
-  for (const field of ["principal", "tenant"] as const) {
-    if (stored[field] === given[field]) continue;
-    const asked = given[field] === undefined ? `without a ${field}` : `as ${quote(given[field])}`;
-    throw new StoreError(`session ${quote(id)} belongs to another ${field}, and cannot be opened ${asked}`);
-  }
+/** Whoever knows the ID of a session with no principal can read it already, so naming one gives nothing away. */
+function claimsGuest(stored: SessionIdentity, { principal = "local", tenant }: SessionIdentity): boolean {
+  return stored.principal === undefined && principal !== "local" && (stored.tenant ?? tenant) === tenant;
 }
 
-/** Each method reads its arguments at once, so the caller may change them while the call waits its turn. */
-function storedSession(journal: Journal, openingRoles: Roles, sizeLimit: number): StoredSession {
-  let roles = openingRoles;
-
-  /** Another writer may have logged roles of its own since. A failure of the store is a denial. */
-  async function decide<Result>(
-    call: (core: SessionCore) => Result,
-    deny: (denial: Denial) => Result,
-  ): Promise<Result> {
-    const ours = roles;
-    try {
-      return await journal.run((core) => {
-        core.identify(ours);
-        return call(core);
-      });
-    } catch (error) {
-      if (!(error instanceof StoreError)) throw error;
-      return deny({ ...errorDecision(`The session's store failed: ${error.message}`), verdict: "deny" });
-    }
+/** A value that was meant to replace a stored one would leave both in force, in silence. */
+function addMetadata(core: SessionCore, metadata: readonly Triple[], { policy, warn }: Evaluation): void {
+  const { world } = core.history;
+  const count = world.metadata.length;
+  core.facts.add(metadata);
+  const grown = new Set(world.metadata.slice(count).map(([name]) => name));
+  for (const name of core.facts.namesBeyond(metadata, (each) => grown.has(each))) {
+    if (isFirstTelling(warn, policy, `setting ${name}`))
+      warn(
+        `a stored session keeps its earlier ${quote(name)} beside the one in \`metadata\`; to replace it, give it in \`settings\``,
+      );
   }
-
-  return {
-    async record(message) {
-      const draft = readMessage(message, sizeLimit);
-      return journal.run((core) => core.record(draft));
-    },
-    async recordEvents(messages) {
-      const drafts = readMessages(messages, sizeLimit);
-      return journal.run((core) => core.recordEvents(drafts));
-    },
-    async resolveEvents(messages) {
-      const drafts = readMessages(messages, sizeLimit);
-      return journal.run((core) => core.resolveEvents(drafts));
-    },
-    async addMetadata(facts) {
-      const triples = triplesOf(facts, "`facts`");
-      return journal.run((core) => core.addMetadata(triples));
-    },
-    async identify(identity) {
-      const ours = readRoles(identity);
-      roles = ours;
-      return journal.run((core) => core.identify(ours));
-    },
-    async check(action, inputs) {
-      const proposal = readAction(action, sizeLimit);
-      const ids = stringsOf(inputs, "`inputs`");
-      return decide(
-        (core) => core.check(proposal, ids),
-        (denial) => denial,
-      );
-    },
-    async checkAll(actions, inputs) {
-      const proposals = readActions(actions, sizeLimit);
-      const ids = stringsOf(inputs, "`inputs`");
-      return decide(
-        (core) => core.checkAll(proposals, ids),
-        (denial) => proposals.map(() => denial),
-      );
-    },
-    async begin(action, inputs, key) {
-      const proposal = readAction(action, sizeLimit);
-      const ids = stringsOf(inputs, "`inputs`");
-      const name = optionalString(key, "`key`");
-      return decide(
-        (core) => core.begin(proposal, ids, name),
-        (denial) => denial,
-      );
-    },
-    async answer(question, answer) {
-      const id = stringOf(question, "the question's ID");
-      const given = readAnswer(answer);
-      return journal.run((core) => core.answer(id, given));
-    },
-    has: (id) => journal.run((core) => core.has(id)),
-    message: (id) => journal.run((core) => core.message(id)),
-    messages: (from) => journal.run((core) => core.messages(from)),
-    idsOf: (key) => journal.run((core) => core.idsOf(key)),
-    question: (id) => journal.run((core) => core.question(id)),
-    openQuestions: () => journal.run((core) => core.openQuestions()),
-    close: () => journal.close(),
-  };
 }

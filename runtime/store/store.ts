@@ -1,3 +1,5 @@
+import type { NewStart, Owner, SharedStart, StartWindows } from "../shared-start.ts";
+
 /** Keeps an append-only log for each session ID. A log's lines are those of a session file. */
 export interface Store {
   /** Creates an empty log if there is none. */
@@ -17,5 +19,17 @@ export interface StoredLog {
    * they may be in the log or not. Calls never overlap.
    */
   update(seen: number, step: (unseen: readonly string[]) => readonly string[]): Promise<void>;
+  /**
+   * `update`, with every other `updateShared` of the same owner shut out too. `step` also gets that owner's
+   * starts in the windows, from all sessions, and returns starts to add. No line is durable before they are.
+   */
+  updateShared?(seen: number, owner: Owner, windows: StartWindows, step: SharedStep): Promise<void>;
+  /** Some of the lines after the first `seen`, or none. It lets a long log be read a part at a time. */
+  readAhead?(seen: number): Promise<readonly string[]>;
   close(): Promise<void>;
 }
+
+export type SharedStep = (
+  unseen: readonly string[],
+  starts: readonly SharedStart[],
+) => { readonly lines: readonly string[]; readonly starts: readonly NewStart[] };

@@ -1,5 +1,5 @@
-import type { Triple, World } from "../evaluator/world.ts";
-import { none } from "../graph/content.ts";
+import type { ToolFact, Triple, World } from "../evaluator/world.ts";
+import { type Content, none } from "../graph/content.ts";
 import { inputsFrom } from "../graph/edges.ts";
 import { MessageGraph } from "../graph/graph.ts";
 import { type Inputs, type Node, noInputs } from "../graph/node.ts";
@@ -7,16 +7,25 @@ import type { Proposal } from "../input/action.ts";
 import { quote } from "../input/fields.ts";
 import { type Draft, namesIn } from "../input/message.ts";
 import type { SessionIdentity } from "../input/options.ts";
+import { FunctorAnswers } from "./answers.ts";
 import { Questions } from "./questions.ts";
+import { KnownStarts } from "./starts.ts";
+
+/** Arguments of this length are worth holding once, though a call's request, start and result each bring them. */
+const longArguments = 32_768;
+const argumentsRemembered = 16;
 
 /** All that a session's log says. It knows no policy. */
 export class History {
   readonly graph: MessageGraph;
-  /** Replaced when the roles or the entity change, so that an engine never sees them change. */
+  /** Replaced when the identity changes or a fact is removed, so that an engine never sees that happen. */
   world: World;
-  readonly #metadata: Triple[] = [];
+  #metadata: Triple[] = [];
   #metadataSeen: Set<string> | undefined;
   #questions: Questions | undefined;
+  #answers: FunctorAnswers | undefined;
+  #starts: KnownStarts | undefined;
+  #recentArguments: string[] | undefined;
 
   constructor({ principal, roles, entity, tenant }: SessionIdentity) {
     this.graph = new MessageGraph(principal ?? "");
@@ -26,6 +35,50 @@ export class History {
   get questions(): Questions {
     this.#questions ??= new Questions();
     return this.#questions;
+  }
+
+  get answers(): FunctorAnswers {
+    this.#answers ??= new FunctorAnswers();
+    return this.#answers;
+  }
+
+  get starts(): KnownStarts {
+    this.#starts ??= new KnownStarts(this.graph);
+    return this.#starts;
+  }
+
+  signIn(principal: string, tenant: string | undefined): void {
+    this.graph.principal = principal;
+    this.world = { ...this.world, principal, tenant };
+  }
+
+  removeFacts(names: readonly string[]): void {
+    const removed = new Set(names);
+    const kept = this.#metadata.filter(([name]) => !removed.has(name));
+    this.#metadata = [];
+    this.#metadataSeen = undefined;
+    this.world = { ...this.world, metadata: this.#metadata };
+    this.addFacts(kept);
+  }
+
+  /** The same content, sharing the memory of long arguments with the messages just before it. */
+  compacted(content: Content): Content {
+    const { toolCalls, result, started, failure } = content;
+    if (!(isLong(result) || isLong(started) || isLong(failure) || toolCalls.some(isLong))) return content;
+    const shared = (call: ToolFact): ToolFact => {
+      if (!isLong(call)) return call;
+      const recent = this.#recentArguments ?? [];
+      const args = recent.find((known) => known === call.args);
+      if (args === undefined) this.#recentArguments = [call.args, ...recent.slice(0, argumentsRemembered)];
+      return { tool: call.tool, args: args ?? call.args };
+    };
+    return {
+      ...content,
+      toolCalls: toolCalls.map(shared),
+      result: result && shared(result),
+      started: started && shared(started),
+      failure: failure && shared(failure),
+    };
   }
 
   setRoles(roles: readonly string[], entity: string | undefined): void {
@@ -78,4 +131,8 @@ export class History {
     const listed = inputs.length === 0 ? none : inputs.map((id) => this.node(id));
     return inputsFrom(inherit === undefined ? undefined : this.node(inherit), listed);
   }
+}
+
+function isLong(call: ToolFact | undefined): boolean {
+  return call !== undefined && call.args.length >= longArguments;
 }

@@ -2,18 +2,20 @@ import type { Reason } from "../decision.ts";
 import type { Node } from "../graph/node.ts";
 import type { Call } from "../input/action.ts";
 import { quote } from "../input/fields.ts";
-import { actionOf, asText, idsOf } from "../log/write.ts";
-import type { Answer, Question } from "./types.ts";
+import type { Answer, Question } from "../question.ts";
+import { actionOf, asText, idsOf } from "./forms.ts";
 
 /** What sets one reason to ask apart from another. Its rule does not, since a policy may be edited. */
-export type Ground = Pick<Reason, "message" | "suggestion">;
+export type AskReason = Pick<Reason, "message" | "suggestion">;
 
 export interface Asked {
   readonly id: string;
   readonly call: Call;
   readonly inputs: readonly Node[];
   readonly key: string | undefined;
-  readonly reasons: readonly Ground[];
+  readonly reasons: readonly AskReason[];
+  /** The time of the check that asked, if it is known. */
+  readonly at: string | number | undefined;
   answer?: Answer;
   start?: Node;
 }
@@ -74,12 +76,18 @@ export class Questions {
     this.#unspentApprovals--;
   }
 
+  /** The questions about this action on these inputs that are open, or approved and unspent. */
+  live(call: Call, inputs: readonly Node[]): Asked[] {
+    const latest = this.#latest.get(subjectOf(call, inputs))?.values() ?? [];
+    return [...latest].filter((asked) => asked.answer === undefined || isUnspent(asked));
+  }
+
   /** The open question of this very call, if it names all of `reasons`. */
   pending(
     call: Call,
     inputs: readonly Node[],
     key: string | undefined,
-    reasons: readonly Ground[],
+    reasons: readonly AskReason[],
   ): Asked | undefined {
     const asked = this.#latest.get(subjectOf(call, inputs))?.get(key);
     return asked !== undefined && asked.answer === undefined && covers(asked, reasons) ? asked : undefined;
@@ -90,7 +98,7 @@ export class Questions {
     call: Call,
     inputs: readonly Node[],
     key: string | undefined,
-    reasons: readonly Ground[],
+    reasons: readonly AskReason[],
   ): Asked | undefined {
     if (this.#unspentApprovals === 0) return undefined;
     const byKey = this.#latest.get(subjectOf(call, inputs));
@@ -106,7 +114,7 @@ export function isUnspent(asked: Asked): boolean {
   return asked.answer?.approved === true && asked.start === undefined;
 }
 
-function covers(asked: Asked, reasons: readonly Ground[]): boolean {
+export function covers(asked: Asked, reasons: readonly AskReason[]): boolean {
   return reasons.every(({ message, suggestion }) =>
     asked.reasons.some((known) => known.message === message && known.suggestion === suggestion),
   );

@@ -1,36 +1,48 @@
-import type { Decision } from "../decision.ts";
-import type { Engine } from "../evaluator/engine.ts";
 import type { ActionValue } from "../evaluator/value.ts";
-import type { GraphNode, Request, World } from "../evaluator/world.ts";
+import type { Request, World } from "../evaluator/world.ts";
 import { agentRoles, none, toolsJsonOf } from "../graph/content.ts";
+import type { Node } from "../graph/node.ts";
+import type { History } from "../history/history.ts";
 import { type Call, givenTime, type Proposal } from "../input/action.ts";
 import { clockSeconds, lineSeconds } from "../input/time.ts";
+import type { SharedStart } from "../shared-start.ts";
 
 export class CheckRequest implements Request {
   readonly actions: Request["actions"];
   readonly metadata: Request["metadata"];
-  readonly current: readonly GraphNode[];
+  readonly current: readonly Node[];
+  readonly proposals: readonly Proposal[];
   /** The check's time, if the caller gave it or a rule has read it. */
   seconds: number | undefined;
+  /** In a live check: brings in the starts of other sessions, and names the tools that have a window. */
+  loadStarts: (() => Iterable<string>) | undefined;
+  readonly #history: History;
   readonly #loggedAt: string | number | undefined;
 
   /** `loggedAt` is the time on the check's line, in a replay. */
   constructor(
     proposals: readonly Proposal[],
-    current: readonly GraphNode[],
-    world: World,
+    current: readonly Node[],
+    history: History,
     loggedAt?: string | number,
   ) {
+    const { world } = history;
     this.actions = proposals.map(({ call, refusal }) => (refusal ? undefined : actionValueOf(call, world)));
     this.metadata = proposals.map(({ metadata, refusal }) => (refusal ? none : metadata));
     this.current = current;
+    this.proposals = proposals;
     this.seconds = givenTime(proposals);
+    this.#history = history;
     this.#loggedAt = loggedAt;
   }
 
   now(): number {
     this.seconds ??= this.#loggedAt === undefined ? clockSeconds() : lineSeconds(this.#loggedAt);
     return this.seconds;
+  }
+
+  knownStarts(): readonly SharedStart[] {
+    return this.#history.starts.rows(this.now(), this.loadStarts?.());
   }
 }
 
@@ -42,11 +54,4 @@ function actionValueOf(call: Call, world: World): ActionValue {
     "SendAttempt",
     [contents, toolsJsonOf(toolCalls), agent, agentRoles[role], entity, world.principal ?? ""],
   ];
-}
-
-/** The policy's decisions, with the refusal of each malformed action in its place. */
-export function decide(engine: Engine, request: Request, proposals: readonly Proposal[]): Decision[] {
-  const decisions = engine.decide(request);
-  if (!request.actions.includes(undefined)) return decisions;
-  return proposals.map(({ refusal }, at) => refusal ?? (decisions[at] as Decision));
 }

@@ -1,0 +1,32 @@
+// What a check saw beyond the session's own messages. It is in `ext`, which earlier releases pass over.
+import type { LoggedAnswer } from "../history/answers.ts";
+import type { History } from "../history/history.ts";
+import { type Fields, listOf } from "../input/fields.ts";
+import type { SharedStart } from "../shared-start.ts";
+
+/** Each answer and each start is logged with the first check after it arrived. */
+export function takeExtras(history: History): Fields | undefined {
+  const answers = history.answers.takeUnlogged();
+  const shared = history.starts.takeUnlogged();
+  if (answers.length + shared.length === 0) return undefined;
+  return { ...(answers.length > 0 && { answers }), ...(shared.length > 0 && { shared }) };
+}
+
+export function applyExtras(history: History, ext: Fields): void {
+  for (const answer of answersIn(ext)) history.answers.adopt(answer);
+  for (const start of listOf(ext.shared ?? [], "`ext.shared`", startOf)) history.starts.adopt(start);
+}
+
+export function answersIn({ answers = [] }: Fields): LoggedAnswer[] {
+  return listOf(answers, "`ext.answers`", (row) => {
+    if (Array.isArray(row) && row.length === 3 && typeof row[0] === "string" && Array.isArray(row[1]))
+      return row as unknown as LoggedAnswer;
+    throw new TypeError("each of `ext.answers` must be [functor, arguments, answer]");
+  });
+}
+
+function startOf(row: unknown): SharedStart {
+  if (Array.isArray(row) && row.map((column) => typeof column).join() === "string,string,string,number")
+    return row as unknown as SharedStart;
+  throw new TypeError("each of `ext.shared` must be [id, tool, args, seconds], with `args` as text");
+}
