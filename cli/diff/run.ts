@@ -7,7 +7,7 @@ import { counted, note, print, printJson } from "../output.ts";
 import { analyseFile } from "../policy.ts";
 import { Progress } from "../progress.ts";
 import { sessionFilesAt } from "../sessions/discover.ts";
-import { readSessionFile } from "../sessions/read.ts";
+import { readSessions } from "../sessions/read.ts";
 import { formatDrifts } from "./drift.ts";
 import { Comparison } from "./flips.ts";
 import { formatFlips, inOrder } from "./report.ts";
@@ -42,7 +42,9 @@ export async function runDiff(options: DiffOptions): Promise<ExitStatus> {
 
   const progress = new Progress();
   try {
-    for (const file of files) comparison.add(await readSessionFile(file), progress);
+    for (const file of files) {
+      for (const session of await readSessions(file, progress)) comparison.add(session, progress);
+    }
   } finally {
     progress.clear();
   }

@@ -1,7 +1,8 @@
 import { InputError } from "../errors.ts";
 import type { SessionFile } from "./file.ts";
-import { readSessionFile } from "./read.ts";
+import { readSessions } from "./read.ts";
 
+/** A check, with the session that holds it. */
 export interface CheckPlace extends SessionFile {
   /** The check's place in `events`. */
   readonly index: number;
@@ -15,16 +16,19 @@ export async function sessionAt(at: string): Promise<CheckPlace> {
     throw new InputError(`\`--at\` takes FILE:LINE, such as sessions.yaml:12, and not \`${at}\``);
   }
   const line = Number(digits);
-  const sessions = await readSessionFile(file);
-  const checks = sessions.events.flatMap((event, index) => {
-    const first = sessions.lines[index] ?? 0;
-    const distance = Math.max(first - line, line - (sessions.lastLines[index] ?? 0), 0);
-    return event.type === "check" ? [{ index, first, distance }] : [];
-  });
-  const [nearest] = checks.sort((left, right) => left.distance - right.distance);
+  let nearest: { session: SessionFile; index: number; first: number; distance: number } | undefined;
+  for (const session of await readSessions(file)) {
+    for (const [index, event] of session.events.entries()) {
+      const first = session.lines[index] ?? 0;
+      const distance = Math.max(first - line, line - (session.lastLines[index] ?? 0), 0);
+      if (event.type !== "check" || (nearest && nearest.distance <= distance)) continue;
+      nearest = { session, index, first, distance };
+    }
+    if (nearest?.distance === 0) break;
+  }
   if (nearest === undefined) throw new InputError("this file has no check", { file, line });
   if (nearest.distance > 0) {
     throw new InputError(`no check is on this line; the nearest is on line ${nearest.first}`, { file, line });
   }
-  return { ...sessions, index: nearest.index, line: nearest.first };
+  return { ...nearest.session, index: nearest.index, line: nearest.first };
 }

@@ -4,6 +4,7 @@ import type { Action, Decision, Expectation } from "../../runtime/index.ts";
 import { visibleLine } from "../../stdlib/text/visible.ts";
 import type { Problem } from "../output.ts";
 import { describeAction, describeDecision, describeExpectation } from "../sessions/describe.ts";
+import { Stops } from "./stops.ts";
 
 export interface Mismatch {
   readonly policy: string;
@@ -24,6 +25,8 @@ export interface SessionResult {
   readonly line: number;
   readonly name: string | undefined;
   passed: number;
+  failed: number;
+  /** Empty unless a report needs them, since a long log can have millions. */
   readonly failures: Mismatch[];
 }
 
@@ -34,18 +37,31 @@ export class Results {
   /** Files that could not be read. */
   readonly errors: Problem[] = [];
   readonly coverage: CoverageReport[] = [];
+  readonly stops = new Stops();
   passed = 0;
   failed = 0;
   updated = 0;
 }
 
-export function formatMismatch(mismatch: Mismatch): string {
-  const { file, line, session, index, action, expected, decided, explanation } = mismatch;
+/** Explaining a check evaluates it from scratch, which a run with thousands of failures cannot wait for. */
+export const explainedFailures = 20;
+
+function heading({ file, line, session, index, action }: Mismatch): string {
   const where = visibleLine(`${file}:${line}:${session === undefined ? "" : ` ${session}:`}`);
+  return `${where} ${index === undefined ? "" : `action ${index}, `}${describeAction(action)}`;
+}
+
+export function formatMismatch(mismatch: Mismatch): string {
   return [
-    `${where} ${index === undefined ? "" : `action ${index}, `}${describeAction(action)}`,
-    `  expected ${describeExpectation(expected)}`,
-    `  decided  ${describeDecision(decided)}`,
-    ...explanation.map((text) => `    ${text}`),
+    heading(mismatch),
+    `  expected ${describeExpectation(mismatch.expected)}`,
+    `  decided  ${describeDecision(mismatch.decided)}`,
+    ...mismatch.explanation.map((text) => `    ${text}`),
   ].join("\n");
+}
+
+/** In one line, for `grep` and `sort`. */
+export function formatBriefly(mismatch: Mismatch): string {
+  const { expected, decided } = mismatch;
+  return `${heading(mismatch)}: expected ${describeExpectation(expected)}, decided ${describeDecision(decided)}`;
 }

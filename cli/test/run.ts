@@ -8,8 +8,9 @@ import { Progress } from "../progress.ts";
 import { isYaml } from "../sessions/file.ts";
 import { type Reads, runOrWatch } from "../watch.ts";
 import { type ReportOptions, requireReplaceable, writeReports } from "./reports.ts";
-import { formatMismatch, Results } from "./results.ts";
+import { explainedFailures, formatBriefly, formatMismatch, Results } from "./results.ts";
 import { type Run, runFile } from "./runner.ts";
+import { formatStops } from "./stops.ts";
 import { findSuites } from "./suites.ts";
 
 export interface TestOptions extends CommonOptions, CheckingOptions, ReportOptions {
@@ -42,11 +43,16 @@ function percentage(text: string): number {
 async function runSuites(options: TestOptions, reads: Reads): Promise<Results> {
   const { paths = [], filter, update = false } = options;
   const measures = options.coverage || options.coverageThreshold !== undefined || options.lcov !== undefined;
+  const keepsFailures = options.json || update || options.junit !== undefined;
   const results = new Results();
   const progress = new Progress();
   const onMismatch: Run["onMismatch"] = (mismatch) => {
     progress.clear();
-    if (!options.json) print(`${formatMismatch(mismatch)}\n`);
+    if (options.json) return;
+    if (results.failed === explainedFailures + 1) {
+      print("The rest are listed in brief. `sasy explain POLICY --at FILE:LINE` explains any of them.");
+    }
+    print(results.failed > explainedFailures ? formatBriefly(mismatch) : `${formatMismatch(mismatch)}\n`);
   };
   const onNote: Run["onNote"] = (place, text) => {
     progress.clear();
@@ -78,7 +84,15 @@ async function runSuites(options: TestOptions, reads: Reads): Promise<Results> {
       const subject = { file, program, policy: await instantiate(program), functors, coverage };
       for (const sessions of files) {
         await attempt(() =>
-          runFile(sessions, subject, { filter, update, results, progress, onMismatch, onNote }),
+          runFile(sessions, subject, {
+            filter,
+            update,
+            keepsFailures,
+            results,
+            progress,
+            onMismatch,
+            onNote,
+          }),
         );
       }
       if (coverage) results.coverage.push({ ...coverage.report(), policy: file });
@@ -88,7 +102,7 @@ async function runSuites(options: TestOptions, reads: Reads): Promise<Results> {
 }
 
 function conclude(results: Results, options: TestOptions, threshold: number): ExitStatus {
-  const { passed, failed, updated, diagnostics, errors, coverage } = results;
+  const { passed, failed, updated, diagnostics, errors, coverage, stops } = results;
   writeReports(results, options);
 
   const failures = results.sessions.flatMap((session) => session.failures);
@@ -109,11 +123,14 @@ function conclude(results: Results, options: TestOptions, threshold: number): Ex
     );
   }
 
+  if (!options.json && failed > explainedFailures) print("");
   if (!options.json) for (const report of coverage) print(`${formatCoverage(report).trimEnd()}\n`);
   for (const remark of unmet) warn(remark);
   const ok = failed === 0 && unmet.length === 0;
-  if (options.json) printJson({ ok, passed, failed, updated, failures, diagnostics, errors, coverage });
+  if (options.json)
+    printJson({ ok, passed, failed, updated, failures, stops, diagnostics, errors, coverage });
   else {
+    if (stops.actions > 0) print(`${formatStops(stops, results.sessions.length)}\n`);
     if (options.update) print(`${counted(updated, "expectation")} updated`);
     print(`${passed} passed, ${failed} failed`);
   }

@@ -16,7 +16,7 @@ import type { Progress } from "../progress.ts";
 import { actionsOf, expectationsOf } from "../sessions/describe.ts";
 import { type FileSession, isYaml } from "../sessions/file.ts";
 import { readSessions } from "../sessions/read.ts";
-import type { Mismatch, Results, SessionResult } from "./results.ts";
+import { explainedFailures, type Mismatch, type Results, type SessionResult } from "./results.ts";
 import { type Revision, revised, updateFile } from "./update.ts";
 
 export interface Subject {
@@ -30,14 +30,12 @@ export interface Subject {
 export interface Run {
   readonly filter: string | undefined;
   readonly update: boolean;
+  readonly keepsFailures: boolean;
   readonly results: Results;
   readonly progress: Progress;
   readonly onMismatch: (mismatch: Mismatch) => void;
   readonly onNote: (place: string, text: string) => void;
 }
-
-/** Explaining a check evaluates it from scratch, which a run with thousands of failures cannot wait for. */
-const explainedFailures = 20;
 
 export async function runFile(file: string, subject: Subject, run: Run): Promise<void> {
   const filter = run.filter?.toLowerCase() ?? "";
@@ -86,6 +84,7 @@ function runSession(
     line: lines[0] ?? 1,
     name,
     passed: 0,
+    failed: 0,
     failures: [],
   };
 
@@ -109,17 +108,19 @@ function runSession(
         }
         continue;
       }
+      result.failed += 1;
       results.failed += 1;
       const explanation =
         results.failed > explainedFailures ? [] : explain(subject, session, at, index, expected);
       const place = { policy: subject.file, file, line, session: name, index: event.actions && index };
       const mismatch = { ...place, action, expected, decided, explanation };
-      result.failures.push(mismatch);
+      if (run.keepsFailures) result.failures.push(mismatch);
+      results.stops.add(mismatch, result);
       run.onMismatch(mismatch);
     }
     run.progress.update(() => `${results.passed + results.failed} checked, now at ${file}:${line}`);
   }
-  if (result.passed + result.failures.length > 0) results.sessions.push(result);
+  if (result.passed + result.failed > 0) results.sessions.push(result);
 }
 
 /** Such a denial meets `expect: deny` though no rule blocked, which is seldom what a test is written to show. */
