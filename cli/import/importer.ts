@@ -1,12 +1,14 @@
 // Finds the conversations in logs of any shape, and gives their events.
 import type { SessionEvent } from "../../runtime/index.ts";
-import { type Fields, messageOf, wrongType } from "../../runtime/input/fields.ts";
+import { type Fields, messageOf, objectOf, wrongType } from "../../runtime/input/fields.ts";
 import { InputError, type Place } from "../errors.ts";
 import { isMessage, type Reading, readMessage } from "./formats/message.ts";
 import type { FormatName } from "./formats/names.ts";
 import { fieldsIn, isObject, nameIn } from "./formats/parts.ts";
 import type { Bytes } from "./input/bytes.ts";
 import { type Item, isList, itemsOf, valuesIn } from "./input/values.ts";
+import { member } from "./otel/otlp.ts";
+import { Traces } from "./otel/traces.ts";
 import { type LoggedRequest, principalIn, requestIn, threadIn, titleIn } from "./record.ts";
 import { Repeats } from "./repeats.ts";
 import { Report } from "./report.ts";
@@ -28,11 +30,23 @@ export function importValue(value: unknown, name = "log", settings: ImportSettin
   return [...importer.value({ place: { file: name }, path: "", read: () => value }), ...importer.end()];
 }
 
+/** Grafana Tempo calls its resource spans `batches`. */
+const otlpLists = [
+  "resourceSpans",
+  "batches",
+  "scopeSpans",
+  "spans",
+  "resourceLogs",
+  "scopeLogs",
+  "logRecords",
+];
+
 export class Importer {
   readonly report = new Report();
   readonly #settings: ImportSettings;
   readonly #reading: Reading;
   readonly #repeats = new Repeats();
+  readonly #traces = new Traces(this.report);
   readonly #threads = new Threads(this.report);
 
   constructor(settings: ImportSettings) {
@@ -51,6 +65,7 @@ export class Importer {
   /** The conversations that had to wait for the end of the last file. */
   *end(): Generator<SessionEvent> {
     yield* this.#events(this.#threads.conversations());
+    yield* this.#events(this.#traces.conversations(this.#repeats));
   }
 
   *#events(conversations: Iterable<Conversation>): Generator<SessionEvent> {
@@ -118,6 +133,13 @@ export class Importer {
 
   *#inObject(record: Fields, item: Item): Generator<Conversation> {
     const { place } = item;
+    if (["resourceSpans", "resourceLogs", "batches"].some((key) => isList(member(record, key)))) {
+      if (this.#settings.formats?.includes("otel") === false)
+        throw new TypeError("this is otel, which is not what --format says");
+      this.report.formats.add("otel");
+      this.#inOtlp(record, item);
+      return;
+    }
     const request = requestIn(record, item);
     if (request === undefined) {
       const key = ["conversations", "data"].find((name) => isList(record[name])) ?? "";
@@ -143,6 +165,20 @@ export class Importer {
     const thread = earlier ?? (id && (stored ?? id));
     if (thread === undefined) yield conversation;
     else this.#threads.add(thread, conversation, id);
+  }
+
+  #inOtlp(owner: Fields, item: Item): void {
+    for (const key of otlpLists) {
+      const list = member(owner, key);
+      if (!isList(list)) continue;
+      const added = this.#each(itemsOf(list, item, key), (value, inner) => {
+        if (key === "spans") this.#traces.addSpan(value);
+        else if (key === "logRecords") this.#traces.addLog(value);
+        else this.#inOtlp(objectOf(value, `each of \`${key}\``), inner);
+        return [];
+      });
+      added.next();
+    }
   }
 
   *#turns({ history, reply, response }: LoggedRequest): Generator<Turn> {

@@ -113,9 +113,18 @@ function requireReplaceable(file: string, logs: readonly string[]): void {
   if (logs.map(identityOf).includes(identityOf(file))) {
     throw new InputError("this file is both a log to read and the output", { file });
   }
-  const [start = ""] = readChunks(file);
-  if (/^\s*$|^\{"type":"session",.*"ext":\{"source":/.test(start.toString())) return;
-  throw new InputError("-o names the file to write, and this one is not an earlier import", { file });
+  const [chunk = ""] = readChunks(file);
+  const start = chunk.toString();
+  if (/^\{"type":"session",.*"ext":\{"source":/.test(start)) return;
+  if (
+    /\.(dl|gz)$/i.test(file) ||
+    /"(role|messages|kwargs|content|resource_?[Ss]pans|resource_?[Ll]ogs)"\s*:/.test(start)
+  ) {
+    throw new InputError(
+      "-o names the file to write, and this one is a log or a policy; remove it first, or choose another",
+      { file },
+    );
+  }
 }
 
 function nothingFound({ skipped }: Report, [file = ""]: readonly string[]): InputError {

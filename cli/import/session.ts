@@ -80,7 +80,12 @@ class Session {
       this.#step.speech = turn;
     }
     for (const call of turn.calls) {
-      const open = { call, place: this.#report.place, inputs: [], runs: !call.waited };
+      const open = {
+        call,
+        place: this.#report.place,
+        inputs: [],
+        runs: call.approval === undefined && !call.invalid,
+      };
       this.#step.calls.push(open);
       const namesakes = this.#open.get(call.id) ?? [];
       // Those of an earlier reply were never answered, and must not take this call's result.
@@ -102,7 +107,7 @@ class Session {
   }
 
   /** The call that a result answers: by ID, or where either has none, by the tool's name or else by order. */
-  #close({ callId, tool, outcome }: LoggedResult): OpenCall | undefined {
+  #close({ callId, tool, outcome, refusals }: LoggedResult): OpenCall | undefined {
     const candidates =
       callId === undefined
         ? this.#step.calls.filter((open) => this.#open.get(open.call.id)?.includes(open))
@@ -115,7 +120,7 @@ class Session {
     const others = this.#open.get(open.call.id)?.filter((other) => other !== open) ?? [];
     if (others.length > 0) this.#open.set(open.call.id, others);
     else this.#open.delete(open.call.id);
-    open.runs = outcome !== "refused";
+    open.runs = outcome !== "refused" && !open.call.invalid && !refusals?.includes(open.call.approval);
     return open;
   }
 
@@ -133,7 +138,8 @@ class Session {
       const answered = new Set(answers.map(({ open }) => open));
       for (const open of calls) {
         open.inputs = [id];
-        if (!open.runs) this.#report.skip("calls that were refused or never approved", open.place);
+        if (!open.runs)
+          this.#report.skip("calls that did not run, being refused, unapproved or invalid", open.place);
         else {
           const start = yield* this.#start(open, id);
           if (!answered.has(open)) this.#history.add(start);
@@ -143,7 +149,12 @@ class Session {
     for (const { result, open } of answers) {
       const { text, outcome, metadata, at } = result;
       const call = open ? toolCallOf(open.call) : { tool: result.tool ?? "unknown", args: {} };
-      const of = outcome === "refused" ? {} : outcome === "failed" ? { failureOf: call } : { resultOf: call };
+      const of =
+        outcome === "refused" || open?.runs === false
+          ? {}
+          : outcome === "failed"
+            ? { failureOf: call }
+            : { resultOf: call };
       const message = { text, ...of, metadata, key: open?.call.id ?? result.callId, inputs: open?.inputs };
       this.#history.add(yield* this.#message({ role: "tool", ...message }, at));
     }

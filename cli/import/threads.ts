@@ -1,3 +1,4 @@
+import { digest } from "../../adapters/core/text.ts";
 import type { Place } from "../errors.ts";
 import type { Report } from "./report.ts";
 import type { Conversation } from "./session.ts";
@@ -7,6 +8,7 @@ import type { Turn } from "./turn.ts";
 interface Thread extends Omit<Conversation, "turns"> {
   /** Their numbers in the spool. */
   readonly turns: number[];
+  instructions?: string;
 }
 
 /** Gathers conversations that a log holds in pieces, among the pieces of others. */
@@ -24,6 +26,12 @@ export class Threads {
     const thread = this.#threads.get(key) ?? { ...piece, turns: [] };
     this.#threads.set(key, thread).set(alias, thread);
     for (const turn of piece.turns) {
+      if (turn.kind === "speech" && turn.role === "system") {
+        // Every request of a thread sends them again.
+        const instructions = digest(turn.text);
+        if (instructions === thread.instructions) continue;
+        thread.instructions = instructions;
+      }
       const timed = { ...turn, at: turn.at ?? piece.at };
       thread.turns.push(this.#spool.add({ turn: timed, place: this.#report.place }));
     }

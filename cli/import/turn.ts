@@ -6,8 +6,10 @@ export interface LoggedCall {
   readonly tool: string;
   /** An object, or text that is not the JSON of one. */
   readonly args: unknown;
-  /** The call waited for an approval, so only a result shows that it ran. */
-  readonly waited?: boolean;
+  /** The ID of the approval that the call waited for. Only a result shows that such a call ran. */
+  readonly approval?: string | undefined;
+  /** The framework could not read the call, so its result is only an error message. */
+  readonly invalid?: boolean;
   readonly byProvider?: boolean;
   /** An earlier request of the log holds this call, and it was checked there. */
   readonly repeated?: boolean;
@@ -38,6 +40,8 @@ export interface LoggedResult extends Timed {
   /** `refused` means that the call did not run. */
   readonly outcome: "returned" | "failed" | "refused";
   readonly metadata?: unknown;
+  /** The approvals that were refused beside this result. If its call's is one, the text is the reason. */
+  readonly refusals?: readonly unknown[];
 }
 
 export type Turn = Speech | LoggedResult;

@@ -39,11 +39,13 @@ function resultIn(
 }
 
 function modelPieces(content: unknown, skip: Skip): Piece[] {
-  const waiting = (callId: unknown): boolean =>
-    hasPart(content, (type, part) => type === "tool-approval-request" && part.toolCallId === callId);
+  const parts = Array.isArray(content) ? content.map(fieldsIn) : [];
+  const requests = parts.filter(({ type }) => type === "tool-approval-request");
+  const refusals = parts.filter(({ approved }) => approved === false).map(({ approvalId }) => approvalId);
   return piecesOf(content, skip, (part, type) => {
-    if (type === "tool-call") return [{ ...callIn(part), waited: waiting(part.toolCallId) }];
-    if (type === "tool-result") return [resultIn(part, skip)];
+    const approval = nameIn(requests.find(({ toolCallId }) => toolCallId === part.toolCallId)?.approvalId);
+    if (type === "tool-call") return [{ ...callIn(part), approval }];
+    if (type === "tool-result") return [{ ...resultIn(part, skip), refusals }];
     return type.startsWith("tool-approval-") ? [] : undefined;
   });
 }
@@ -65,7 +67,7 @@ function invocation(part: Fields, tool: unknown, skip: Skip): Piece[] {
       skip("calls that the model had not finished writing");
       return [];
     default:
-      return [{ ...call, waited: String(state).startsWith("approval-") }];
+      return [{ ...call, approval: nameIn(fieldsIn(part.approval).id) }];
   }
 }
 

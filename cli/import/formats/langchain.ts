@@ -87,7 +87,7 @@ export const langchain: Format = {
 
     const invalid = listIn(fields.invalid_tool_calls, "`invalid_tool_calls`").map((call): LoggedCall => {
       const { id, name, args } = fieldsIn(call);
-      return { ...callOf(id, name ?? "", args), waited: true };
+      return { ...callOf(id, name ?? "", args), invalid: true };
     });
     const parsed = [...listIn(fields.tool_calls, "`tool_calls`").map(chatCallOf), ...invalid];
     const calls = parsed.length > 0 ? parsed : chatCallsIn(extra);

@@ -13,7 +13,7 @@ import { otel } from "./otel.ts";
 import { type Format, isObject } from "./parts.ts";
 
 export interface Reading {
-  readonly report: Report;
+  readonly report: Pick<Report, "skip" | "formats">;
   /** The formats that `--format` allows. All, if absent. */
   readonly formats?: readonly FormatName[] | undefined;
 }

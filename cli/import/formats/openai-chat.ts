@@ -30,11 +30,24 @@ export const openaiChat: Format = {
       // The API has no mark for a failure, so logs borrow one.
       const failed = is_error === true || status === "error" || Boolean(error);
       return [
-        resultOf({ callId: tool_call_id, tool: name, value: content || (error ?? content), failed }, skip),
+        resultOf(
+          {
+            callId: tool_call_id,
+            tool: name,
+            value: (content === "" ? undefined : content) ?? (error || ""),
+            failed,
+          },
+          skip,
+        ),
       ];
     }
     const speaker = roleOf(role);
-    const pieces = [...piecesOf(content ?? message.refusal, skip), ...chatCallsIn(message)];
+    const calls = chatCallsIn(message);
+    // A proxy may leave the provider's own spelling of a call beside this one.
+    const said = piecesOf(content ?? message.refusal, skip, (part) =>
+      calls.some(({ id }) => id !== undefined && id === (part.toolCallId ?? part.id)) ? [] : undefined,
+    );
+    const pieces = [...said, ...calls];
     return turnsOf(speaker, pieces, speaker === "assistant" ? nameIn(name) : undefined);
   },
 };

@@ -39,7 +39,7 @@ export function nameIn(value: unknown): string | undefined {
 
 /** The value of a JSON text. Anything else is given back as it is. */
 export function parsed(value: unknown): unknown {
-  if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
+  if (typeof value !== "string" || !/^\s*[[{"]/.test(value)) return value;
   try {
     return JSON.parse(value);
   } catch {

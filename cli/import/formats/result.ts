@@ -1,5 +1,5 @@
 // A result's text is what the model read.
-import type { Fields } from "../../../runtime/input/fields.ts";
+import { asMcpResult, type ResultContent, readMcpResult } from "../../../adapters/core/result.ts";
 import type { LoggedResult, Skip } from "../turn.ts";
 import { fieldsIn, isObject, nameIn, parsed, skipPart, textTypes } from "./parts.ts";
 
@@ -13,33 +13,31 @@ export interface WrittenResult {
 
 export function resultOf({ callId, tool, value, failed }: WrittenResult, skip: Skip): LoggedResult {
   const result = { kind: "result", callId: nameIn(callId), tool: nameIn(tool) } as const;
-  const envelope = mcpResultIn(value);
-  if (envelope === undefined) {
-    return { ...result, text: textOf(value, skip), outcome: failed ? "failed" : "returned" };
-  }
-  const { content, ...metadata } = envelope;
-  const text =
-    (Array.isArray(content) ? textOfParts(content, skip) : "") || textOf(envelope.structuredContent, skip);
+  const mcp = isParts(value) ? undefined : asMcpResult(envelopeIn(value));
+  const read: ResultContent = mcp
+    ? readMcpResult(mcp)
+    : { text: textOf(value, skip), failed: fieldsIn(value).isError === true };
   return {
     ...result,
-    text,
-    outcome: failed || envelope.isError === true ? "failed" : "returned",
-    metadata: Object.keys(metadata).length > 0 ? metadata : undefined,
+    text: read.text,
+    metadata: parsed(read.metadata),
+    outcome: failed || read.failed ? "failed" : "returned",
   };
 }
 
-const mcpFields = new Set(["content", "structuredContent", "isError", "_meta", "meta"]);
+const envelopeStart = /^\s*(\[\s*)?\{\s*"(content|structuredContent|isError|_?meta|type)"/;
 
-/** Many loops hand the model the whole result as JSON text. */
-function mcpResultIn(written: unknown): Fields | undefined {
-  const mayBe =
-    typeof written !== "string" || /^\s*\{\s*"(content|structuredContent|isError|_?meta)"/.test(written);
-  const value = mayBe ? parsed(written) : undefined;
-  if (!isObject(value) || !Object.keys(value).every((key) => mcpFields.has(key))) return undefined;
-  const { content = [], structuredContent, isError } = value;
-  const isMarked = structuredContent !== undefined || isError !== undefined;
-  if (!Array.isArray(content) || !content.every(isPart)) return undefined;
-  return content.length > 0 || isMarked ? value : undefined;
+/** Many loops hand the model an MCP result as JSON text, and Python writes its absent fields as null. */
+function envelopeIn(written: unknown): unknown {
+  const withoutNulls = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(withoutNulls);
+    if (!isObject(value)) return value;
+    const present = Object.entries(value).filter(([, member]) => member !== null);
+    return Object.fromEntries(
+      present.map(([key, member]) => [key, key === "content" ? withoutNulls(member) : member]),
+    );
+  };
+  return withoutNulls(typeof written === "string" && envelopeStart.test(written) ? parsed(written) : written);
 }
 
 const media = /^((input_)?(image|audio|file)([-_](url|data|id|file-id))?|media|document|resource(_link)?)$/;
@@ -56,20 +54,31 @@ const payloads = [
   "fileId",
 ];
 
+const partKeys =
+  /^(type|source(_type)?|data|ur[il]|image_url|resource|base64|file_?(data|id|url|name)|(mime|media)_?type|detail|title|context|citations|cache_control|annotations|_?meta|providerOptions|extras|id)$/i;
+
 /** A tool's own rows may have a `type` too, and must be kept whole. */
 function isPart(value: unknown): boolean {
   const part = fieldsIn(value);
   const { type } = part;
   if (textTypes.has(type)) return typeof part.text === "string";
   if (type === "search_result") return Array.isArray(part.content);
-  return media.test(String(type)) && payloads.some((key) => key in part);
+  if (type === "tool_reference" || type === "browser_state") return true;
+  // A listing of files has names and sizes too.
+  const isBare = Object.keys(part).every((key) => partKeys.test(key));
+  return (
+    media.test(String(type)) && payloads.some((key) => key in part) && (isBare || type === "resource_link")
+  );
+}
+
+function isParts(value: unknown): value is unknown[] {
+  return Array.isArray(value) && value.length > 0 && value.every(isPart);
 }
 
 function textOf(value: unknown, skip: Skip): string {
   if (typeof value === "string") return value;
   if (value === undefined || value === null) return "";
-  const isParts = Array.isArray(value) && value.length > 0 && value.every(isPart);
-  return isParts ? textOfParts(value, skip) : JSON.stringify(value);
+  return isParts(value) ? textOfParts(value, skip) : JSON.stringify(value);
 }
 
 function textOfParts(parts: readonly unknown[], skip: Skip): string {
