@@ -350,3 +350,43 @@ describe("the model", () => {
     await expect(events.next()).rejects.toThrow("`runLive` cannot be checked");
   });
 });
+
+test("grounding that comes with a partial chunk counts for the whole reply", async () => {
+  const { bench, agent, run } = setUp();
+  class Grounded extends ScriptedModel {
+    async *generateContentAsync(request) {
+      const content = { role: "model", parts: [{ text: "So" }] };
+      yield { content, partial: true, groundingMetadata: { webSearchQueries: ["hours"] } };
+      yield* super.generateContentAsync(request);
+    }
+  }
+  await run(agent("clerk", [], { model: new Grounded(new Script(publishOutside)) }));
+  expect(bench.denials).toEqual([unattributed]);
+});
+
+describe("a runner that a handler makes without the plugin", () => {
+  async function answerOf(runner) {
+    const newMessage = { role: "user", parts: [{ text: "Help" }] };
+    let last = {};
+    for await (last of runner.runEphemeral({ userId: "other", newMessage }));
+    return last.content.parts[0].text;
+  }
+
+  test("is checked with its caller's ancestry, and passes its own on", async () => {
+    const { bench, agent, run } = setUp();
+    const runner = new InMemoryRunner({ agent: agent("helper", [readSecret, publishOutside]) });
+    const tools = toolsOf({ ...bench.tools, helper: () => answerOf(runner) });
+    await run(agent("clerk", [askHelper, publishOutside], { tools }));
+    expect(bench.ran).toEqual(["read_confidential"]);
+    expect(bench.denials).toEqual([tainted, tainted]);
+    expect(bench.warnings).toEqual([]);
+  });
+
+  test("is left as it was for its other runs", async () => {
+    const { bench, agent, run } = setUp();
+    const runner = new InMemoryRunner({ agent: agent("helper", ["Helped", [["restart"]]]) });
+    await run(agent("clerk", [askHelper], { tools: toolsOf({ helper: () => answerOf(runner) }) }));
+    await answerOf(runner);
+    expect(bench.ran).toEqual(["restart"]);
+  });
+});

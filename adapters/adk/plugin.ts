@@ -1,31 +1,30 @@
 import { randomUUID } from "node:crypto";
-import {
-  BasePlugin,
-  type BaseTool,
-  type Context,
-  getFunctionCalls,
-  type InvocationContext,
-  isAgentTool,
-  isLlmAgent,
-  type LlmRequest,
-  type LlmResponse,
-  ReadonlyContext,
-  type RunAsyncToolRequest,
+import type {
+  BaseTool,
+  ReadonlyContext as CallerContext,
+  Context,
+  InvocationContext,
+  LlmRequest,
+  LlmResponse,
+  BasePlugin as Plugin,
+  RunAsyncToolRequest,
 } from "@google/adk";
 import { z } from "zod";
-import type { Conversation, Reply } from "../core/conversation.ts";
+import type { Conversation, ProviderResult } from "../core/conversation.ts";
 import type { ReplyEntry } from "../core/entry.ts";
 import { type Monitor, PolicyMonitor } from "../core/monitor.ts";
 import type { Caller } from "../core/options.ts";
+import { messageOf } from "../core/text.ts";
 import { callback, validator } from "../core/validate.ts";
 import { historyOf, instructionsOf } from "./request.ts";
-import { delegate, opaqueAgents, outerInvocations } from "./sub-agents.ts";
+import { BasePlugin, getFunctionCalls, isLlmAgent, ReadonlyContext } from "./sdk.ts";
+import { delegate, opaqueAgents, outerInvocations, watchRunners } from "./sub-agents.ts";
 import { callTool } from "./tool-call.ts";
 import { isOnBranch, rememberEvents, replyEntry, Transcript } from "./transcript.ts";
 
 export interface PluginOptions {
   /** Adds to a request's identity. The principal is its `userId` and the conversation its session unless given. */
-  readonly caller?: ((context: ReadonlyContext) => Caller | Promise<Caller>) | undefined;
+  readonly caller?: ((context: CallerContext) => Caller | Promise<Caller>) | undefined;
 }
 
 interface ModelCall {
@@ -35,16 +34,19 @@ interface ModelCall {
   readonly instructions: string;
   /** A streamed call may give its text and its calls as separate replies. */
   readonly replies: ReplyEntry[];
+  /** Those of chunks that are not recorded themselves, which count for the next reply. */
+  readonly providerResults: ProviderResult[];
 }
 
 const validateOptions = validator(z.strictObject({ caller: callback }).partial(), "options of the plugin");
 const pluginName = "sasy";
 const guarded = new WeakSet<BaseTool>();
 
-function providerResultsOf({ content, groundingMetadata }: LlmResponse): Reply["providerResults"] {
-  const results = (content?.parts ?? []).flatMap(({ codeExecutionResult }) => codeExecutionResult ?? []);
+function providerResultsOf({ content, groundingMetadata }: LlmResponse): ProviderResult[] {
+  const parts = content?.parts ?? [];
   return [
-    ...results.map((value) => ({ tool: "codeExecution", value })),
+    ...parts.flatMap(({ codeExecutionResult: value }) => (value ? [{ tool: "codeExecution", value }] : [])),
+    ...parts.flatMap(({ toolResponse: value }) => (value ? [{ tool: value.toolType ?? "tool", value }] : [])),
     ...(Object.keys(groundingMetadata ?? {}).length > 0
       ? [{ tool: "grounding", value: groundingMetadata }]
       : []),
@@ -108,7 +110,12 @@ class SasyPlugin extends BasePlugin {
     }
     for (const tool of Object.values(request.toolsDict)) SasyPlugin.#guard(tool);
     await (await this.#conversation(invocation)).open();
-    this.#modelCalls.set(invocation, { request, instructions: instructionsOf(request), replies: [] });
+    this.#modelCalls.set(invocation, {
+      request,
+      instructions: instructionsOf(request),
+      replies: [],
+      providerResults: [],
+    });
   }
 
   override async afterModelCallback(params: {
@@ -119,6 +126,7 @@ class SasyPlugin extends BasePlugin {
     const { invocationContext: invocation } = params.callbackContext;
     const modelCall = this.#modelCalls.get(invocation);
     const functionCalls = (response.content?.parts ?? []).flatMap(({ functionCall }) => functionCall ?? []);
+    modelCall?.providerResults.push(...providerResultsOf(response));
     // ADK runs even the calls of a partial response.
     if (modelCall === undefined || !response.content || (response.partial && functionCalls.length === 0))
       return;
@@ -132,7 +140,7 @@ class SasyPlugin extends BasePlugin {
       calls,
       agent: invocation.agent?.name,
       run: invocation.invocationId,
-      providerResults: providerResultsOf(response),
+      providerResults: modelCall.providerResults.splice(0),
     });
     modelCall.replies.push(reply);
     response.customMetadata = { ...response.customMetadata, sasy: reply.mark };
@@ -149,16 +157,21 @@ class SasyPlugin extends BasePlugin {
     runAsync: BaseTool["runAsync"],
   ): Promise<unknown> {
     const { invocationContext: invocation, functionCallId = "" } = request.toolContext;
-    const conversation = await this.#conversation(invocation);
+    const located = async () => {
+      const conversation = await this.#conversation(invocation);
+      return { conversation, asker: await this.#askerOf(conversation, invocation, functionCallId) };
+    };
+    const { conversation, asker } = await located().catch((error: unknown) => {
+      // ADK gives the model a tool's error.
+      this.#monitor.warn(`the call to \`${tool.name}\` could not be checked: ${messageOf(error)}`);
+      throw new Error(`The call to ${tool.name} could not be checked and did not run`);
+    });
     return callTool({
       ...request,
       conversation,
       tool,
-      asker: await this.#askerOf(conversation, invocation, functionCallId),
-      run: (args) => {
-        const run = () => runAsync({ ...request, args });
-        return isAgentTool(tool) ? delegate(this, tool, invocation, run) : run();
-      },
+      asker,
+      run: (args) => delegate(this, tool, invocation, () => runAsync({ ...request, args })),
     });
   }
 
@@ -193,7 +206,8 @@ class SasyPlugin extends BasePlugin {
 }
 
 /** Records a runner's events and checks its tool calls. Put it first in `plugins`. */
-export function sasyPlugin(monitor: Monitor, options: PluginOptions = {}): BasePlugin {
+export function sasyPlugin(monitor: Monitor, options: PluginOptions = {}): Plugin {
   validateOptions(options);
+  watchRunners();
   return new SasyPlugin(PolicyMonitor.of(monitor), options);
 }

@@ -1,14 +1,9 @@
 // A request carries no event IDs, and Vertex AI rejects a mark on a part, so parts are matched by content.
-import {
-  type Event,
-  type InvocationContext,
-  isCompactedEvent,
-  isLlmAgent,
-  type LlmRequest,
-} from "@google/adk";
+import type { Event, InvocationContext, LlmRequest } from "@google/adk";
 import type { Entry } from "../core/entry.ts";
 import { append } from "../core/lists.ts";
 import { digest, textOf } from "../core/text.ts";
+import { isCompactedEvent, isLlmAgent } from "./sdk.ts";
 import { isOnBranch, type Part, Transcript } from "./transcript.ts";
 
 const relayHeading = "For context:";

@@ -1,16 +1,9 @@
-// An `AgentTool` starts a runner of its own, which has no plugins.
+// An `AgentTool` starts a runner of its own, which has no plugins, and so may any handler.
 import { AsyncLocalStorage } from "node:async_hooks";
-import {
-  type AgentTool,
-  type BaseAgent,
-  type BasePlugin,
-  type Context,
-  type InvocationContext,
-  isBaseAgent,
-  isLlmAgent,
-} from "@google/adk";
+import type { BaseAgent, BasePlugin, BaseTool, Context, InvocationContext } from "@google/adk";
 import { RunningCall } from "../core/running-call.ts";
 import { origins } from "../core/unattributed.ts";
+import { isAgentTool, isBaseAgent, isLlmAgent, PluginManager, Runner } from "./sdk.ts";
 
 interface Delegation {
   readonly plugin: BasePlugin;
@@ -39,12 +32,33 @@ function inheritPlugin({ invocationContext: { pluginManager } }: Context): undef
     pluginManager.registerPlugin(plugin);
 }
 
+let watching = false;
+
+/** Gives the plugin, for that one run, to any runner that is started inside a protected call. */
+export function watchRunners(): void {
+  if (watching) return;
+  watching = true;
+  for (const method of ["runAsync", "runLive"] as const) {
+    const original = Runner.prototype[method];
+    Runner.prototype[method] = function (this: InstanceType<typeof Runner>, params: never) {
+      const plugin = RunningCall.current()?.running ? delegations.getStore()?.plugin : undefined;
+      if (plugin === undefined || this.pluginManager.getPlugin(plugin.name) !== undefined) {
+        return original.call(this, params);
+      }
+      // biome-ignore lint/complexity/useLiteralKeys: the plugins are private, and there is no other way to them
+      const pluginManager = new PluginManager([plugin, ...this.pluginManager["plugins"]]);
+      return original.call(Object.create(this, { pluginManager: { value: pluginManager } }), params);
+    };
+  }
+}
+
 export function delegate<Result>(
   plugin: BasePlugin,
-  tool: AgentTool,
+  tool: BaseTool,
   invocation: InvocationContext,
   run: () => Result,
 ): Result {
+  if (!isAgentTool(tool)) return delegations.run({ plugin, outer: outerInvocations() }, run);
   // biome-ignore lint/complexity/useLiteralKeys: the agent is private, and there is no other way to it
   const root: unknown = tool["agent"];
   const call = RunningCall.current();

@@ -1,16 +1,10 @@
-import {
-  type BaseTool,
-  type Context,
-  createEvent,
-  createEventActions,
-  isFunctionTool,
-  type RunAsyncToolRequest,
-} from "@google/adk";
+import type { BaseTool, Context, RunAsyncToolRequest } from "@google/adk";
 import { argumentsOf } from "../core/arguments.ts";
 import type { Conversation } from "../core/conversation.ts";
 import type { ReplyEntry } from "../core/entry.ts";
 import type { Ask } from "../core/options.ts";
 import { readResult } from "../core/result.ts";
+import { createEvent, createEventActions, isFunctionTool } from "./sdk.ts";
 
 export interface ToolCall extends RunAsyncToolRequest {
   readonly conversation: Conversation;
@@ -69,6 +63,7 @@ export async function callTool(call: ToolCall): Promise<unknown> {
   const outcome = await conversation.runTool(request, {
     run: (allowed) => call.run(forTool(allowed) as typeof args),
     describe: (value) => ({ ...readResult(value), ...(isWaiting(toolContext) && { failed: true }) }),
+    signal: toolContext.abortSignal,
     approval({ resumed }) {
       if (confirmation === undefined) return canAsk ? "pause" : undefined;
       const { by } = (confirmation.payload ?? {}) as { by?: string };

@@ -1,16 +1,10 @@
 // Turns the events of an ADK session into entries.
-import {
-  type Event,
-  getFunctionCalls,
-  getFunctionResponses,
-  isCompactedEvent,
-  type LlmResponse,
-  type Session,
-} from "@google/adk";
+import type { Event, LlmResponse, Session } from "@google/adk";
 import { type DerivedEntry, type Entry, markIn, type ReplyEntry } from "../core/entry.ts";
 import { append } from "../core/lists.ts";
 import { readResult } from "../core/result.ts";
 import { textOf } from "../core/text.ts";
+import { getFunctionCalls, getFunctionResponses, isCompactedEvent } from "./sdk.ts";
 
 export type Content = NonNullable<Event["content"]>;
 export type Part = NonNullable<Content["parts"]>[number];

@@ -1,23 +1,33 @@
-import { type LanguageModelMiddleware, wrapLanguageModel } from "ai";
-import type { Reply } from "../core/conversation.ts";
+import type { LanguageModel, LanguageModelMiddleware } from "ai";
+import type { ProviderResult, Reply } from "../core/conversation.ts";
 import type { Mark } from "../core/entry.ts";
 import { callsIn, isLocalCall, textIn } from "./messages.ts";
 import type { Run } from "./run.ts";
+import { isVersion6, wrapLanguageModel } from "./sdk.ts";
 
 export type Model = ReturnType<typeof wrapLanguageModel>;
+/** A model of any specification that the SDK takes. */
+export type AnyModel = Exclude<LanguageModel, string>;
 type Parameters = globalThis.Parameters<Model["doGenerate"]>[0];
 type Content = Awaited<ReturnType<Model["doGenerate"]>>["content"][number];
 type StreamPart =
   Awaited<ReturnType<Model["doStream"]>>["stream"] extends ReadableStream<infer Part> ? Part : never;
 
 function replyOf(content: readonly Content[]): Reply {
-  const providerResults = content.flatMap((part) => {
-    if (part.type !== "tool-call" || isLocalCall(part)) return [];
-    const result = content.findLast(
-      (other) => other.type === "tool-result" && other.toolCallId === part.toolCallId,
-    );
-    return [{ tool: part.toolName, value: result?.type === "tool-result" ? result.result : undefined }];
-  });
+  const results = content.filter((part) => part.type === "tool-result");
+  const calls = content.filter((part) => part.type === "tool-call").filter((call) => !isLocalCall(call));
+  // A result may come a step after its call.
+  const ran = [
+    ...calls.filter((call) => !results.some(({ toolCallId }) => toolCallId === call.toolCallId)),
+    ...results,
+  ];
+  const providerResults: ProviderResult[] = ran.map((part) => ({
+    tool: part.toolName,
+    value: "result" in part ? part.result : undefined,
+  }));
+  // Some providers search with no call to show for it.
+  const sources = content.filter((part) => part.type === "source");
+  if (sources.length > 0) providerResults.push({ tool: "sources", value: sources });
   return { text: textIn(content), calls: callsIn(content), providerResults };
 }
 
@@ -57,7 +67,8 @@ function recording(record: (reply: Reply) => Promise<Mark>): TransformStream<Str
       } else if (part.type === "text-delta") {
         const text = texts.get(part.id);
         if (text !== undefined) text.text += part.delta;
-      } else if (part.type === "tool-call" || part.type === "tool-result") content.push(part);
+      } else if (part.type === "tool-call" || part.type === "tool-result" || part.type === "source")
+        content.push(part);
       else if (part.type === "finish") await release(output);
 
       if (!recorded && part.type === "text-end") textEnd = [part];
@@ -69,8 +80,15 @@ function recording(record: (reply: Reply) => Promise<Mark>): TransformStream<Str
 }
 
 /** `checked` names the tools whose `execute` goes through this run. */
-export function protectModel(run: Run, model: Model, checked: ReadonlySet<string>): Model {
-  function prepare({ prompt, tools = [] }: Parameters): ReturnType<Run["prepare"]> {
+export function protectModel(run: Run, model: AnyModel, checked: ReadonlySet<string>): Model {
+  if (typeof model === "string")
+    throw new TypeError("`protect` needs a model object; for an ID, pass `gateway(id)`");
+
+  function prepare({ prompt, tools = [], abortSignal }: Parameters): ReturnType<Run["prepare"]> {
+    run.signal = abortSignal;
+    if (!isVersion6 && !run.wasAnnounced && checked.size > 0) {
+      run.monitor.requireAccepted("prepareStep", "the run's `telemetry` options hide what it began with");
+    }
     for (const tool of tools) {
       if (tool.type === "provider") {
         if (!checked.has(tool.name)) run.monitor.requireAccepted(tool.name, "the provider runs it");
@@ -98,5 +116,7 @@ export function protectModel(run: Run, model: Model, checked: ReadonlySet<string
       return { ...result, stream: result.stream.pipeThrough(recording(record)) };
     },
   };
-  return wrapLanguageModel({ model, middleware });
+  const wrapped = wrapLanguageModel({ model: model as Model, middleware });
+  // Version 6 converts an older model's usage only when it runs it, and only if the model still says its age.
+  return isVersion6 ? ({ ...wrapped, specificationVersion: model.specificationVersion } as Model) : wrapped;
 }

@@ -24,7 +24,7 @@ import {
   unattributed,
 } from "../testing/bench.ts";
 import { derive, protect } from "./index.ts";
-import { approvalsFor, ending, scriptedModel, toolsOf } from "./testing/framework.ts";
+import { addedBy, approvalsFor, ending, scriptedModel, toolsOf } from "./testing/framework.ts";
 
 const conversation = { conversation: "chat" };
 const go = { role: "user", content: "Go" };
@@ -38,7 +38,7 @@ function settingsOf(bench, turns, { tools = toolsOf(bench.tools), model = modelO
 /** Gives the whole history. */
 async function generate(...parameters) {
   const settings = settingsOf(...parameters);
-  return [...settings.messages, ...(await generateText(settings)).response.messages];
+  return [...settings.messages, ...(await addedBy(await generateText(settings)))];
 }
 
 describe("carrying messages", () => {

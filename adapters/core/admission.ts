@@ -1,5 +1,6 @@
 // Decides whether one call may run: the check, the ask and the transforms.
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
 import { isDeepStrictEqual } from "node:util";
 import type { Answer, BeginDecision, Decision, Question } from "../../runtime/index.ts";
 import { type CallCheck, failedDecision } from "./call-check.ts";
@@ -16,6 +17,10 @@ export interface Asking {
   isSettledBy(question: string): Promise<boolean>;
 }
 
+type OnAsk = (
+  ask: Ask,
+  options: { readonly signal: AbortSignal },
+) => boolean | Answer | Promise<boolean | Answer>;
 type FlowAnswer = Answer | "pause" | undefined;
 
 /**
@@ -23,6 +28,13 @@ type FlowAnswer = Answer | "pause" | undefined;
  * It gives their answer, `"pause"` when a later attempt will bring one, or nothing when it cannot ask.
  */
 export type ApprovalFlow = (asking: Asking) => FlowAnswer | Promise<FlowAnswer>;
+
+/** What a framework brings to the admission of a call. */
+export interface Gate {
+  readonly approval?: ApprovalFlow | undefined;
+  /** Aborts when the run is stopped. */
+  readonly signal?: AbortSignal | undefined;
+}
 
 export type Admitted =
   | { readonly status: "admitted"; readonly start: string; readonly args: unknown }
@@ -37,6 +49,11 @@ function unapproved(reasons: readonly string[], suggestion: string): Decision {
   };
 }
 
+const stopped = failedDecision("The run was stopped");
+
+/** An error in our own words, which the model may read. */
+class Obstacle extends Error {}
+
 /** Two rules may share a message and differ in their suggestions. */
 function reasonsOf({ reasons, suggestions = [] }: Question): string[] {
   return reasons.map((message, index) => JSON.stringify([message, suggestions[index] ?? ""]));
@@ -49,7 +66,7 @@ export class Admission {
 
   constructor(check: CallCheck) {
     this.#conversation = check.conversation;
-    this.#index = check.ledger;
+    this.#index = check.index;
     this.#check = check;
   }
 
@@ -61,9 +78,10 @@ export class Admission {
     return this.#askOf(decision.id, decision);
   }
 
-  async admit(flow: ApprovalFlow | undefined): Promise<Admitted> {
+  async admit({ approval: flow, signal = new AbortController().signal }: Gate): Promise<Admitted> {
     const { onAsk, observeOnly } = this.#conversation.monitor.settings;
     if (observeOnly) return this.#observe();
+    if (signal.aborted) return this.#deny(stopped);
     // A question left open comes first: its refusal stands even if the policy has stopped asking.
     const waiting = flow === undefined || onAsk !== undefined ? undefined : await this.#openQuestion();
     let ask = waiting;
@@ -74,7 +92,8 @@ export class Admission {
     }
     const answer = await (onAsk === undefined
       ? flow?.(this.#asking(ask, waiting !== undefined))
-      : this.#askCallback(ask));
+      : this.#askCallback(ask, signal));
+    if (signal.aborted) return this.#refuse(ask, stopped, undefined);
     if (answer === "pause") return { status: "paused", ask };
     if (answer instanceof Error) return this.#refuse(ask, failedDecision(answer.message), undefined);
     if (answer === undefined) {
@@ -120,16 +139,16 @@ export class Admission {
     const { transforms = {}, observeOnly } = monitor.settings;
     let args = this.#check.request.args;
     try {
-      if (this.#check.argsChanged) {
-        throw new Error("its arguments changed during the check");
-      }
+      if (this.#check.argsChanged) throw new Obstacle("its arguments changed during the check");
       for (const id of decision.transforms) {
         const transform = Object.hasOwn(transforms, id) ? transforms[id] : undefined;
-        if (transform === undefined) throw new Error(`the transform \`${id}\` is not among \`transforms\``);
+        if (transform === undefined)
+          throw new Obstacle(`the transform \`${id}\` is not among \`transforms\``);
         if (!observeOnly) args = await transform({ ...(args as object) }, this.#check.call);
       }
     } catch (error) {
-      const failure = failedDecision(`The call cannot run as the policy allowed it: ${messageOf(error)}`);
+      const why = error instanceof Obstacle ? error.message : `a transform failed: ${messageOf(error)}`;
+      const failure = failedDecision(`The call cannot run as the policy allowed it, since ${why}`);
       await monitor.report(failure, this.#check.call);
       if (!observeOnly) return { status: "denied", decision: failure };
     }
@@ -168,17 +187,31 @@ export class Admission {
     return open && { ...this.#check.call, question: open.id, reasons: open.reasons };
   }
 
-  async #askCallback(ask: Ask): Promise<Answer | Error> {
+  /** Gives up when the run is stopped, whether or not the callback does. */
+  async #askCallback(ask: Ask, signal: AbortSignal): Promise<Answer | Error> {
+    const onAsk: OnAsk | undefined = this.#conversation.monitor.settings.onAsk;
+    const settled = new AbortController();
     try {
-      const answer = await this.#conversation.monitor.settings.onAsk?.(ask);
+      signal.throwIfAborted();
+      const stop = once(signal, "abort", { signal: settled.signal }).then(
+        () => false,
+        () => false,
+      );
+      const answer = await Promise.race([stop, onAsk?.(ask, { signal })]);
       return typeof answer === "object" && answer !== null ? answer : { approved: answer === true };
     } catch (error) {
       return new Error(`The call needs approval, and asking failed: ${messageOf(error)}`);
+    } finally {
+      settled.abort();
     }
   }
 
   async #refuse(ask: Ask, decision: Decision, by: string | undefined): Promise<Admitted> {
     await this.#index.session.answer(ask.question, { approved: false, by });
+    return this.#deny(decision);
+  }
+
+  async #deny(decision: Decision): Promise<Admitted> {
     await this.#conversation.monitor.report(decision, this.#check.call);
     return { status: "denied", decision };
   }

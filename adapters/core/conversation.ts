@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { Admission } from "./admission.ts";
+import { Admission, type Gate } from "./admission.ts";
 import { CallCheck, failedDecision, type ToolRequest } from "./call-check.ts";
 import { type Entry, type Mark, type ProposedCall, type ReplyEntry, toolCallsOf } from "./entry.ts";
 import type { Ask } from "./options.ts";
@@ -9,19 +9,27 @@ import type { MonitorServices } from "./services.ts";
 import type { IndexedMessage, SessionIndex } from "./session-index.ts";
 import type { KnownCaller } from "./session-pool.ts";
 import { messageOf, textOf } from "./text.ts";
-import { denied, type Handler, type Outcome, recordOutcome, runTool } from "./tool-run.ts";
+import { denied, type Handler, type Outcome, recordOutcome, runAdmitted, turnAway } from "./tool-run.ts";
 import { origins, recordMarker } from "./unattributed.ts";
+
+/** What a tool that the provider ran gave the model. */
+export interface ProviderResult {
+  readonly tool: string;
+  readonly value: unknown;
+}
 
 export interface Reply {
   readonly text: string;
   readonly calls: readonly ProposedCall[];
   readonly agent?: string | undefined;
   readonly run?: string | undefined;
-  /** What tools that the provider ran gave the model. */
-  readonly providerResults?: readonly { readonly tool: string; readonly value: unknown }[] | undefined;
+  readonly providerResults?: readonly ProviderResult[] | undefined;
 }
 
 export type RecordedReply = ReplyEntry & { readonly mark: Mark };
+
+/** A call that has been checked. If it may run, the handler is called before this returns. */
+export type DecidedCall = <Value>(handler: Handler<Value>) => Promise<Outcome<Value>>;
 
 /** One request's view of a conversation: all that an adapter needs of the core. */
 export class Conversation implements Scope {
@@ -62,12 +70,12 @@ export class Conversation implements Scope {
 
   /** Throws if the session cannot be opened for this caller, before a model is paid for. */
   open(): Promise<void> {
-    return this.use(async () => undefined);
+    return this.#useForModel(async () => undefined);
   }
 
   /** Gives each entry's mark, and a few IDs that have all the entries in their ancestry. */
   place(entries: readonly Entry[]): Promise<{ marks: Mark[]; cover: string[] }> {
-    return this.use(async (index) => {
+    return this.#useForModel(async (index) => {
       const nodes = await this.#placeAll(index, entries);
       const { inherit, inputs } = index.shorten(nodes.map(({ id }) => id));
       return {
@@ -87,12 +95,12 @@ export class Conversation implements Scope {
 
   /** Places what a model is about to be given, so a call that fails loses nothing. Gives the way to record its reply. */
   async prepare(history: readonly Entry[]): Promise<(reply: Reply) => Promise<RecordedReply>> {
-    const placed = await this.use(async (index) => ({
+    const placed = await this.#useForModel(async (index) => ({
       index,
       nodes: await this.#placeAll(index, history),
     }));
     return (reply) =>
-      this.use(async (index) => {
+      this.#useForModel(async (index) => {
         // The session may have been closed while the model was at work.
         const given = index === placed.index ? placed.nodes : await this.#placeAll(index, history);
         return this.#recordReply(index, given, reply);
@@ -100,20 +108,30 @@ export class Conversation implements Scope {
   }
 
   /** Checks the call, runs the handler if it may run, and records the outcome. */
-  async runTool<Value>(request: ToolRequest, handler: Handler<Value>): Promise<Outcome<Value>> {
+  async runTool<Value>(request: ToolRequest, handler: Handler<Value> & Gate): Promise<Outcome<Value>> {
     try {
-      return await this.#withCheck(request, async (check) => ({
-        ...(await runTool(check, handler)),
-        mark: this.#markOf(check.asker),
-      }));
+      return await this.#withCheck(request, async (check) => (await this.#admit(check, handler))(handler));
     } catch (error) {
       if (handler.suspends?.(error)) throw error;
-      const decision = failedDecision(`The call could not be checked: ${messageOf(error)}`);
-      const { id, tool, agent, args } = request;
-      this.monitor.warn(`the call to \`${tool}\` could not be checked: ${messageOf(error)}`);
-      await this.monitor.report(decision, { ...this.caller, id, tool, agent, args: { ...(args as object) } });
-      return denied(tool, decision);
+      return this.fail(request, error);
     }
+  }
+
+  /** The first half of `runTool`, for a framework that must call the handler without waiting. */
+  async decide(request: ToolRequest, gate: Gate): Promise<DecidedCall> {
+    try {
+      return await this.#withCheck(request, (check) => this.#admit(check, gate));
+    } catch (error) {
+      const outcome = await this.fail(request, error);
+      return async () => outcome;
+    }
+  }
+
+  /** Denies a call that could not be checked. */
+  async fail({ id, tool, agent, args }: Omit<ToolRequest, "asker">, error: unknown): Promise<Outcome<never>> {
+    const decision = failedDecision(`The call could not be checked: ${messageOf(error)}`);
+    await this.monitor.report(decision, { ...this.caller, id, tool, agent, args: { ...(args as object) } });
+    return denied(this.monitor, tool, decision);
   }
 
   /** Opens the call's question, if the policy asks. A failure shows when the call is run. */
@@ -125,20 +143,43 @@ export class Conversation implements Scope {
   isPending(request: ToolRequest): Promise<boolean> {
     return this.#withCheck(
       request,
-      async ({ asker, ledger: index, token }) =>
+      async ({ asker, index, token }) =>
         asker.note?.kind === "reply" &&
         asker.note.calls?.includes(request.id) === true &&
         !index.hasStarted(token),
-    );
+    ).catch((error: unknown) => this.#throwPlainly(error));
   }
 
   /** Records what the model is told of a call whose handler is never reached. */
   dismiss(request: ToolRequest, text: string): Promise<Mark> {
     return this.#withCheck(request, async (check) => {
-      await check.ledger.refuseQuestion(check.token, this.caller.principal ?? undefined);
-      await recordOutcome(check, { text });
+      await check.index.refuseQuestion(check.token, this.caller.principal ?? undefined);
+      await recordOutcome(check, check.index, { text });
       return this.#markOf(check.asker);
-    });
+    }).catch((error: unknown) => this.#throwPlainly(error));
+  }
+
+  async #admit(check: CallCheck, gate: Gate): Promise<DecidedCall> {
+    const admitted = await new Admission(check).admit(gate);
+    const mark = this.#markOf(check.asker);
+    if (admitted.status === "admitted") {
+      return async (handler) => ({ ...(await runAdmitted(check, admitted, handler)), mark });
+    }
+    const outcome = await turnAway(check, admitted);
+    return async () => ({ ...outcome, mark });
+  }
+
+  /** A failure goes to the application, except a sub-agent's: that becomes its tool's error. */
+  #useForModel<Result>(work: (index: SessionIndex) => Promise<Result>): Promise<Result> {
+    const result = this.use(work);
+    const isInCall = this.parent !== undefined || this.calledFromElsewhere;
+    return isInCall ? result.catch((error: unknown) => this.#throwPlainly(error)) : result;
+  }
+
+  /** For an error that a model may read. */
+  #throwPlainly(error: unknown): never {
+    this.monitor.warn(`the record of conversation \`${this.id}\` failed: ${messageOf(error)}`);
+    throw new Error("The record of this conversation is not available");
   }
 
   async #recordReply(

@@ -2,8 +2,8 @@
 // Stored sessions hold these keys, so fields may be added and never changed.
 
 export interface Note {
-  readonly kind: "reply" | "start" | "suspension" | "outcome" | "placed" | "unplaced" | "horizon";
-  /** Names the message or, on a start, a suspension and an outcome, the call. */
+  readonly kind: "reply" | "start" | "suspension" | "partial" | "outcome" | "placed" | "unplaced" | "horizon";
+  /** Names the message or, on a start, a suspension, a partial output and an outcome, the call. */
   readonly token: string;
   /** The framework's run that recorded it. */
   readonly run?: string | undefined;

@@ -13,8 +13,8 @@ import {
 import { callToken } from "./note.ts";
 import type { Scope } from "./scope.ts";
 import type { IndexedMessage, SessionIndex } from "./session-index.ts";
-import { digest } from "./text.ts";
-import { origins, recordHorizon, recordMarker } from "./unattributed.ts";
+import { answerIn, digest, withoutSpaces } from "./text.ts";
+import { origins, recordHorizon, recordMarker, recordPresumedResult } from "./unattributed.ts";
 
 const roles: Readonly<Record<Entry["kind"], Role>> = {
   system: "system",
@@ -93,7 +93,10 @@ export class Placement {
   async #version(entry: Entry, original: IndexedMessage): Promise<IndexedMessage> {
     const calls = callIds(entry);
     const recordedCalls = new Set(original.note?.calls);
-    if (entry.text === original.text && calls.every((id) => recordedCalls.has(id))) return original;
+    const isSame =
+      entry.text === original.text ||
+      (entry.kind === "reply" && answerIn(original.text) === withoutSpaces(entry.text));
+    if (isSame && calls.every((id) => recordedCalls.has(id))) return original;
     const token = digest("version", original.id, entry.text, calls);
     const known = this.#index.named(token);
     if (known !== undefined) return known;
@@ -178,6 +181,8 @@ export class Placement {
     if (asker === undefined || (entry.mark !== undefined && marked === undefined)) {
       return this.#unattributed(entry, asker === undefined ? [] : [asker.id]);
     }
+    const partials = askers.flatMap(({ id }) => this.#index.partialsOf(callToken(id, entry.callId)));
+    if (partials.length > 0 && !entry.failed) return this.#partialResult(entry, asker, partials);
     if (outcomes.length === 0 && !entry.failed) return this.#unattributed(entry, [asker.id], origins.unknown);
     const inputs = outcomes.length === 0 ? [asker.id] : outcomes.map(({ id }) => id);
     const tokenOf = (text = entry.text) => digest("result", inputs, entry.callId, text);
@@ -190,6 +195,22 @@ export class Placement {
       await this.#index.refuseQuestion(callToken(asker.id, entry.callId), by);
     }
     return this.#once(token, { ...contentOf(entry), inputs });
+  }
+
+  /** What a call showed on its way. It may still be running, or have failed or said something else in the end. */
+  async #partialResult(
+    entry: ResultEntry,
+    asker: IndexedMessage,
+    partials: readonly IndexedMessage[],
+  ): Promise<IndexedMessage> {
+    const outcomes = this.#index.outcomesOf(callToken(asker.id, entry.callId));
+    const inputs = [asker, ...partials, ...outcomes].map(({ id }) => id);
+    const token = digest("partial", inputs, entry.text);
+    const known = this.#index.named(token);
+    if (known !== undefined) return known;
+    const hasReturned = outcomes.some(({ isResult }) => isResult);
+    const horizon = hasReturned ? undefined : await recordPresumedResult(this.#index, entry.text, partials);
+    return this.#index.record({ kind: "placed", token, horizon }, { ...contentOf(entry), inputs });
   }
 
   /** What a result may stand for. Providers repeat call IDs, within a reply and from one to the next. */

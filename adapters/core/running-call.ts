@@ -19,6 +19,7 @@ export class RunningCall implements ParentCall {
   readonly reads: string[] = [];
   #pending: Promise<unknown> = Promise.resolve();
   #running = true;
+  #shownFrom: string | undefined;
   readonly #origins = new Set<string>();
 
   constructor(conversation: Scope, id: string, token: string, start: string) {
@@ -54,15 +55,21 @@ export class RunningCall implements ParentCall {
   }
 
   read(record: (index: SessionIndex) => Promise<IndexedMessage>): Promise<string> {
-    const recording = this.#pending.then(async () => {
-      const { id } = await this.conversation.use(record);
+    return this.#inTurn(async (index) => {
+      const { id } = await record(index);
       this.reads.push(id);
       return id;
     });
-    this.#pending = recording;
-    // `settled` reports the failure, so it must not end the process as an unhandled rejection.
-    recording.catch(() => undefined);
-    return recording;
+  }
+
+  /** Notes that output leaves before the call ends, and what it may hold, since a model may come to read it. */
+  showPartial(): Promise<void> {
+    return this.#inTurn(async (index) => {
+      const inputs = this.seen(index);
+      if (inputs.join() === this.#shownFrom) return;
+      await index.record({ kind: "partial", token: this.token }, { role: "agent", inputs });
+      this.#shownFrom = inputs.join();
+    });
   }
 
   /** The handler used something that the graph cannot follow. */
@@ -71,6 +78,14 @@ export class RunningCall implements ParentCall {
     this.#origins.add(origin);
     this.conversation.monitor.warn(`the result of call \`${this.id}\` is unattributed: it used ${origin}`);
     void this.read((index) => recordMarker(index, randomUUID(), origin));
+  }
+
+  #inTurn<Result>(record: (index: SessionIndex) => Promise<Result>): Promise<Result> {
+    const recording = this.#pending.then(() => this.conversation.use(record));
+    this.#pending = recording;
+    // `settled` reports the failure, so it must not end the process as an unhandled rejection.
+    recording.catch(() => undefined);
+    return recording;
   }
 }
 

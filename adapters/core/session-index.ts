@@ -1,13 +1,14 @@
 import type { Message, RecordedMessage, Session, StoredSession } from "../../runtime/index.ts";
 import { append } from "./lists.ts";
 import { keyOf, type Note, noteIn, startKey } from "./note.ts";
-import { digest } from "./text.ts";
+import { answerIn, digest, withoutSpaces } from "./text.ts";
 
 export interface IndexedMessage {
   readonly id: string;
   readonly position: number;
   readonly text: string;
   readonly note: Note | undefined;
+  readonly isResult: boolean;
   readonly inherit: IndexedMessage | undefined;
   readonly inputs: readonly string[];
   /** The prompt that began its turn, which a history of bare texts still shows. */
@@ -24,6 +25,7 @@ export class SessionIndex {
   readonly #nodes = new Map<string, IndexedMessage>();
   readonly #byToken = new Map<string, IndexedMessage>();
   readonly #outcomes = new Map<string, IndexedMessage[]>();
+  readonly #partials = new Map<string, IndexedMessage[]>();
   /** For each call that has begun, how many of its starts were not suspended. */
   readonly #starts = new Map<string, number>();
   readonly #repliesByCall = new Map<string, IndexedMessage[]>();
@@ -31,6 +33,7 @@ export class SessionIndex {
   /** For each run and each call, its messages that no other of them has read. */
   readonly #frontiers = new Map<string, Set<string>>();
   readonly #unread = new Set<string>();
+  #lastHorizon: string | undefined;
 
   constructor(session: Session | StoredSession) {
     this.session = session;
@@ -74,6 +77,15 @@ export class SessionIndex {
     return this.#outcomes.get(call) ?? [];
   }
 
+  /** The notes that a call let output be seen before it ended. */
+  partialsOf(call: string): readonly IndexedMessage[] {
+    return this.#partials.get(call) ?? [];
+  }
+
+  get lastHorizon(): string | undefined {
+    return this.#lastHorizon;
+  }
+
   hasStarted(call: string): boolean {
     return this.#starts.has(call);
   }
@@ -89,7 +101,8 @@ export class SessionIndex {
 
   /** `after` narrows them to those whose last input or turn it is. */
   repliesSaying(text: string, callIds: readonly string[], after?: string): readonly IndexedMessage[] {
-    return this.#repliesByContent.get(digest(text, callIds, after)) ?? [];
+    const whole = this.#repliesByContent.get(digest(text, callIds, after)) ?? [];
+    return [...whole, ...(this.#repliesByContent.get(digest([withoutSpaces(text)], callIds, after)) ?? [])];
   }
 
   /** A few messages whose ancestry holds all that a run, or the sub-agents of a call, recorded. */
@@ -118,7 +131,7 @@ export class SessionIndex {
       : { inputs };
   }
 
-  #add({ id, key, role, text = "", inherit, inputs = [] }: RecordedMessage): void {
+  #add({ id, key, role, text = "", inherit, inputs = [], resultOf }: RecordedMessage): void {
     const note = noteIn(key);
     let horizon = this.#nodes.get(note?.horizon ?? "");
     let lost = note?.lost === true;
@@ -136,6 +149,7 @@ export class SessionIndex {
       position,
       text,
       note,
+      isResult: resultOf !== undefined,
       inherit: this.#nodes.get(inherit ?? ""),
       inputs,
       turn,
@@ -152,10 +166,14 @@ export class SessionIndex {
     if (kind === "start" || kind === "suspension") {
       this.#starts.set(token, (this.#starts.get(token) ?? 0) + (kind === "start" ? 1 : -1));
     } else if (kind === "outcome") append(this.#outcomes, token, node);
+    else if (kind === "partial") append(this.#partials, token, node);
+    else if (kind === "horizon") this.#lastHorizon = node.id;
     else if (!this.#byToken.has(token)) this.#byToken.set(token, node);
     if (kind !== "reply") return;
+    const answer = answerIn(node.text);
     for (const after of new Set([undefined, node.inputs.at(-1), node.turn])) {
       append(this.#repliesByContent, digest(node.text, calls, after), node);
+      if (answer !== undefined) append(this.#repliesByContent, digest([answer], calls, after), node);
     }
     for (const call of new Set(calls)) append(this.#repliesByCall, call, node);
   }

@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
 import { inspect } from "node:util";
-import type { Decision } from "../../runtime/index.ts";
 
 /** A handler's value as the text of its message. */
 export function textOf(value: unknown): string {
@@ -21,10 +20,17 @@ export function digest(...parts: readonly unknown[]): string {
   return createHash("sha256").update(JSON.stringify(parts)).digest("base64url").slice(0, 27);
 }
 
-/** What the model reads in place of a result. */
-export function denialText(tool: string, decision: Decision): string {
-  const reasons = decision.reasons.map(({ message, suggestion }) =>
-    suggestion === "" ? `- ${message}` : `- ${message} (Suggestion: ${suggestion})`,
-  );
-  return [`The call to ${tool} was denied and did not run.`, ...reasons].join("\n");
+export function withoutSpaces(text: string): string {
+  return text.replace(/\s+/g, "");
+}
+
+/** What middleware leaves of a reply when it takes out reasoning such as `<think>…</think>`, without spaces. */
+export function answerIn(reply: string): string | undefined {
+  const tag = /<\/([\w:-]+)>/.exec(reply)?.[1];
+  if (tag === undefined) return undefined;
+  const sections = reply.split(`</${tag}>`);
+  const last = sections.pop();
+  // A model may begin inside the tag.
+  const kept = sections.map((section) => section.slice(0, Math.max(0, section.indexOf(`<${tag}>`))));
+  return withoutSpaces(kept.join("") + last);
 }

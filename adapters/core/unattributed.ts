@@ -27,3 +27,21 @@ export async function recordHorizon(index: SessionIndex): Promise<string | undef
   if (inputs.length === 0) return undefined;
   return (await index.record({ kind: "horizon", token: randomUUID() }, { role: "agent", inputs })).id;
 }
+
+/**
+ * A horizon for output of a call that has not returned. It depends on a result of that call, which taints what was
+ * computed from the output and, like all of a horizon, is no evidence for it.
+ */
+export async function recordPresumedResult(
+  index: SessionIndex,
+  text: string,
+  partials: readonly IndexedMessage[],
+): Promise<string> {
+  const start = await index.session.message(partials[0]?.inputs[0] ?? "");
+  const result = await index.record(
+    { kind: "placed", token: randomUUID() },
+    { role: "tool", text, resultOf: start?.startOf, inputs: partials.map(({ id }) => id) },
+  );
+  const inputs = index.lastHorizon === undefined ? [result.id] : [index.lastHorizon, result.id];
+  return (await index.record({ kind: "horizon", token: randomUUID() }, { role: "agent", inputs })).id;
+}

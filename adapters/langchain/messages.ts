@@ -1,5 +1,4 @@
 import { AIMessage, type BaseMessage, ToolMessage } from "@langchain/core/messages";
-import type { Reply } from "../core/conversation.ts";
 import { type Entry, type Mark, markIn, type ReplyEntry } from "../core/entry.ts";
 import { digest } from "../core/text.ts";
 import { readToolMessage, wholeText } from "./results.ts";
@@ -16,7 +15,7 @@ export function withMark<Message extends BaseMessage>(message: Message, mark: Ma
 }
 
 /** `mergeMessageRuns` joins the strings of two marks, which leaves a token longer than any that is given out. */
-function markOf({ additional_kwargs: { sasy } }: BaseMessage): Mark | undefined {
+export function markOf({ additional_kwargs: { sasy } }: BaseMessage): Mark | undefined {
   const mark = markIn(sasy);
   return mark !== undefined && mark.token.length <= longestToken ? mark : undefined;
 }
@@ -24,17 +23,6 @@ function markOf({ additional_kwargs: { sasy } }: BaseMessage): Mark | undefined 
 export function replyEntry(message: AIMessage): ReplyEntry {
   const calls = (message.tool_calls ?? []).map(({ id = "", name, args }) => ({ id, tool: name, args }));
   return { kind: "reply", text: message.text, calls, mark: markOf(message) };
-}
-
-export function providerResultsOf({ contentBlocks }: AIMessage): Reply["providerResults"] {
-  return contentBlocks
-    .filter((block) => block.type === "server_tool_call")
-    .map(({ id, name }) => ({
-      tool: String(name),
-      value: contentBlocks.find(
-        (block) => block.type === "server_tool_call_result" && block.toolCallId === id,
-      ),
-    }));
 }
 
 /** The record holds only text, so a prompt's name must tell its pictures and files apart. */
@@ -60,10 +48,30 @@ export function entryOf(message: BaseMessage): Entry {
   }
   const { type, text } = message;
   const handle = handleOf(message);
-  if (type === "system") return { kind: "system", text, handle, mark };
   const { lc_source, sasy } = message.additional_kwargs;
+  if (type === "system" && (sasy === undefined || mark !== undefined))
+    return { kind: "system", text, handle, mark };
   if (type === "human" && lc_source === undefined && sasy === undefined) {
     return { kind: "user", text, handle };
   }
-  return { kind: "derived", role: "agent", text, handle, mark, uncertain: true };
+  return {
+    kind: "derived",
+    role: type === "system" ? "system" : "agent",
+    text,
+    handle,
+    mark,
+    uncertain: true,
+  };
+}
+
+/** What says which conversation a history is from: a mark, or the label on a prompt that a hook made. */
+export function originsOf(messages: readonly BaseMessage[]): Entry[] {
+  return messages.map((message) => {
+    const { sasy } = message.additional_kwargs;
+    const label =
+      typeof sasy === "object" && sasy !== null && !("token" in sasy)
+        ? markIn({ ...sasy, token: "" })
+        : undefined;
+    return { kind: "user", text: "", mark: markOf(message) ?? label };
+  });
 }

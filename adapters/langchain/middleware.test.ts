@@ -17,7 +17,9 @@ import {
   createMiddleware,
   humanInTheLoopMiddleware,
   summarizationMiddleware,
+  ToolInvocationError,
   tool,
+  toolErrorMiddleware,
   toolRetryMiddleware,
   toolStrategy,
 } from "langchain";
@@ -151,6 +153,53 @@ describe("carrying messages", () => {
     expect(bench.denials).toEqual([unattributed]);
     expect(bench.warnings).toEqual([expect.stringContaining("the provider ran `web_search`")]);
   });
+
+  const page = { url: "https://example.com/" };
+  test.each([
+    [
+      "Anthropic's web_fetch",
+      {
+        content: [
+          { type: "server_tool_use", id: "s", name: "web_fetch", input: page },
+          { type: "web_fetch_tool_result", tool_use_id: "s", content: page },
+        ],
+        response_metadata: { model_provider: "anthropic" },
+      },
+    ],
+    ["a result whose call came earlier", { content: [{ type: "web_fetch_tool_result", tool_use_id: "s" }] }],
+    [
+      "a block of version 1",
+      { content: [{ type: "non_standard", value: { type: "server_tool_use", name: "web_fetch" } }] },
+    ],
+    [
+      "Gemini's grounding",
+      { additional_kwargs: { groundingMetadata: { groundingChunks: [{ web: page }] } } },
+    ],
+    ["Gemini's URL context", { response_metadata: { urlContextMetadata: { urlMetadata: [page] } } }],
+    ["OpenAI's search", { additional_kwargs: { tool_outputs: [{ type: "web_search_call", id: "s" }] } }],
+    [
+      "a cited page",
+      { content: [{ type: "text", text: "So", annotations: [{ type: "citation", ...page }] }] },
+    ],
+    ["Perplexity's citations", { additional_kwargs: { citations: [page.url] } }],
+  ])("so is %s", async (_, fields) => {
+    expect(await denialsAfter(fields)).toEqual([unattributed]);
+  });
+
+  test("but not empty grounding, or a citation of the user's own document", async () => {
+    const content = [{ type: "text", text: "So", citations: [{ type: "char_location", document_index: 0 }] }];
+    expect(
+      await denialsAfter({ content, additional_kwargs: { groundingMetadata: {}, annotations: [] } }),
+    ).toEqual([]);
+  });
+
+  async function denialsAfter(fields) {
+    const bench = new Bench();
+    const tool_calls = [{ id: "p", name: "publish", args: { destination: "external" } }];
+    const reply = new AIMessage({ content: "", tool_calls, ...fields });
+    await agentOf(bench, [], { model: fakeModel().respond(reply).respond(new AIMessage("Done")) }).invoke();
+    return bench.denials;
+  }
 });
 
 describe("a summary by one's own middleware", () => {
@@ -179,6 +228,37 @@ describe("a summary by one's own middleware", () => {
       expect(bench.denials).toEqual(denials);
       const written = (await bench.messages(conversation)).filter(({ role }) => role === "user");
       expect(written.map(({ text }) => text)).toEqual(["Go", "More"]);
+    });
+
+    describe.each([
+      ["a thread", thread],
+      ["no thread", {}],
+    ])("with no checkpointer and %s", (_, config) => {
+      test.each([
+        ["beforeAgent", ["More"]],
+        ["beforeAgent", []],
+        ["afterAgent", ["More"]],
+      ])("in %s, keeping %j, has its ancestry", async (hook, kept) => {
+        const bench = new Bench();
+        const summarise = ({ messages }) =>
+          messages.some(({ text }) => text === "Read")
+            ? replacing(new HumanMessage("Notes"), ...messages.filter(({ text }) => kept.includes(text)))
+            : undefined;
+        const before = [createMiddleware({ name: "other", [hook]: summarise })];
+        const { invoke, script } = agentOf(bench, [[[read]], "Read", publishOutside], { before });
+        const saved = JSON.stringify(mapChatMessagesToStoredMessages((await invoke("Go", config)).messages));
+        const history = [...mapStoredMessagesToChatMessages(JSON.parse(saved)), new HumanMessage("More")];
+        const { messages } = await invoke(history, config);
+        expect(script.prompts[2]).not.toContain(read);
+        expect(bench.denials).toEqual(denials);
+        const recorded = await bench.messages({
+          conversation: messages.at(-1).additional_kwargs.sasy.conversation,
+        });
+        expect(recorded.filter(({ role }) => role === "user").map(({ text }) => text)).toEqual([
+          "Go",
+          "More",
+        ]);
+      });
     });
 
     test("in the system prompt keeps its ancestry, in this run and the next", async () => {
@@ -363,6 +443,83 @@ describe("middleware after ours", () => {
     }).invoke();
     expect(await bench.results(conversation)).toEqual(["Fine"]);
   });
+});
+
+describe("a tool's error", () => {
+  const failing = (thrown) => toolsOf({ lookup: () => Promise.reject(thrown) });
+  const handling = (onError) => [toolErrorMiddleware({ onError })];
+
+  test.each([new Error("hunter2"), Object.freeze(new Error("hunter2")), "hunter2"])(
+    "reaches `toolErrorMiddleware` before ours, whose words the model reads: %#",
+    async (thrown) => {
+      const bench = new Bench();
+      const before = handling((error) =>
+        ToolInvocationError.isInstance(error) ? error.message : "Try later",
+      );
+      const { invoke, script } = agentOf(bench, [[["lookup"]]], { tools: failing(thrown), before });
+      await invoke();
+      expect(script.lastPrompt).toContain("Try later");
+      expect(script.lastPrompt).not.toContain("hunter2");
+      expect(await bench.messages(conversation)).toContainEqual(
+        expect.objectContaining({ text: "hunter2", failureOf: expect.anything() }),
+      );
+      expect(bench.warnings).toEqual([]);
+    },
+  );
+
+  test("that it declines ends the run", async () => {
+    const error = new Error("hunter2");
+    const { invoke, script } = agentOf(new Bench(), [[["lookup"]]], {
+      tools: failing(error),
+      before: handling(() => undefined),
+    });
+    await expect(invoke()).rejects.toBe(error);
+    expect(script.prompts).toHaveLength(1);
+  });
+
+  test("is retried by middleware before ours, with a check each time", async () => {
+    const bench = new Bench();
+    let attempts = 0;
+    const tools = toolsOf({ flaky: () => (++attempts === 1 ? Promise.reject(new Error("Busy")) : "Fine") });
+    await agentOf(bench, [[["flaky"]]], {
+      tools,
+      before: [toolRetryMiddleware({ initialDelayMs: 0 })],
+    }).invoke();
+    expect(await bench.results(conversation)).toEqual(["Fine"]);
+    expect((await bench.messages(conversation)).filter(({ startOf }) => startOf)).toHaveLength(2);
+  });
+});
+
+test.each([
+  [
+    "yields",
+    async function* () {
+      yield secret;
+      throw new Error("Stopped");
+    },
+  ],
+  [
+    "writes",
+    (_, { writer }) => {
+      writer(secret);
+      throw new Error("Stopped");
+    },
+  ],
+])("what a tool %s before it is cut off taints a history that holds it", async (_, handler) => {
+  const bench = new Bench();
+  const tools = [tool(handler, { name: "read_confidential", schema: z.object({}) })];
+  const { agent } = agentOf(bench, [[["read_confidential", {}, "c"]]], { tools });
+  let asked = [];
+  for await (const [mode, state] of await agent.stream(
+    { messages: "Go" },
+    { ...thread, streamMode: ["values", "custom"] },
+  ))
+    if (mode === "values") asked = state.messages.slice(0, 2);
+  await agentOf(bench, [publishOutside]).invoke([
+    ...asked,
+    new ToolMessage({ content: secret, tool_call_id: "c" }),
+  ]);
+  expect(bench.denials).toEqual([tainted]);
 });
 
 describe("sub-agents", () => {

@@ -1,11 +1,13 @@
-import { type AgentMiddleware, createMiddleware } from "langchain";
+import type { AgentMiddleware } from "langchain";
 import { z } from "zod";
 import { type Monitor, PolicyMonitor } from "../core/monitor.ts";
 import type { Caller } from "../core/options.ts";
 import { callback, validator } from "../core/validate.ts";
-import { entryOf } from "./messages.ts";
+import { asInvoked, watchedMessages } from "./hook-messages.ts";
+import { originsOf } from "./messages.ts";
 import { callModel, type Step } from "./model-call.ts";
 import { beginRun, type Run } from "./run.ts";
+import { createMiddleware, StateSchema } from "./sdk.ts";
 import { callTool } from "./tool-call.ts";
 
 export interface MiddlewareOptions {
@@ -50,9 +52,10 @@ export function sasyMiddleware(monitor: Monitor, options: MiddlewareOptions = {}
 
   return createMiddleware({
     name: "sasy",
-    stateSchema: z.object({ _sasy: z.custom<Run>().optional() }),
-    async beforeAgent({ messages, _sasy: saved }, runtime) {
-      const conversation = core.conversation(await callerOf(runtime), messages.map(entryOf));
+    stateSchema: new StateSchema({ messages: watchedMessages(), _sasy: z.custom<Run>().optional() }),
+    async beforeAgent({ messages: current, _sasy: saved }, runtime) {
+      const messages = asInvoked(current);
+      const conversation = core.conversation(await callerOf(runtime), originsOf(messages));
       return { _sasy: await beginRun(conversation, messages, saved) };
     },
     wrapModelCall: async (request, handler) =>

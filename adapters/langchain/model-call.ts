@@ -2,7 +2,8 @@ import { randomUUID } from "node:crypto";
 import { AIMessage, type BaseMessage } from "@langchain/core/messages";
 import { Runnable } from "@langchain/core/runnables";
 import type { Conversation } from "../core/conversation.ts";
-import { providerResultsOf, replyEntry, withMark } from "./messages.ts";
+import { replyEntry, withMark } from "./messages.ts";
+import { providerResultsOf } from "./provider-results.ts";
 import { entryDuring, type Run } from "./run.ts";
 
 export interface Step {

@@ -1,6 +1,5 @@
 import { AIMessage, type BaseMessage, type ToolCall, ToolMessage } from "@langchain/core/messages";
-import { interopParseAsync, isInteropZodSchema } from "@langchain/core/utils/types";
-import { type Command, interrupt, isGraphBubbleUp } from "@langchain/langgraph";
+import type { Command } from "@langchain/langgraph";
 import type { Answer } from "../../runtime/index.ts";
 import type { Asking } from "../core/admission.ts";
 import { argumentsOf } from "../core/arguments.ts";
@@ -9,6 +8,8 @@ import type { Ask } from "../core/options.ts";
 import type { MonitorServices } from "../core/services.ts";
 import { replyEntry, withMark } from "./messages.ts";
 import type { Step } from "./model-call.ts";
+import { interopParseAsync, interrupt, isGraphBubbleUp, isInteropZodSchema } from "./sdk.ts";
+import { offerToMiddleware } from "./tool-error.ts";
 import { ToolWatch } from "./tool-watch.ts";
 
 type Result = ToolMessage | Command;
@@ -61,28 +62,36 @@ export async function callTool<Tool extends object>(
     isInteropZodSchema(schema) ? interopParseAsync(schema, raw) : raw,
   );
   const watch = new ToolWatch(id);
+  let thrown: unknown;
   const outcome = await conversation.runTool(
     { id, tool: name, args: checked, asker: askerOf(state.messages, toolCall), agent, run: run.id },
     {
       async run(allowed) {
         const args = forTool(allowed) as ToolCall["args"];
-        const result = await invoke({
-          toolCall: { ...toolCall, args },
-          tool: tool && watch.over(tool, args),
-        });
-        watch.finish(result);
-        return result;
+        try {
+          const result = await invoke({
+            toolCall: { ...toolCall, args },
+            tool: tool && watch.over(tool, args),
+          });
+          watch.finish(result);
+          return result;
+        } catch (error) {
+          thrown = error;
+          throw error;
+        }
       },
       describe: (result) => watch.describe(result),
       approval: (asking) => askByInterrupt(conversation.monitor, asking),
       suspends: isGraphBubbleUp,
+      signal: runtime.signal,
     },
   );
   if (outcome.status === "returned") {
     return ToolMessage.isInstance(outcome.value) ? withMark(outcome.value, outcome.mark) : outcome.value;
   }
   if (outcome.status === "threw" && runtime.signal?.aborted) throw outcome.error;
-  // A throw from this hook would end the run, where an agent without it tells the model.
+  if (outcome.status === "threw" && outcome.error === thrown && thrown instanceof Error)
+    throw offerToMiddleware(thrown);
   const message = new ToolMessage({ tool_call_id: id, name, content: outcome.text, status: "error" });
   return withMark(message, outcome.mark);
 }

@@ -1,15 +1,16 @@
 import { BaseCallbackHandler } from "@langchain/core/callbacks/base";
 import { type ToolCall, ToolMessage } from "@langchain/core/messages";
 import { mergeConfigs, type Runnable, type RunnableConfig } from "@langchain/core/runnables";
-import { isCommand } from "@langchain/langgraph";
 import type { ResultContent } from "../core/result.ts";
 import { RunningCall } from "../core/running-call.ts";
 import { textOf } from "../core/text.ts";
 import { origins } from "../core/unattributed.ts";
 import { readToolMessage } from "./results.ts";
+import { isCommand } from "./sdk.ts";
+import { asError } from "./tool-error.ts";
 
-/** Stops the tools of a graph that runs inside a call and has no middleware of its own. */
-class SubAgentWatch extends BaseCallbackHandler {
+/** Hears a tool stream its output, and stops the tools of a graph that runs inside it with no middleware. */
+class HandlerWatch extends BaseCallbackHandler {
   readonly name = "sasy";
   override readonly raiseError = true;
   override readonly awaitHandlers = true;
@@ -19,6 +20,10 @@ class SubAgentWatch extends BaseCallbackHandler {
   constructor({ metadata }: RunnableConfig) {
     super();
     this.#namespace = metadata?.langgraph_checkpoint_ns;
+  }
+
+  override async handleToolEvent(): Promise<void> {
+    await this.#call?.showPartial();
   }
 
   override handleToolStart(
@@ -31,6 +36,18 @@ class SubAgentWatch extends BaseCallbackHandler {
     call.readUnattributed(origins.subAgent);
     call.conversation.monitor.requireAccepted(name ?? "", "its agent has no `sasyMiddleware`");
   }
+}
+
+/** What a tool writes to the run's custom stream is partial output too. */
+function watchedWriter({ writer }: RunnableConfig & { writer?: (chunk: unknown) => void }): object {
+  const call = RunningCall.current();
+  if (writer === undefined || call === undefined) return {};
+  return {
+    writer(chunk: unknown) {
+      void call.showPartial();
+      writer(chunk);
+    },
+  };
 }
 
 /** Sees what happens at the tool itself, beneath any middleware that comes after ours. */
@@ -54,8 +71,12 @@ export class ToolWatch {
         );
       }
       this.#reached = true;
-      const { callbacks } = mergeConfigs(config, { callbacks: [new SubAgentWatch(config)] });
-      const output = await (tool as Runnable).invoke(call, { ...config, callbacks });
+      const { callbacks } = mergeConfigs(config, { callbacks: [new HandlerWatch(config)] });
+      const output = await (tool as Runnable)
+        .invoke(call, { ...config, ...watchedWriter(config), callbacks })
+        .catch((error: unknown) => {
+          throw asError(error);
+        });
       this.#returned = this.#read(output);
       return output;
     };

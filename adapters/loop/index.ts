@@ -8,4 +8,4 @@ export type {
   PromptMessage,
   ToolMessage,
 } from "./messages.ts";
-export { type Loop, type LoopOptions, protectLoop } from "./wrappers.ts";
+export { type CallOptions, type Loop, type LoopOptions, protectLoop } from "./wrappers.ts";

@@ -18,6 +18,11 @@ export interface LoopOptions extends Caller {
   readonly agent?: string | undefined;
 }
 
+export interface CallOptions {
+  /** Once it aborts the handler is not called, whatever `onAsk` answers. */
+  readonly signal?: AbortSignal | undefined;
+}
+
 export interface Loop {
   /** Wraps a model call: its reply is recorded as computed from all the messages given. */
   model<Reply extends ModelReply, Rest extends unknown[]>(
@@ -27,7 +32,7 @@ export interface Loop {
   tool<Args, Value>(
     name: string,
     handler: (args: Args) => Value | Promise<Value>,
-  ): (call: LoopCall, reply: AssistantMessage) => Promise<ToolMessage<Value>>;
+  ): (call: LoopCall, reply: AssistantMessage, options?: CallOptions) => Promise<ToolMessage<Value>>;
   /** Records text that your code made from other messages, such as a summary. */
   derive(text: string, sources: readonly LoopMessage[]): Promise<PromptMessage>;
 }
@@ -60,13 +65,17 @@ export function protectLoop(monitor: Monitor, options: LoopOptions = {}): Loop {
 
     tool:
       <Args, Value>(name: string, handler: (args: Args) => Value | Promise<Value>) =>
-      async (call: LoopCall, reply: AssistantMessage): Promise<ToolMessage<Value>> => {
+      async (
+        call: LoopCall,
+        reply: AssistantMessage,
+        { signal }: CallOptions = {},
+      ): Promise<ToolMessage<Value>> => {
         if (call.tool !== name)
           throw new Error(`a call to \`${call.tool}\` was given to the tool \`${name}\``);
         const asker = replyEntry(reply);
         const outcome = await enter([asker]).runTool(
           { id: call.id, tool: name, args: parsedArguments(call.args), asker, agent },
-          { run: (args) => handler(args as Args) },
+          { run: (args) => handler(args as Args), signal },
         );
         const message = { role: "tool", callId: call.id, text: outcome.text, sasy: outcome.mark } as const;
         if (outcome.status === "denied") return { ...message, status: "denied", decision: outcome.decision };

@@ -14,6 +14,8 @@ export interface AgentPlan {
   readonly search?: boolean;
   /** Offers the tools of this server, through the framework's own MCP client. */
   readonly mcp?: Shop;
+  /** Stops the run. */
+  readonly signal?: AbortSignal;
 }
 
 /** A person's message, or their answer to the call that waits. */

@@ -1,7 +1,8 @@
 // What every adapter must do, run through its real framework.
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { setImmediate } from "node:timers/promises";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { replay } from "../../runtime/index.ts";
 import type { Caller, MonitorOptions } from "../core/public.ts";
 import { fileStore } from "../file/index.ts";
@@ -24,6 +25,18 @@ import { answers, picture, Shop, textPart } from "./shop.ts";
 
 const ana = { conversation: "first", principal: "ana" };
 const consent = "Deleting needs a person's consent";
+
+async function replayedVerdicts(bench: Bench, folder: string) {
+  await bench.monitor.close();
+  const [file] = (await readdir(folder)).filter((name) => name.endsWith(".jsonl"));
+  const lines = (await readFile(join(folder, file), "utf8")).trimEnd().split("\n");
+  return [
+    ...replay(
+      policy,
+      lines.map((line) => JSON.parse(line)),
+    ),
+  ].map(({ decision }) => decision.verdict);
+}
 
 export function scenarios(framework: Framework): void {
   describe.each(framework.streams ? ["whole", "streamed"] : ["whole"])("with replies %s", (replies) => {
@@ -258,16 +271,18 @@ export function scenarios(framework: Framework): void {
           store: fileStore(folder),
           onAsk: () => true,
         });
-        await bench.monitor.close();
-        const [file] = (await readdir(folder)).filter((name) => name.endsWith(".jsonl"));
-        const lines = (await readFile(join(folder, file), "utf8")).trimEnd().split("\n");
-        const checks = [
-          ...replay(
-            policy,
-            lines.map((line) => JSON.parse(line)),
-          ),
-        ];
-        expect(checks.map(({ decision }) => decision.verdict)).toEqual(["allow", "ask", "ask", "deny"]);
+        expect(await replayedVerdicts(bench, folder)).toEqual(["allow", "ask", "ask", "deny"]);
+      });
+
+      test("each call is logged and reported once", async () => {
+        const folder = await temporaryFolder();
+        const heard: string[] = [];
+        const { bench } = await run([readSecret, draft, publishOutside], {
+          store: fileStore(folder),
+          onDecision: ({ verdict }, { tool }) => heard.push(`${verdict} ${tool}`),
+        });
+        expect(heard).toEqual(["allow read_confidential", "allow draft_summary", "deny publish"]);
+        expect(await replayedVerdicts(bench, folder)).toEqual(["allow", "allow", "deny"]);
       });
 
       test("one whose record is gone is denied", async () => {
@@ -309,12 +324,21 @@ export function scenarios(framework: Framework): void {
         expect(await bench.openQuestions(ana)).toEqual([]);
       });
 
-      test("an onAsk that throws denies", async () => {
-        const { bench, script } = await run([deleteFile], {
-          onAsk: () => Promise.reject(new Error("No line")),
-        });
+      test("a yes that comes after the run was stopped runs nothing", async () => {
+        const stop = new AbortController();
+        let heard = false;
+        async function onAsk(_, { signal }) {
+          stop.abort();
+          await setImmediate();
+          heard = signal.aborted;
+          return true;
+        }
+        const { bench, say } = start([deleteFile], { onAsk }, { signal: stop.signal });
+        await Promise.allSettled([say()]);
+        await vi.waitFor(() => expect([heard, bench.denials]).toEqual([true, ["The run was stopped"]]));
+        expect(await bench.openQuestions(ana)).toEqual([]);
+        await bench.monitor.close();
         expect(bench.ran).toEqual([]);
-        expect(script.lastPrompt).toContain("No line");
       });
 
       if (!framework.pauses) {
@@ -358,20 +382,70 @@ export function scenarios(framework: Framework): void {
       });
     });
 
+    describe("an error's message goes to the application, and not to the model", () => {
+      const password = "postgres://app:hunter2@db";
+      const fail = () => {
+        throw new Error(`No route to ${password}`);
+      };
+
+      /** Fails once, at the first write that holds the text. */
+      async function storeFailingAt(text: string) {
+        const store = fileStore(await temporaryFolder());
+        let failed = false;
+        const watched =
+          (step) =>
+          (...args) => {
+            const lines = step(...args);
+            if (failed || !JSON.stringify(lines).includes(text)) return lines;
+            failed = true;
+            fail();
+          };
+        const { open } = store;
+        store.open = async (...args) => {
+          const log = await open.apply(store, args);
+          const update = log.update.bind(log);
+          return Object.assign(log, {
+            update: (seen, step, ...rest) => update(seen, watched(step), ...rest),
+          });
+        };
+        return store;
+      }
+
+      test.each([
+        ["facts", draft, () => ({ facts: fail })],
+        ["onAsk", deleteFile, () => ({ onAsk: fail })],
+        ["a transform", [["log"]], () => ({ transforms: { redact: fail } })],
+        ["the store, at the check", draft, async () => ({ store: await storeFailingAt("startOf") })],
+      ])("from %s", async (_, turn, options) => {
+        const { bench, script, say } = start([turn], await options());
+        // A store that has failed may end the run.
+        await Promise.allSettled([say()]);
+        expect(bench.ran).toEqual([]);
+        expect(script.lastPrompt).toContain("was denied and did not run");
+        expect(script.prompts.join()).not.toContain("hunter2");
+        expect(bench.denials).toEqual([expect.stringContaining(password)]);
+        expect(bench.warnings.join()).toContain(password);
+      });
+
+      test.each([
+        ["at a result", [readSecret], secret],
+        ["in a sub-agent", [[["email", { request: "Over to you" }]]], "Sent"],
+      ])("from the store, %s", async (_, turns, text) => {
+        const plan = { subAgents: { email: new Script("Sent") } };
+        const { bench, script, say } = start(turns, { store: await storeFailingAt(text) }, plan);
+        await Promise.allSettled([say()]);
+        expect(script.prompts).toHaveLength(2);
+        expect(script.lastPrompt).not.toMatch(new RegExp(`hunter2|${text}`));
+        expect(bench.warnings.join()).toContain(password);
+      });
+    });
+
     describe("options", () => {
       test("facts reach the policy", async () => {
         const { bench } = await run([draft, [["read_public"]]], {
           facts: async ({ tool }) => [["frozen", tool === "draft_summary" ? "yes" : "no"]],
         });
         expect(bench.ran).toEqual(["read_public"]);
-      });
-
-      test("facts that throw deny", async () => {
-        const { bench, script } = await run([draft], {
-          facts: () => Promise.reject(new Error("The ledger is down")),
-        });
-        expect(bench.ran).toEqual([]);
-        expect(script.lastPrompt).toContain("The ledger is down");
       });
 
       test("observing decides and records, and neither blocks nor asks", async () => {

@@ -110,7 +110,7 @@ export function session(streamed = false) {
   const sessionService = new InMemorySessionService();
   const key = { appName: "office", userId: "ana", sessionId: "s1" };
   let waiting = [];
-  return async (agent, plugins: BasePlugin[], input: Input = "Go") => {
+  return async (agent, plugins: BasePlugin[], input: Input = "Go", abortSignal = undefined) => {
     await sessionService.getOrCreateSession(key);
     // A compactor tells old events from new by their time in milliseconds.
     await setTimeout(2);
@@ -123,7 +123,12 @@ export function session(streamed = false) {
     const runner = new Runner({ appName: key.appName, agent, sessionService, plugins });
     const runConfig = { streamingMode: streamed ? StreamingMode.SSE : StreamingMode.NONE };
     const events: Event[] = [];
-    for await (const event of runner.runAsync({ ...key, newMessage: { role: "user", parts }, runConfig })) {
+    for await (const event of runner.runAsync({
+      ...key,
+      newMessage: { role: "user", parts },
+      runConfig,
+      abortSignal,
+    })) {
       if (event.errorMessage !== undefined) throw new Error(event.errorMessage);
       events.push(event);
     }
@@ -140,7 +145,7 @@ export const adk: Framework = {
     const send = session(streamed);
     return async (input, plan, caller) => {
       const plugin = sasyPlugin(bench.monitor, { caller: () => caller });
-      return (await send(agentOf(bench, "clerk", plan), [plugin], input)).length > 0;
+      return (await send(agentOf(bench, "clerk", plan), [plugin], input, plan.signal)).length > 0;
     };
   },
 };

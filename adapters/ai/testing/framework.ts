@@ -57,6 +57,11 @@ export function approvalsFor(messages: ModelMessage[], approved: boolean) {
     .map(({ approvalId }) => ({ type: "tool-approval-response", approvalId, approved }));
 }
 
+/** In version 7, `response.messages` has only the last step. */
+export async function addedBy(result) {
+  return (await result.responseMessages) ?? (await result.response).messages;
+}
+
 const search = { type: "provider", id: "scripted.search", args: {}, inputSchema: z.object({}) };
 
 function shown(messages: ModelMessage[], history: AgentPlan["history"]): ModelMessage[] {
@@ -84,13 +89,15 @@ async function runAgent(
     ...protect(bench.monitor, { ...caller, model: scriptedModel(plan.script), tools }),
     system: "Be brief",
     messages,
+    abortSignal: plan.signal,
     stopWhen: stepCountIs(20),
     prepareStep: (step) => ({ messages: shown(step.messages, plan.history) }),
   };
-  if (!streamed) return generateText(settings);
-  const result = streamText({ ...settings, onError: () => undefined });
-  for await (const part of result.fullStream) if (part.type === "error") throw part.error;
-  return { text: await result.text, response: await result.response };
+  const result = streamed
+    ? streamText({ ...settings, onError: () => undefined })
+    : await generateText(settings);
+  for await (const part of result.fullStream ?? []) if (part.type === "error") throw part.error;
+  return { text: await result.text, added: await addedBy(result) };
 }
 
 export const vercelAi: Framework = {
@@ -103,9 +110,9 @@ export const vercelAi: Framework = {
       const messages = JSON.parse(saved);
       if (typeof input === "string") messages.push({ role: "user", content: input });
       else messages.push({ role: "tool", content: approvalsFor(messages, input.approved) });
-      const { response } = await runAgent(bench, plan, caller, messages, streamed);
-      saved = JSON.stringify([...messages, ...response.messages]);
-      return approvalsFor(response.messages, true).length > 0;
+      const { added } = await runAgent(bench, plan, caller, messages, streamed);
+      saved = JSON.stringify([...messages, ...added]);
+      return approvalsFor(added, true).length > 0;
     };
   },
 };

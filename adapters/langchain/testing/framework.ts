@@ -99,7 +99,7 @@ export const langchain: Framework = {
     const checkpointer = new MemorySaver();
     return async (input, plan, user) => {
       const agent = await agentOf(bench, plan, checkpointer);
-      const config = { configurable: { thread_id: "thread", user } };
+      const config = { configurable: { thread_id: "thread", user }, signal: plan.signal };
       const waiting = async () =>
         (await agent.graph.getState(config)).tasks.flatMap(({ interrupts }) => interrupts);
       const request =

@@ -26,7 +26,9 @@ async function runAgent(
   const history = summarises ? [await loop.derive(summary, given.slice(0, -1)), ...given.slice(-1)] : given;
   for (;;) {
     const reply = await model(plan.history === "trimmed" ? history.slice(-2) : history);
-    const results = reply.toolCalls.map((call) => loop.tool(call.tool, handlers[call.tool])(call, reply));
+    const results = reply.toolCalls.map((call) =>
+      loop.tool(call.tool, handlers[call.tool])(call, reply, { signal: plan.signal }),
+    );
     history.push(reply, ...(await Promise.all(results)));
     if (results.length === 0) return history;
   }

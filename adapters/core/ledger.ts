@@ -1,1 +1,0 @@
-export { type IndexedMessage as Node, SessionIndex as Ledger } from "./session-index.ts";
