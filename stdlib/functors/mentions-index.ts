@@ -36,7 +36,8 @@ export function keysOfText(text: string): number[] {
 }
 
 export function keysOfValue(value: string): number[] {
-  if (value === "") return [];
+  // No text mentions it, but a text that a failure left unknown must still meet it.
+  if (value === "") return [hugeText];
   const words = tokensOf(value).filter(isWord);
   if (words.length === 0) return [anyText];
   return [hashOf(words.reduce((best, word) => (rarityOf(word) > rarityOf(best) ? word : best))), hugeText];

@@ -1,5 +1,7 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Failure } from "../../runtime/evaluator/failure.ts";
+import { tokensOf } from "../text/mentions.ts";
 import { eachLink } from "./links.ts";
 import { eachMatch } from "./match.ts";
 import { mentions } from "./mentions.ts";
@@ -60,6 +62,34 @@ describe("@mentions", () => {
     ["anything", ""],
     ["", ""],
   ])("%j does not mention %j", (text, value) => expect(mentions(text, value)).toBe(0));
+
+  test("holds exactly when the value's tokens stand in a row among the text's", () => {
+    const pieces = fc.constantFrom(
+      "a",
+      "a",
+      "B",
+      "1",
+      "@",
+      "x.com",
+      ".",
+      ",",
+      " ",
+      " ",
+      "\n",
+      "/",
+      "://",
+      "'",
+    );
+    const texts = (maxLength) =>
+      fc.array(pieces, { minLength: 1, maxLength, size: "max" }).map((parts) => parts.join(""));
+    const inRow = (all, some) => all.some((_, at) => some.every((token, step) => all[at + step] === token));
+    fc.assert(
+      fc.property(texts(200), texts(3), (text, value) => {
+        expect(mentions(text, value)).toBe(Number(inRow(tokensOf(text), tokensOf(value))));
+      }),
+      { seed: 1, numRuns: 2000 },
+    );
+  });
 
   test.each(["a", "a.", "a.bc/", "1,", "-", "a://(", "é"])("reads a long run of %j", (unit) => {
     expect(mentions(`${unit.repeat(200_000)} ana`, "ana")).toBe(1);

@@ -8,6 +8,7 @@ const letter = String.raw`(?:[a-z\d_]|(?![\0-\x7f]|${unspaced})[\p{L}\p{N}\p{M}]
 
 // Every repetition is bounded and repeated by `skip`, so that no token's length can exhaust the stack.
 const letters = new RegExp(`${letter}{1,256}`, "uy");
+const plainWord = /[a-z\d]{1,64}(?= |$)/y;
 const numberSign = /-?\.?(?=\d)/y;
 const joint = new RegExp(
   String.raw`(?:(?:(?!\.\.)[-.+@%\p{Cf}]){1,64}|['’](?!s(?!${letter})))(?=${letter})`,
@@ -48,6 +49,10 @@ function compoundEnd(text: string, start: number): number {
 }
 
 function tokenEnd(text: string, start: number): number {
+  // Most tokens are a space, or a plain word before one.
+  if (text[start] === " ") return start + 1;
+  const plainEnd = step(plainWord, text, start);
+  if (plainEnd > start) return plainEnd;
   const end = compoundEnd(text, start);
   if (end === start) return start + ((text.codePointAt(start) ?? 0) > 0xffff ? 2 : 1);
   const isLink =
