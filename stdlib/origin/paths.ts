@@ -9,7 +9,7 @@ type Step = string | number | typeof keys;
 
 const paths = new TextCache(stepsOf, { entries: 1024, characters: 100_000 });
 
-function stepsOf(path: string): Step[] {
+export function stepsOf(path: string): Step[] {
   const written = path.replace(/^\$(?=[.[]|$)/, "").matchAll(/\["([^"]*)"\]|\[([^\]]*)\]|[^.[]+/g);
   return [...written].flatMap(([name, quoted, bracketed]): Step[] => {
     if (bracketed === undefined) return [quoted ?? name];
