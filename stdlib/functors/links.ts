@@ -5,6 +5,15 @@ const longestRun = 2048;
 const mayHoldLink = /\.[^.]|:\//;
 /** What clients link and the linkifier does not: addresses by number, and `www.` with any ending. */
 const otherLink = /(?<![\w.-])(?:https?:\/\/\[|www\.[\w-]|\d{1,3}(?:\.\d{1,3}){3}(?!\.?\w))[^<>"`)]*/gi;
+/** Markdown and HTML make a link of whatever stands in these places, however it is escaped. */
+const destination =
+  /(?:\]\(|^ {0,3}\[[^\]\n]{1,999}\]:)\s{0,9}<?((?:[^\s()>]|\([^\s()]{0,256}\)){1,2048})|\b(?:href|src)\s{0,9}=\s{0,9}(?:"([^"]{1,2048})|'([^']{1,2048})|([^\s>]{1,2048}))/gim;
+const leavesThePage = /^\s*(?:[a-z][a-z\d+.\s-]*\\?:.|[/\\]{2}|[^?]{0,16}&[#a-z])/i;
+
+function destinationsIn(text: string): string[] {
+  const written = Array.from(text.matchAll(destination), (match) => match.slice(1).join(""));
+  return written.filter((link) => leavesThePage.test(link));
+}
 
 function withoutClosingMarks(link: string): string {
   let end = link.length;
@@ -27,5 +36,5 @@ function linksInRun(run: string): string[] {
  */
 export function eachLink(text: string): string[] {
   const runs = text.split(/[^\S\ufeff]+|[<>]|\](?=\()|"(?=[,:\]}])/);
-  return [...new Set(runs.flatMap(linksInRun).map(withoutClosingMarks))];
+  return [...new Set([...runs.flatMap(linksInRun), ...destinationsIn(text)].map(withoutClosingMarks))];
 }

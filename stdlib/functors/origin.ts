@@ -64,7 +64,8 @@ function textOfObject(value: unknown): string {
 
 /** Each link in a guarded text, or anywhere within a guarded object. */
 export function originLinks(args: string, path: string): string[] {
-  return eachLink(textsWithin(argumentsAt(args, path), true).join("\n"));
+  const links = eachLink(textsWithin(argumentsAt(args, path), true).join("\n"));
+  return links.map((link) => link.replace(/^mailto:/i, ""));
 }
 
 /** The key of each value in a trusted field that the call did not itself supply. */

@@ -124,6 +124,9 @@ describe("@each_link", () => {
       "http://[::1]/a, 10.0.0.1/b or www.corp.internal.",
       ["http://[::1]/a", "10.0.0.1/b", "www.corp.internal"],
     ],
+    ["[a](https&#58;//evil&#46;net) ![b](//evil%2Enet/b)", ["https&#58;//evil&#46;net", "//evil%2Enet/b"]],
+    ["<img src='https:evil%2Enet'>\n[1]: //evil%2Enet", ["https:evil%2Enet", "//evil%2Enet"]],
+    ["[a](https://x.com/a_(b)) [c](#top) [d](docs/d) list[0](x)\n[Note]: read this", ["https://x.com/a_(b)"]],
     ["ana@x.com has notes.txt, v1.2.3 and 3.50, e.g. today", []],
   ])("%j", (text, links) => expect(eachLink(text)).toEqual(links));
 
