@@ -53,6 +53,7 @@ describe("lockfiles", () => {
     ["uv pip sync pylock.toml", "bad@1.0", pylock],
     ["poetry sync", "bad@1.0", { ...poetry(""), "poetry.lock": listed }],
     ["pdm sync", "bad@1.0", { ...pdm([]), "pdm.lock": listed }],
+    ["pdm sync", "turned@1.1", { ...pdm(["turned==1.0"]), "pdm.lock": uvLock("turned@1.1") }],
     [
       "pipenv sync",
       "bad@1.0",
@@ -137,6 +138,43 @@ describe("everyday work", () => {
     expect(reason).toContain("young@1.0 is 1 day old");
   });
 
+  test("a locked package that this machine does not take, or has already, is no reason to ask", async () => {
+    const berry = (more: string) =>
+      `__metadata:\n  version: 8\n"young@npm:^1":\n  resolution: "young@npm:1.0.0"\n${more}`;
+    const archive =
+      '"packageLocation": "../.yarn/berry/cache/young-npm-1.0.0-0123456789-10c0.zip/node_modules/young/"';
+    const judged = async (command: string, files: Files) =>
+      (await projectIn(sandbox, { ...manifest(), ...files }).judge(command)).decision;
+    expect(await judged("pnpm add sound", inSync)).toBe("pass");
+    expect(await judged("yarn add sound", { "yarn.lock": berry("") })).toBe("ask");
+    expect(await judged("yarn add sound", { "yarn.lock": berry("  conditions: os=aix & cpu=ppc64\n") })).toBe(
+      "pass",
+    );
+    expect(await judged("yarn add sound", { "yarn.lock": berry(""), ".pnp.cjs": archive })).toBe("pass");
+  });
+
+  test("a script is judged once the lockfile has moved on", async () => {
+    const pulled = { ...inSync, "pnpm-lock.yaml": "packages:\n  sound@1.0.0: {}\n  young@1.0.0: {}\n" };
+    expect((await projectIn(sandbox, pulled).judge("pnpm build")).reason).toContain(
+      "young@1.0.0 is 1 day old",
+    );
+  });
+
+  test("`uv run` is judged once a dependency has moved to git, or the lockfile holds malware", async () => {
+    const moved = { ...inSync, "pyproject.toml": pyproject(["sound @ git+https://code.example/sound"]) };
+    expect((await projectIn(sandbox, moved).judge("uv run pytest")).decision).toBe("ask");
+    const planted = { ...inSync, "uv.lock": uvLock("sound@1.0", "bad@1.0") };
+    expect((await projectIn(sandbox, planted).judge("uv run pytest")).decision).toBe("deny");
+  });
+
+  test("pdm takes the name of a script as a subcommand", async () => {
+    const { judge } = projectIn(sandbox, pdm([], '[tool.pdm.scripts]\nlint = "ruff check"'));
+    expect([(await judge("pdm lint")).decision, (await judge("pdm other")).decision]).toEqual([
+      "pass",
+      "ask",
+    ]);
+  });
+
   test("a pnpm that does not install before a script is not judged as if it did", async () => {
     const files = manifest({ bad: "^1" }, { packageManager: "pnpm@10.9.0" });
     expect((await projectIn(sandbox, files).judge("pnpm build")).decision).toBe("pass");
@@ -161,6 +199,7 @@ test.for([
   "uv init new && cd new && uv add bad",
   "python -m poetry add bad",
   "pip download bad",
+  "pipx run --spec bad a.py",
   "npm install bad --no",
 ])("denies %s", async (command) => {
   expect((await projectIn(sandbox).judge(command)).decision).toBe("deny");
@@ -190,6 +229,7 @@ test.for<[string, string, Files?]>([
     "composer require a/b",
     "conda install a",
   ].map((command): [string, string] => [command, "does not look up what"]),
+  ["uv tool upgrade --all", "updates every tool"],
   ["deno add jsr:@std/path", "does not come from the registry"],
   ["pip install -e .", "only building it", { "setup.py": "setup(install_requires=read())" }],
   ["pip install dist/a-1.0-py3-none-any.whl", "cannot be read in advance"],

@@ -36,6 +36,7 @@ function writtenBy(command: Invocation): string[] {
     ...(edits ? args : []),
     ...(setsManifest ? ["package.json"] : []),
     ...(setsRegistry ? [".npmrc"] : []),
+    ...(command.name === "poetry" && args[0] === "source" && args[1] === "add" ? ["pyproject.toml"] : []),
     ...(setsIndex ? ["pip.conf"] : []),
   ];
 }

@@ -25,7 +25,7 @@ describe.skipIf(!folders)("the real managers", async () => {
     const [index, active] = [`${pypi.url}/simple`, join(home, "venv")];
     const usesPip = /^(uv )?pip /.test(command);
     const environment = {
-      ...{ HOME: home, TMPDIR: sandbox.root, LANG: "C.UTF-8", NO_COLOR: "1" },
+      ...{ HOME: home, SASY_HOME: sandbox.state, TMPDIR: sandbox.root, LANG: "C.UTF-8", NO_COLOR: "1" },
       PATH: [folders, dirname(process.execPath), "/usr/bin", "/bin"].join(delimiter),
       ...{ HTTP_PROXY: deadEnd.url, HTTPS_PROXY: deadEnd.url, NO_PROXY: "127.0.0.1" },
       ...{ npm_config_registry: npm.url, NPM_CONFIG_REGISTRY: npm.url, pnpm_config_registry: npm.url },
@@ -95,6 +95,10 @@ describe.skipIf(!folders)("the real managers", async () => {
   });
 
   const uv = (...dependencies: string[]): Files => ({ "pyproject.toml": pyproject(dependencies) });
+  const deno = (version: string): Files => ({
+    "deno.json": { imports: { turned: `npm:turned@${version}` } },
+    "main.ts": 'import "turned";',
+  });
   const node = (dependencies: object) => manifest(dependencies, { scripts: { build: "true" } });
 
   test.for<[string, string, string, Files]>([
@@ -135,7 +139,7 @@ describe.skipIf(!folders)("the real managers", async () => {
     ],
     ["pnpm build", "pnpm install", "turned@1.1.0", node({ turned: "1.0.0" }), node({ turned: "1.1.0" })],
     ["pnpm update", "pnpm install", "turned@1.1.0", node({ turned: "1.0.0" }), node({ turned: "^1" })],
-    ["deno task build", "deno install", "turned@1.1.0", node({ turned: "1.0.0" }), node({ turned: "1.1.0" })],
+    ["deno run main.ts", "deno install", "turned@1.1.0", deno("1.0.0"), deno("1.1.0")],
   ])("%s, after `%s` and a change of pin", async ([command, first, brings, files, edits]) => {
     const { run, write, confirm } = await start(command, files);
     await run(first);

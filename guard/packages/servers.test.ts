@@ -48,6 +48,15 @@ describe("a package that may be private is named to no public server, and asks",
         ),
       },
     ],
+    [
+      "uv add bad",
+      {
+        "pyproject.toml": pyproject(
+          ["bad"],
+          `${uvIndex}explicit = true\n[tool.uv.sources]\nbad = { index = "own" }`,
+        ),
+      },
+    ],
     ["uv add bad --index own", { "pyproject.toml": pyproject([], `${uvIndex}explicit = true`) }],
     ["uv pip install bad", { "uv.toml": `[[index]]\nurl = "${index}"\ndefault = true\n` }],
     ["uvx bad", {}, { UV_DEFAULT_INDEX: index }],

@@ -3,12 +3,12 @@ import { copyFileSync, existsSync, mkdirSync, readFileSync, statSync, writeFileS
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
-import { type JsonObject, listOf, objectOf, parseJson, stringOf } from "../../json.ts";
+import { type JsonObject, objectOf, parseJson, stringOf } from "../../json.ts";
 import { expandHome } from "../../paths.ts";
 import type { Finding, Lookup } from "../model.ts";
 import { runNpm } from "./program.ts";
 import { projectAround, workspacesOf } from "./project.ts";
-import { dependenciesOf, localPath, readManifest } from "./specs.ts";
+import { dependenciesOf, localPath, readManifest, suitsThisMachine } from "./specs.ts";
 
 export interface NpmInstall {
   /** One of npm's subcommands that rebuild the tree. */
@@ -41,13 +41,6 @@ function mirrorPackage(copy: string, path: string): void {
   for (const local of dependenciesOf(readManifest(path)).map(localPath)) {
     if (local !== undefined) mirrorPackage(copy, resolve(path, local));
   }
-}
-
-function suitsThisMachine({ os, cpu }: JsonObject): boolean {
-  const allows = (list: readonly unknown[], value: string): boolean =>
-    !list.includes(`!${value}`) &&
-    (list.includes(value) || list.every((entry) => String(entry).startsWith("!")));
-  return allows(listOf(os), process.platform) && allows(listOf(cpu), process.arch);
 }
 
 function addedBy(lockfile: JsonObject, { verb, options }: NpmInstall, root: string | undefined): Finding[] {

@@ -3,12 +3,14 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { listOf, objectOf, stringOf } from "../../json.ts";
 import { readJson, readText, readYaml, readYamlDocuments, tableAt } from "../files.ts";
-import { wantedBy } from "./specs.ts";
+import { suitsThisMachine, wantedBy } from "./specs.ts";
 
 export interface Locked {
   readonly spec: string;
   /** Where it is fetched, if the lockfile says. */
   readonly tarball?: string | undefined;
+  /** It is for another platform. */
+  readonly isForeign?: boolean;
 }
 
 function pnpmEntries(file: string): Locked[] {
@@ -21,6 +23,7 @@ function pnpmEntries(file: string): Locked[] {
         .replace(/^\/((?:@[^/]+\/)?[^/@]+)\/(\d[^_]*).*$/, "$1@$2")
         .replace(/^\//, ""),
       tarball: stringOf(tableAt(entry, "resolution").tarball),
+      isForeign: !suitsThisMachine(objectOf(entry)),
     }));
 }
 
@@ -29,9 +32,14 @@ function yarnEntries(file: string): Locked[] {
   if (/^__metadata:/m.test(text)) {
     return Object.values(readYaml(file)).flatMap((entry) => {
       const [spec, parameters] = stringOf(objectOf(entry).resolution)?.split("::") ?? [];
-      return spec
-        ? [{ spec, tarball: new URLSearchParams(parameters).get("__archiveUrl") ?? undefined }]
-        : [];
+      const conditions = new URLSearchParams(
+        stringOf(objectOf(entry).conditions)
+          ?.replace(/[\s()]/g, "")
+          .replaceAll("|", "&"),
+      );
+      const isForeign = !suitsThisMachine({ os: conditions.getAll("os"), cpu: conditions.getAll("cpu") });
+      const tarball = new URLSearchParams(parameters).get("__archiveUrl") ?? undefined;
+      return spec ? [{ spec, tarball, isForeign }] : [];
     });
   }
   // Version 1 is not YAML: an unindented line of specs, and then the entry's fields.
@@ -50,7 +58,11 @@ function bunEntries(file: string): Locked[] {
   if (!existsSync(file) && existsSync(`${file}b`)) throw new Error("bun.lockb cannot be read");
   return Object.values(tableAt(readJson(file), "packages"))
     .map(listOf)
-    .map(([spec, tarball]) => ({ spec: String(spec), tarball: stringOf(tarball) }));
+    .map(([spec, tarball, fields]) => ({
+      spec: String(spec),
+      tarball: stringOf(tarball),
+      isForeign: !suitsThisMachine(objectOf(fields)),
+    }));
 }
 
 function denoEntries(file: string): Locked[] {
@@ -61,6 +73,7 @@ function denoEntries(file: string): Locked[] {
     ...Object.entries(tableAt(holder, "npm")).map(([key, entry]) => ({
       spec: key.replace(/(?<=.@[^_]*)_.*/, ""),
       tarball: stringOf(objectOf(entry).tarball),
+      isForeign: !suitsThisMachine(objectOf(entry)),
     })),
     ...Object.keys(tableAt(holder, "jsr")).map((key) => ({ spec: `jsr:${key}` })),
     ...Object.keys(tableAt(lock, "remote")).map((spec) => ({ spec })),

@@ -97,13 +97,7 @@ function pnpmFindings(install: Install, cwd: string, lookup: Lookup): Finding[] 
   const isMet = declaredIn(project, "pnpm").every((each) => each.isOptional || disk.meets(each));
   const hasLock = existsSync(join(project.root, "pnpm-lock.yaml"));
   if (isMet && (!hasLock || isInstalledLock(project.root))) return [];
-  const lacking = projectFindings(project, "pnpm", disk).filter(
-    (each) => "cause" in each || !each.isIncidental,
-  );
-  // With all that is declared in place, the rest is mostly for other platforms.
-  return isMet
-    ? lacking.flatMap((each) => ("cause" in each ? [] : [{ ...each, isIncidental: true }]))
-    : lacking;
+  return projectFindings(project, "pnpm", disk).filter((each) => "cause" in each || !each.isIncidental);
 }
 
 export function scriptFindings(
@@ -113,7 +107,9 @@ export function scriptFindings(
   lookup: Lookup,
 ): Finding[] {
   const { manager } = read;
-  if (manager === "yarn") return [];
+  const runsCode =
+    read.specs.some((spec) => sourceFile.test(spec)) || read.args.has("e", "p", "eval", "print");
+  if (manager === "yarn" || (manager === "bun" && !runsCode)) return [];
   const cwd = existingDirectory(place);
   if (manager === "pnpm") return pnpmFindings(install, cwd, lookup);
 

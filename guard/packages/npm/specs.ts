@@ -3,7 +3,7 @@ import { unescape as percentDecoded } from "node:querystring";
 import semver from "semver";
 import { type JsonObject, objectOf } from "../../json.ts";
 import { expands } from "../../shell.ts";
-import { readJson } from "../files.ts";
+import { readJson, stringsOf } from "../files.ts";
 import type { Finding } from "../model.ts";
 
 /** The path in a spec that names a folder or tarball on this machine. */
@@ -63,4 +63,11 @@ export function dependenciesOf({
   return [dependencies, devDependencies, optionalDependencies].flatMap((group) =>
     Object.entries(objectOf(group)).map(([name, range]) => `${name}@${String(range)}`),
   );
+}
+
+/** By the `os` and `cpu` of a manifest or of a lockfile's entry. */
+export function suitsThisMachine({ os, cpu }: JsonObject): boolean {
+  const allows = (list: readonly string[], value: string): boolean =>
+    !list.includes(`!${value}`) && (list.includes(value) || list.every((entry) => entry.startsWith("!")));
+  return allows(stringsOf(os), process.platform) && allows(stringsOf(cpu), process.arch);
 }

@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import semver from "semver";
 import { stringOf } from "../../json.ts";
 import { expandHome, foldersUp } from "../../paths.ts";
+import { readText } from "../files.ts";
 import type { Finding, Lookup, Package, Wanted } from "../model.ts";
 import { lockedIn } from "./lockfiles.ts";
 import {
@@ -34,6 +35,8 @@ export class Disk {
   /** As `@scope+name@1.0.0`. */
   readonly #stored: ReadonlySet<string>;
   readonly #caches: readonly string[];
+  /** The archives of Yarn's Plug'n'Play, as `@scope-name-npm-1.0.0`. */
+  readonly #archives: ReadonlySet<string>;
 
   constructor(root: string, manager: string, { environment, home }: Lookup) {
     this.#root = root;
@@ -41,6 +44,8 @@ export class Disk {
       entriesOf(join(root, "node_modules", store)),
     );
     this.#stored = new Set(stored.map((entry) => entry.replace(/(?<=.@[^_+]*)[_+].*/, "")));
+    const plugged = manager === "yarn" ? readText(join(root, ".pnp.cjs")) : "";
+    this.#archives = new Set(plugged.match(/(?<=\/)[^/"\s]+(?=-[0-9a-f]{10}-\w+\.zip\/)/g));
     const userCache =
       process.platform === "darwin" ? "Library/Caches" : environment.XDG_CACHE_HOME || ".cache";
     const deno = join(environment.DENO_DIR || resolve(home, userCache, "deno"), "npm");
@@ -50,6 +55,7 @@ export class Disk {
   has({ name, version }: Package): boolean {
     return (
       this.#stored.has(`${name.replace("/", "+")}@${version}`) ||
+      this.#archives.has(`${name.replace("/", "-")}-npm-${version}`) ||
       this.#caches.some((cache) => existsSync(join(cache, name, version))) ||
       readManifest(join(this.#root, "node_modules", name)).version === version
     );
@@ -71,7 +77,7 @@ export class Disk {
   }
 }
 
-/** What a project locks and declares, but for the packages named in `except`. What is on disk is incidental. */
+/** What a project locks and declares, but for the packages named in `except`. What is on disk or foreign is incidental. */
 export function projectFindings(
   project: Project,
   manager: string,
@@ -82,9 +88,10 @@ export function projectFindings(
   const declared = declaredIn(project, manager);
   const locked = entries
     .filter(({ spec }) => !except.includes(nameIn(spec)))
-    .flatMap(({ spec, tarball }) =>
+    .flatMap(({ spec, tarball, isForeign }) =>
       wantedBy(spec).flatMap((finding): Finding[] => {
-        if ("version" in finding) return [{ ...finding, tarball, isIncidental: disk.has(finding) }];
+        if ("version" in finding)
+          return [{ ...finding, tarball, isIncidental: isForeign || disk.has(finding) }];
         const isThere =
           !/^(jsr|https?):/.test(spec) && existsSync(join(project.root, "node_modules", nameIn(spec)));
         return isThere ? [] : [finding];
@@ -101,7 +108,9 @@ export function projectFindings(
     .map(catalogReader(project.root));
   const isReplaced = (name: string): boolean =>
     except.includes(name) ||
-    overrides.some((spec) => nameIn(spec) === name && entries.some((each) => nameIn(each.spec) === name));
+    // Yarn 1 leaves the project's own dependencies as they are.
+    (manager !== "yarn" &&
+      overrides.some((spec) => nameIn(spec) === name && entries.some((each) => nameIn(each.spec) === name)));
   const asked = declared
     .filter(({ alias }) => !isReplaced(alias))
     .flatMap((each) => wantedBy(each.spec).filter((finding) => !("cause" in finding && disk.meets(each))));

@@ -6,7 +6,7 @@ import { stringOf } from "../../json.ts";
 import { expandHome, folderWith } from "../../paths.ts";
 import type { Environment } from "../../protocol.ts";
 import { pathOf } from "../../shell.ts";
-import { stringsOf, tableAt } from "../files.ts";
+import { tableAt } from "../files.ts";
 import { existingDirectory, type Install, requireUnchanged, scriptText } from "../install.ts";
 import type { Finding, Lookup } from "../model.ts";
 import {
@@ -21,6 +21,7 @@ import { Indexes, settingsNames } from "./indexes.ts";
 import { isPylock, Lockfile, lockfileNames } from "./lockfiles.ts";
 import { inlineMetadata, Manifests, readPyproject } from "./manifests.ts";
 import { normalName } from "./names.ts";
+import { type Project, projectAround, scriptProject, uvRequirements } from "./project.ts";
 import {
   asPath,
   parseRequirement,
@@ -28,7 +29,7 @@ import {
   type RequirementsFile,
   readRequirements,
 } from "./requirements.ts";
-import { type Project, projectAround, scriptProject, syncRequirements } from "./sync.ts";
+import { Sync } from "./sync.ts";
 import { type PythonCommand, pythonCommandOf } from "./verbs.ts";
 
 /** One command, with the place and the variables that it runs with. */
@@ -49,6 +50,10 @@ class Reading {
     const moves = command.manager === "poetry" ? ["C", "directory"] : ["directory"];
     this.#place = command.args.directory(moves, install.cwd, lookup.home);
     this.#manifests = new Manifests(command.manager);
+    for (const name of command.manager === "uv" ? ["frozen", "no-sync"] : []) {
+      const value = this.#environment[`UV_${name.replace("-", "_").toUpperCase()}`] ?? "";
+      if (/^(1|true|yes|on)$/i.test(value)) command.args.options.push({ name, end: 0 });
+    }
   }
 
   findings(): Finding[] {
@@ -60,7 +65,7 @@ class Reading {
     const listed = [...(script && action === "tool" ? [] : named), ...files.requirements];
     const own = args.has("no-deps") ? listed.filter(({ path }) => !path) : this.#manifests.expand(listed);
     const requirements = [
-      ...(project ? syncRequirements(this.#command, project, action === "run" ? [] : own) : []),
+      ...(project ? new Sync(this.#command, project).requirements(action === "run" ? [] : own) : []),
       ...((project && action !== "run") || action === "remove" ? [] : own),
       ...this.#manifests.expand(this.#beside()),
     ];
@@ -90,7 +95,10 @@ class Reading {
       version ??= this.#python(project, virtualEnvironment, cwd);
       return version;
     };
-    const limits = [...files.constraints, ...this.#constraintsOf(project)];
+    const limits = [
+      ...files.constraints,
+      ...(project ? uvRequirements(project, manager, "constraint-dependencies") : []),
+    ];
 
     return requirements.flatMap(({ name, range, locked, index, problem, isIncidental }): Finding[] => {
       if (isOffline && !problem && !index) return [];
@@ -128,8 +136,8 @@ class Reading {
 
   /** The script with inline metadata that the command runs or syncs, which then takes the project's place. */
   #script(): Project | undefined {
-    const { action, operands, args } = this.#command;
-    const runs = action === "run" || action === "tool";
+    const { manager, action, operands, args } = this.#command;
+    const runs = action === "run" || (action === "tool" && manager === "pipx" && !args.has("spec"));
     const [operand = ""] = operands;
     if (runs && operand === "-") {
       const { command } = this.#install;
@@ -147,14 +155,15 @@ class Reading {
     if (word === undefined) return undefined;
     const file = this.#path(word);
     const metadata = inlineMetadata(file, scriptText(this.#install, file));
-    return metadata || action !== "run" ? scriptProject(file, metadata ?? {}) : undefined;
+    // pipx takes the name of no file for that of a package.
+    const standsAlone = !runs || (action === "tool" && existsSync(file));
+    return metadata || standsAlone ? scriptProject(file, metadata ?? {}) : undefined;
   }
 
   #project(): Project | undefined {
     const { manager, action, args } = this.#command;
-    const { UV_NO_SYNC: noSync = "", UV_PROJECT: named } = this.#environment;
-    const skipsSync =
-      manager !== "uv" || args.has("no-sync", "no-project") || /^(1|true|yes|on)$/i.test(noSync);
+    const { UV_PROJECT: named } = this.#environment;
+    const skipsSync = manager !== "uv" || args.has("no-sync", "no-project");
     if (!["add", "remove", "sync", "update", "run"].includes(action) || (action === "run" && skipsSync))
       return undefined;
     const { home } = this.#lookup;
@@ -258,16 +267,6 @@ class Reading {
     };
   }
 
-  #constraintsOf(project: Project | undefined): Requirement[] {
-    if (!project || this.#command.manager !== "uv") return [];
-    const { "constraint-dependencies": constraints } = tableAt(
-      readPyproject(project.members[0]),
-      "tool",
-      "uv",
-    );
-    return stringsOf(constraints).map((text) => parseRequirement(text, project.folder));
-  }
-
   async #python(
     project: Project | undefined,
     virtualEnvironment: string | undefined,
@@ -293,7 +292,12 @@ class Reading {
   }
 }
 
+function isPdmScript(word: string, cwd: string | undefined): boolean {
+  const folder = cwd && folderWith("pyproject.toml", cwd);
+  return Object.hasOwn(tableAt(folder && readPyproject(folder), "tool", "pdm", "scripts"), word);
+}
+
 export function pythonFindings(install: Install, lookup: Lookup): Finding[] {
-  const command = pythonCommandOf(install.manager);
+  const command = pythonCommandOf(install.manager, (word) => isPdmScript(word, install.cwd));
   return command.action === "harmless" ? [] : new Reading(install, command, lookup).findings();
 }

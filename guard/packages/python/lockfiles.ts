@@ -1,10 +1,10 @@
 // The lockfiles of uv, poetry, pdm and pipenv, and the standard `pylock.toml`.
 import { basename } from "node:path";
 import { type JsonObject, listOf, objectOf, stringOf } from "../../json.ts";
-import { readJson, readToml, stringsOf, tableAt } from "../files.ts";
+import { readJson, readToml, stringsOf } from "../files.ts";
 import { indexNamed, type Selection, selected } from "./manifests.ts";
 import { mayApply } from "./markers.ts";
-import { normalName, pinnedVersion } from "./names.ts";
+import { fits, normalName, pinnedVersion } from "./names.ts";
 import { notFromPyPi, type Requirement } from "./requirements.ts";
 
 export const lockfileNames = ["uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock", "pylock.toml"];
@@ -77,6 +77,12 @@ function pipenvLock(file: string): Requirement[] {
     });
 }
 
+function edgesOf(entry: JsonObject, extras: Selection["extras"]): JsonObject[] {
+  return [entry.dependencies, ...selected(entry["optional-dependencies"], extras)]
+    .flatMap(listOf)
+    .map(objectOf);
+}
+
 export class Lockfile {
   /** Without the local projects, whose manifests say what they need now. */
   readonly requirements: readonly Requirement[];
@@ -91,8 +97,25 @@ export class Lockfile {
       : this.#entries.flatMap((entry) => lockedRequirement(file, entry, originOf(file, entry)));
   }
 
-  /** The packages of a `uv.lock` that these requirements need here, at any depth, each as `name==version`. */
-  neededBy(requirements: readonly Requirement[], python: string | undefined): Set<string> {
+  /** Whether it has a version that the requirement allows, from the same kind of source. */
+  meets({ name, range, problem }: Requirement): boolean {
+    return this.requirements.some(
+      (each) =>
+        each.name === name &&
+        !each.problem === !problem &&
+        (each.locked === undefined || fits(each.locked, range)),
+    );
+  }
+
+  /** The packages of a `uv.lock` that no other depends on. */
+  unreferenced(): Requirement[] {
+    const edges = this.#entries.flatMap((entry) => edgesOf(entry, "all"));
+    const names = new Set(edges.map(({ name }) => name));
+    return this.requirements.filter(({ name }) => !names.has(name));
+  }
+
+  /** The packages of a `uv.lock` that these requirements need here, at any depth. */
+  neededBy(requirements: readonly Requirement[], python: string | undefined): Requirement[] {
     const needed = new Set<string>();
     const seen = new Set<string>();
     const visit = (name: unknown, version: unknown, extras: Selection["extras"]): void => {
@@ -104,13 +127,12 @@ export class Lockfile {
           continue;
         seen.add(label + extras);
         needed.add(label);
-        const edges = [entry.dependencies, ...selected(tableAt(entry, "optional-dependencies"), extras)];
-        for (const edge of edges.flatMap(listOf).map(objectOf)) {
+        for (const edge of edgesOf(entry, extras)) {
           if (mayApply(stringOf(edge.marker), python)) visit(edge.name, edge.version, stringsOf(edge.extra));
         }
       }
     };
     for (const { name, extras } of requirements) visit(name, undefined, extras);
-    return needed;
+    return this.requirements.filter(({ name, locked }) => needed.has(`${name}==${locked}`));
   }
 }

@@ -129,14 +129,21 @@ function computedRequirements(pyproject: JsonObject, folder: string, { extras }:
     .flatMap((file) => readRequirements(resolve(folder, file), folder).requirements);
 }
 
+interface Workspace {
+  readonly root: string;
+  readonly manifest: JsonObject;
+  /** The folder of each project, by name. */
+  readonly members: ReadonlyMap<string, string>;
+}
+
 /** Each requirement as `[tool.uv.sources]` redirects it, in the project or at the root of its workspace. */
 function withUvSources(
   requirements: readonly Requirement[],
   pyproject: JsonObject,
   folder: string,
+  { root, manifest, members }: Workspace,
 ): Requirement[] {
-  const workspace = workspaceOf(folder);
-  const holders = [[pyproject, folder] as const, [readPyproject(workspace[0]), workspace[0]] as const];
+  const holders = [[pyproject, folder] as const, [manifest, root] as const];
   const indexes = holders.flatMap(([holder]) => listOf(tableAt(holder, "tool", "uv").index));
   return requirements.flatMap((requirement) => {
     for (const [holder, base] of holders) {
@@ -144,15 +151,17 @@ function withUvSources(
         .flat()
         .map(objectOf);
       if (sources.length === 0) continue;
-      const redirected = sources.map(({ workspace: isMember, path, index, marker }): Requirement => {
+      return sources.map(({ workspace: isMember, path, index, marker }): Requirement => {
         const placed = { ...requirement, marker: stringOf(marker) ?? requirement.marker };
         if (index) return { ...placed, index: indexNamed(index, indexes) };
-        const member =
-          isMember && workspace.find((each) => projectName(readPyproject(each)) === requirement.name);
-        const local = typeof path === "string" ? resolve(base, path) : stringOf(member);
+        const local =
+          typeof path === "string"
+            ? resolve(base, path)
+            : isMember
+              ? members.get(requirement.name)
+              : undefined;
         return local === undefined ? { ...placed, problem: notFromPyPi } : { ...placed, path: local };
       });
-      return redirected;
     }
     return [requirement];
   });
@@ -162,6 +171,7 @@ function withUvSources(
 export class Manifests {
   readonly #manager: string;
   readonly #seen = new Set<string>();
+  readonly #workspaces = new Map<string, Workspace>();
 
   constructor(manager: string) {
     this.#manager = manager;
@@ -189,14 +199,24 @@ export class Manifests {
       .map((text) => parseRequirement(text.replace(/^-e\s+/, ""), folder))
       .map((each) => (each.name === own && own !== "" ? { ...each, path: folder } : each))
       // Poetry's table may give the source of what `[project]` names.
-      .flatMap((each) => {
-        const source = tables.find(
-          ({ name, path, index, problem }) => name === each.name && (path ?? index ?? problem),
-        );
-        return source ? [] : [each];
-      });
+      .filter(
+        (each) =>
+          !tables.some(({ name, path, index, problem }) => name === each.name && (path ?? index ?? problem)),
+      );
     const all = [...standard, ...tables, ...(main ? computedRequirements(pyproject, folder, selection) : [])];
-    return this.expand(this.#manager === "uv" ? withUvSources(all, pyproject, folder) : all);
+    return this.expand(
+      this.#manager === "uv" ? withUvSources(all, pyproject, folder, this.#workspaceOf(folder)) : all,
+    );
+  }
+
+  #workspaceOf(folder: string): Workspace {
+    const known = this.#workspaces.get(folder);
+    if (known) return known;
+    const folders = workspaceOf(folder);
+    const members = new Map(folders.map((member) => [projectName(readPyproject(member)), member]));
+    const workspace = { root: folders[0], manifest: readPyproject(folders[0]), members };
+    for (const member of folders) this.#workspaces.set(member, workspace);
+    return workspace;
   }
 
   /** What building a project installs for the moment. Nearly every build takes the newest of a few well-known tools. */

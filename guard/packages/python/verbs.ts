@@ -124,7 +124,11 @@ const managers: Readonly<Record<string, { valued: string; flags?: string[]; verb
   },
 };
 
-export function pythonCommandOf({ name, words }: Manager): PythonCommand {
+/** `isScript` tells whether a word is the name of one of the project's scripts, which pdm takes as a subcommand. */
+export function pythonCommandOf(
+  { name, words }: Manager,
+  isScript: (word: string) => boolean,
+): PythonCommand {
   const manager = name === "uvx" ? "uv" : name.startsWith("pip-") ? "pip-tools" : name;
   const table = managers[manager];
   if (!table) throw unknownVerb();
@@ -132,7 +136,7 @@ export function pythonCommandOf({ name, words }: Manager): PythonCommand {
   const syntax: Syntax = { valued, long: long.filter((option) => !flags.includes(option)) };
   const args = new Arguments(words);
   const verb = name === "uvx" ? "tool run" : manager === "pip-tools" ? "" : args.verb(verbs, syntax);
-  const action = verbs.get(verb) ?? "unknown";
+  const action = verbs.get(verb) ?? (manager === "pdm" && isScript(verb) ? "harmless" : "unknown");
   // What follows a program are arguments of its own. For these, `--script` and `--editable` only qualify an operand.
   const runs = action === "tool" || action === "run";
   const without = (option: string): Syntax => ({
@@ -145,6 +149,8 @@ export function pythonCommandOf({ name, words }: Manager): PythonCommand {
   const read = { manager, verb, operands, args };
   if (args.has("h", "help")) return { ...read, action: "harmless" };
   if (action === "unknown") throw unknownVerb();
+  if (action === "install" && /upgrade|update/.test(verb) && operands.length === 0)
+    throw new Error("it updates every tool");
   return action === "inject"
     ? { ...read, action: "install", operands: operands.slice(1) }
     : { ...read, action };

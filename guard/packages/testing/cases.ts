@@ -71,7 +71,7 @@ const [bad, badWheel] = ["bad@1.0.0", "bad@1.0"];
 
 export const cases: readonly Case[] = [
   ["npm audit fix", "the fix is malware", "turned@1.1.0", lockedAtFirst],
-  ["npm audit", "the fix is malware", undefined, lockedAtFirst],
+  ["npm audit --audit-level=none", "the fix is malware", undefined, lockedAtFirst],
   ["npm ci", "a sound version is locked", undefined, lockedAtFirst],
   ["npm upd", "a sound version is locked", "turned@1.1.0", lockedAtFirst],
   ["npm u turned", "a sound version is locked", "turned@1.1.0", lockedAtFirst],
@@ -125,7 +125,7 @@ export const cases: readonly Case[] = [
     "yarn install",
     "a resolution brings it",
     "turned@1.1.0",
-    manifest({ turned: "1.0.0" }, { resolutions: { turned: "1.1.0" } }),
+    manifest({ above: "^1" }, { resolutions: { bad: "npm:turned@1.1.0" } }),
   ],
 
   [
