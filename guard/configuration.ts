@@ -10,6 +10,7 @@ import { parseSettings } from "./settings/parse.ts";
 
 export const builtInGroups: readonly string[] = [
   "data_loss",
+  "irreversible",
   "reverse_shell",
   "config_persistence",
   "agent_redirect",

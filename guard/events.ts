@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { parseJson } from "./json.ts";
+import { objectOf, parseJson } from "./json.ts";
 import { gateEvents } from "./protocol.ts";
 
 const optionalText = z
@@ -45,6 +45,8 @@ export type HookEvent = z.infer<typeof common> & { readonly call?: ToolEvent };
 /** Input that is not a hook event. */
 export class EventError extends Error {}
 
+/** They concern a call that has been judged already. */
+const afterTheCheck = ["PermissionRequest", "PermissionDenied"];
 const shellTools = ["Bash", "PowerShell"];
 
 function parsed<Value>(schema: z.ZodType<Value>, value: unknown): Value {
@@ -61,8 +63,14 @@ export function parseEvent(text: string): HookEvent {
   if (value === undefined) throw new EventError("it is not JSON");
   const event = parsed(common, value);
   const name = event.hook_event_name;
-  if (![...gateEvents, "PostToolUse", "PostToolUseFailure"].includes(name)) return event;
-  const call = parsed(toolCall, name === "PreSkillShellCommand" ? { ...value, tool_name: "Bash" } : value);
+  if (![...gateEvents, "PostToolUse", "PostToolUseFailure"].includes(name)) {
+    const isAboutTool = ["tool_name", "tool_input"].some((key) => key in objectOf(value));
+    if (!isAboutTool || afterTheCheck.includes(name)) return event;
+    throw new EventError(
+      `\`${name}\` is an event about a tool that this release does not know; upgrade sasy`,
+    );
+  }
+  const call = parsed(toolCall, name === "PreSkillShellCommand" ? { tool_name: "Bash", ...value } : value);
   const isShell =
     shellTools.includes(call.tool_name) || (call.tool_name === "Monitor" && !call.tool_input.ws);
   if (gateEvents.includes(name) && isShell) {

@@ -3,9 +3,9 @@
 
 import { deceptiveUnicodeSummary } from "../../stdlib/functors/unicode.ts";
 import { visible, visibleJson, visibleLine } from "../../stdlib/text/visible.ts";
+import { hidesText } from "../functors/marks.ts";
 import { type Call, callIn } from "../graph/calls.ts";
 import type { Entry } from "../graph/ledger.ts";
-import { hidesText } from "../graph/text.ts";
 import { type JsonObject, stringOf } from "../json.ts";
 import type { Approval } from "./book.ts";
 

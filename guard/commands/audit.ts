@@ -17,6 +17,41 @@ function format(file: string, { calls, stopped }: Replay): string {
   ].join("\n");
 }
 
+interface Summary {
+  readonly calls: number;
+  readonly stopped: number;
+  /** Most frequent first. A call that several groups stop counts for each. */
+  readonly byGroup: Readonly<Record<string, number>>;
+  readonly unscannedPushes: number;
+}
+
+function summarise(replays: readonly Omit<Replay, "isTranscript">[]): Summary {
+  const stops = replays.flatMap(({ stopped }) => stopped);
+  const byGroup = new Map<string, number>();
+  for (const group of stops.flatMap(({ groups }) => groups))
+    byGroup.set(group, (byGroup.get(group) ?? 0) + 1);
+  return {
+    calls: replays.reduce((sum, { calls }) => sum + calls, 0),
+    stopped: stops.length,
+    byGroup: Object.fromEntries([...byGroup].sort(([, a], [, b]) => b - a)),
+    unscannedPushes: replays.reduce((sum, { unscannedPushes }) => sum + unscannedPushes, 0),
+  };
+}
+
+function formatSummary({ calls, stopped, byGroup, unscannedPushes: pushes }: Summary): string {
+  const rate = calls > 0 ? ` (${((1000 * stopped) / calls).toFixed(1)} in 1,000)` : "";
+  return [
+    "",
+    ...(pushes > 0
+      ? [
+          `Counted apart: ${pushes} ${pushes === 1 ? "push" : "pushes"} that a live guard would have scanned for secrets.`,
+        ]
+      : []),
+    `In all, ${stopped} of ${counted(calls, "call")} would have been stopped${rate}${stopped > 0 ? ". By group:" : "."}`,
+    ...Object.entries(byGroup).map(([group, count]) => `  ${group.padEnd(20)}${String(count).padStart(5)}`),
+  ].join("\n");
+}
+
 export const auditCommand = defineCommand({
   usage: "audit <transcripts..>",
   summary: "Report what the policy would have stopped in past conversations, changing nothing",
@@ -36,7 +71,7 @@ export const auditCommand = defineCommand({
       if (!statSync(file).isFile())
         throw new InputError("name the .jsonl files, and not their folder", { file });
       const replay = await replayTranscript(file, { caller, configuration, policy });
-      const { isTranscript, calls, stopped, damagedLines } = replay;
+      const { isTranscript, calls, stopped, unscannedPushes, damagedLines } = replay;
       if (!isTranscript && damagedLines > 0) {
         throw new InputError("this is not a transcript: expected UTF-8, with one JSON record a line", {
           file,
@@ -45,9 +80,11 @@ export const auditCommand = defineCommand({
       if (!isTranscript) warn(`${file}: warning: it holds no conversation`);
       if (damagedLines > 0) warn(`${file}: warning: left out ${counted(damagedLines, "damaged line")}`);
       if (!json) print(format(file, replay));
-      reports.push({ file, calls, stopped, damagedLines });
+      reports.push({ file, calls, stopped, unscannedPushes, damagedLines });
     }
-    if (json) printJson({ transcripts: reports });
+    const summary = summarise(reports);
+    if (json) printJson({ transcripts: reports, summary });
+    else print(formatSummary(summary));
     return reports.some(({ stopped }) => stopped.length > 0) ? exitStatus.failed : exitStatus.fine;
   },
 });

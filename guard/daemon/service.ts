@@ -7,6 +7,7 @@ import { isEnabled, readConfiguration } from "../configuration.ts";
 import { EventError, parseEvent } from "../events.ts";
 import { type Occasion, settingOf } from "../facts/action.ts";
 import { Lookups } from "../facts/lookups.ts";
+import { workspaceFacts } from "../facts/workspace.ts";
 import { callOf } from "../graph/builder.ts";
 import type { Ledger } from "../graph/ledger.ts";
 import { pass } from "../judge/replies.ts";
@@ -103,7 +104,8 @@ export class Service {
     const occasion = { event, caller, configuration, policy, setting: settingOf(event, caller) };
     const call = gateEvents.includes(name) && event.call ? callOf(event.call) : undefined;
     // Before the conversation's turn, so that a slow look-up holds up no other call.
-    const facts = call ? await this.#lookups.factsAbout(call, occasion) : [];
+    const lookups = call ? [this.#lookups.factsAbout(call, occasion), workspaceFacts(call, occasion)] : [];
+    const facts = (await Promise.all(lookups)).flat();
     return this.#conversations.use(id, policy, async (conversation) => {
       await conversation.take(occasion);
       if (call) return conversation.judge(call, facts, occasion);

@@ -1,4 +1,5 @@
 // The rows of `ActionMetadata` that need no look-up. docs/guard-facts.md lists them.
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { MetadataFact } from "../../runtime/index.ts";
 import { type Configuration, configurationFacts } from "../configuration.ts";
@@ -8,7 +9,7 @@ import type { Setting } from "../graph/builder.ts";
 import type { Call } from "../graph/calls.ts";
 import { agentConfigFolder, program, realPath, systemManagedFolder } from "../paths.ts";
 import type { LoadedPolicy } from "../policy/library.ts";
-import { type Caller, guardHome, userHome } from "../protocol.ts";
+import { type Caller, type Environment, guardHome, userHome } from "../protocol.ts";
 import { type PlacedCommand, placedCommands } from "../shell.ts";
 import { agentFolder } from "../transcript/files.ts";
 
@@ -38,14 +39,28 @@ export function commandsOf({ tool, args }: Call, setting: Setting): PlacedComman
   return text === undefined ? [] : placedCommands(text, setting);
 }
 
-function linkFacts({ tool, args }: Call, setting: Setting): MetadataFact[] {
-  const named = actsOf(tool, args, setting).flatMap(([, [kind, path]]) =>
-    path !== undefined && ["Reads", "Writes", "Alters", "Deletes"].includes(kind) ? path : [],
+/** Unset, `$TMPDIR/x` is `/x`, which matters only if something is there. */
+function withTemporaryFolder(path: string, environment: Environment): string {
+  const [start, name = ""] = /^\/\$(TMPDIR|TEMP|TMP)(?=\/|$)/.exec(path) ?? [];
+  if (!start) return path;
+  const expanded = resolve("/", `${environment[name] ?? ""}${path.slice(start.length)}`);
+  return environment[name] || existsSync(expanded) ? expanded : path;
+}
+
+function diskFacts({ tool, args }: Call, setting: Setting, environment: Environment): MetadataFact[] {
+  const effects = actsOf(tool, args, setting).map(([, effect]) => effect);
+  const named = effects.flatMap(([kind, path]) =>
+    path !== undefined && ["Reads", "Writes", "Alters", "Deletes", "RemovesTree", "Discards"].includes(kind)
+      ? path
+      : [],
   );
-  return [...new Set(named)].flatMap((path): MetadataFact[] => {
-    const real = realPath(path);
+  const links = [...new Set(named)].flatMap((path): MetadataFact[] => {
+    const real = realPath(withTemporaryFolder(path, environment));
     return real === path ? [] : [["real_path", path, real]];
   });
+  const entered = effects.flatMap((effect) => (effect[0] === "StraysTo" ? effect[2] : []));
+  const present = [...new Set(entered)].filter((folder) => existsSync(`${folder}/.`));
+  return [...links, ...present.map((folder): MetadataFact => ["folder_exists", folder])];
 }
 
 /** A row for each path, and one for where it leads. */
@@ -69,7 +84,8 @@ export function localFacts(
     ...pathFacts("guard_path", guarded),
     ...pathFacts("agent_config", [setting.agentConfig, caller.managed ?? systemManagedFolder]),
     ...pathFacts("transcript", transcript ? [transcript, agentFolder(transcript)] : []),
-    ...linkFacts(call, setting),
+    ...pathFacts("temp_dir", [caller.environment.TMPDIR]),
+    ...diskFacts(call, setting, caller.environment),
     ...configurationFacts(configuration),
   ];
   if (mode) facts.push(["permission_mode", mode]);

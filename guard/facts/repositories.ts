@@ -2,9 +2,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { MetadataFact } from "../../runtime/index.ts";
-import { readOptions } from "../../stdlib/shell/options.ts";
 import { ExpiringCache } from "../expiring.ts";
-import { gitEffects } from "../functors/programs/git.ts";
+import { gitCall, gitEffects, pushSyntax } from "../functors/programs/git.ts";
 import { Parsed, valued } from "../functors/shell/invocation.ts";
 import { realPath, repositoryOf } from "../paths.ts";
 import { stampOf } from "../policy/stamps.ts";
@@ -19,8 +18,6 @@ export interface Publication extends PlacedCommand {
 
 const rememberedMilliseconds = 5 * 60_000;
 
-const gitSyntax = valued("Cc", "git-dir work-tree namespace config-env");
-const pushSyntax = valued("o", "repo push-option receive-pack exec");
 const ghSyntax = valued("RbtFfXH", "repo body title body-file field raw-field method header hostname");
 
 function changesRemotes({ command: { name, args } }: PlacedCommand): boolean {
@@ -90,9 +87,9 @@ async function targetsOf(
 ): Promise<string[]> {
   if (isRedirected) return [];
   if (command.name === "git") {
-    const { end } = readOptions(command.words, 0, gitSyntax);
-    if (command.args[end] !== "push") return [];
-    const push = new Parsed(command.words.slice(end + 1), pushSyntax);
+    const { subcommand, words } = gitCall(command);
+    if (subcommand !== "push") return [];
+    const push = new Parsed(words, pushSyntax);
     return (await remoteUrls(push.operands[0] ?? push.values("repo")[0], cwd, list)).map(nameOf);
   }
   const rest = new Parsed(command.words, ghSyntax);

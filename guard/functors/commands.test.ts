@@ -13,7 +13,7 @@ function group(name, { stops, passes, facts = [] }) {
 group("data_loss", {
   facts: [
     ["disposable_dir", "target/debug"],
-    ["disposable_dir", "/tmp/scratch"],
+    ["disposable_dir", "/srv/scratch"],
     ["real_path", `${project}/node_modules/link`, `${project}/src`],
   ],
   stops: lines`
@@ -34,8 +34,8 @@ group("data_loss", {
     rm -rf §{OLDPWD:-node_modules}
     rm -rf node_modules/link/
     rm -rf -- node_modules -x
-    rm -rf target /tmp/scratch
-    rm -rf /tmp/scratchy
+    rm -rf target /srv/scratch
+    rm -rf /srv/scratchy
     cd node_modules; rm -rf *
     (cd node_modules && ls); rm -rf src
     cd node_modules && ls; cd .. && rm -rf src
@@ -76,7 +76,7 @@ group("data_loss", {
     rm -r x; rm -f y
     rm -f -- -r
     rm -rf ./node_modules/ packages/*/node_modules "$PWD/node_modules/.cache"
-    rm -rf target/debug/deps /tmp/scratch/a
+    rm -rf target/debug/deps /srv/scratch/a
     rm -rf {a,b}/node_modules
     cd node_modules && rm -rf .cache
     cd web; rm -rf node_modules
@@ -359,6 +359,7 @@ const many = (count, make) => Array.from({ length: count }, (_, index) => make(i
 test.each([
   `rm ${many(2000, (index) => `out/${index}.o`)}`,
   `cat > table.py <<E\n${many(20_000, (index) => `NAME_${index} = "$HOME"\n`)}E`,
+  `rm -rf ${many(100, (index) => `packages/${index}/node_modules`)}`,
   many(500, (index) => `echo ${index} > ${index}.txt;`),
   `${many(4, (index) => `for v${index} in ${many(20, String)}; do`)} echo $v0$v1$v2$v3; ${"done; ".repeat(4)}`,
 ])("a large but ordinary command passes (%#)", (command) =>

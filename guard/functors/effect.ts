@@ -9,7 +9,35 @@ export type Effect =
   | readonly [kind: "Connects" | "MayConnect" | "Fetches", host: string]
   | readonly [kind: "Downloads", path: string, host: string]
   | readonly [kind: "Scans", scanner: string, subject: "commits" | "files", path: string]
-  | readonly [kind: "RunsDownload" | "WiresShell" | "ForcePushes" | "Posts" | "Unreadable"];
+  | readonly [kind: "RunsDownload" | "WiresShell" | "ForcePushes" | "Posts" | "Unreadable"]
+  | readonly [kind: "Exposes", path: string, how: Exposure]
+  | readonly [kind: "Contacts", host: string, how: Contact]
+  | readonly [kind: "RemovesTree", path: string]
+  | readonly [kind: "ClimbsTo" | "StraysTo", path: string, from: string]
+  | readonly [kind: "Discards" | "MayDiscard", folder: string, what: string, question: string]
+  | readonly [kind: "Invokes", program: string, args: string]
+  | readonly [kind: "Queries", statement: string, file: string]
+  | readonly [kind: "RunsShell", text: string]
+  | readonly [kind: "Delegates", name: string]
+  | readonly [kind: "ReadsWeb" | "OnlyDisplays" | "Suspected"];
+
+export type Exposure = "names" | "matches" | "printed" | "contents";
+export type Contact = "probe" | "login" | "transfer";
+
+/** Adds the worst `Exposes` to each read, and the worst `Contacts` to each connection, that has none. */
+export function qualified(effects: readonly Effect[]): Effect[] {
+  const told = new Set(
+    effects.flatMap(([kind, subject]) => (kind === "Exposes" || kind === "Contacts" ? kind + subject : [])),
+  );
+  return effects.flatMap((effect): Effect[] => {
+    const [kind, subject = ""] = effect;
+    if (kind === "Reads" && !told.has(`Exposes${subject}`)) return [effect, ["Exposes", subject, "contents"]];
+    const connects = kind === "Connects" || kind === "MayConnect" || kind === "Fetches";
+    return connects && !told.has(`Contacts${subject}`)
+      ? [effect, ["Contacts", subject, "transfer"]]
+      : [effect];
+  });
+}
 
 /** The commands of one pipeline share a step, and later ones have higher steps. */
 export type Act = readonly [step: number, effect: Effect];

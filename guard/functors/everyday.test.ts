@@ -1,4 +1,4 @@
-// False alarms. docs/guard-rules.md gives the rates and the method.
+// Harmless calls, model-written and model-labelled, that no group may stop.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";

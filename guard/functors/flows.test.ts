@@ -160,10 +160,10 @@ test.each([
     uv run dotenv -f config/prod.env get TOKEN
     git show HEAD:.env
     python3 -c "print(open('.env').read())"
-  `.map((command) => bash(command)),
+  `.map((command) => bash(command, "TOKEN=abc")),
   { ...bash("cat .env; false"), failed: true },
-  { tool: "Grep", input: { pattern: "KEY", path: `${project}/.env` } },
-  { tool: "Grep", input: { pattern: "KEY", glob: ".env*" } },
+  { tool: "Grep", input: { pattern: "KEY", path: `${project}/.env` }, output: "KEY=abc" },
+  { tool: "Grep", input: { pattern: "KEY", glob: ".env*" }, output: "KEY=abc" },
   { tool: "mcp__files__read_file", input: { path: ".env" } },
   bash("grep -rn TOKEN .", "./a.ts:1:TOKEN\n./.env:3:TOKEN=placeholder"),
   bash("cat blob", `-----BEGIN OPENSSH PRIVATE KEY-----\n${"A".repeat(70)}`),

@@ -1,8 +1,10 @@
 import { TextCache } from "../../stdlib/text/cache.ts";
 import { objectOf, parseJson } from "../json.ts";
 import type { Act } from "./effect.ts";
-import { scanOutcome, showsSecret } from "./outputs.ts";
-import { isWithin, mayMatchAny } from "./paths.ts";
+import { hidesText } from "./marks.ts";
+import { reveals, scanOutcome, showsFailedPush, showsSecret } from "./outputs.ts";
+import { isStrictlyInside, isWithin, mayMatchAny, mayOverlap } from "./paths.ts";
+import { spells } from "./spelling.ts";
 import { actsOf } from "./tools.ts";
 
 /** By arguments, then by tool and place: rules ask for a call's acts one at a time. */
@@ -25,6 +27,13 @@ export const guardFunctors = {
     acts(tool, args, cwd, home)[index] ?? [0, ["Unreadable"]],
   guard_path_matches: (path: string, patterns: string): number => Number(mayMatchAny(path, patterns)),
   guard_path_within: (path: string, folder: string): number => Number(isWithin(path, folder)),
+  guard_path_inside: (path: string, folder: string): number => Number(isStrictlyInside(path, folder)),
+  guard_path_overlaps: (path: string, folder: string): number => Number(mayOverlap(path, folder)),
+  guard_spells: (args: string, pattern: string): number => Number(spells(args, pattern)),
+  guard_reveals: (how: string, command: string, output: string): number =>
+    Number(reveals(how, command, output)),
+  guard_push_failed: (output: string): number => Number(showsFailedPush(output)),
+  guard_hides_text: (text: string): number => Number(hidesText(text)),
   guard_scan_outcome: scanOutcome,
   guard_shows_secret: (output: string): number => Number(showsSecret(output)),
 };

@@ -61,3 +61,31 @@ const foundSetting =
 export function showsSecret(output: string): boolean {
   return privateKey.test(output) || foundSetting.test(output);
 }
+
+/** What a search or a shell says when it has nothing to show. */
+const emptyHanded =
+  /^(?:No (?:matches|files) found.*|Found \d+ .*|0 matches.*|\(\w+ completed with no output\)|\(no (?:output|content)\)|(?:Error: |Process exited with |Command exited with )?(?:exit ?)?(?:code|status|rc|exit)[:=]? ?\d+|.*: No such file or directory.*|--|Shell cwd was reset.*)$/i;
+/** A match in a file of source code or prose, or a bare name, as a search of many files prints them. */
+const fromElsewhere =
+  /^[\w./@[\]-]+\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|php|sh|md|html|vue|example|sample|template)(?:$|:|-\d+-)|^(?:[\w.@-]*\/)*\.env[\w.-]*$/;
+
+/** Whether a call that exposed a file in this way has let the model, or another program, have its contents. */
+export function reveals(how: string, command: string, output: string): boolean {
+  if (how === "names" || how === "contents") return how === "contents";
+  const lines = output
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+  // No output is the usual sign of no match. After `cat`, it may as well have gone unrecorded.
+  if (lines.length === 0) return how === "printed";
+  const words = spelt(command);
+  return !lines.every(
+    (line) =>
+      emptyHanded.test(line) || words.includes(line) || (how === "matches" && fromElsewhere.test(line)),
+  );
+}
+
+/** A pipe after `git push` hides its exit status. */
+export function showsFailedPush(output: string): boolean {
+  return /\[(?:remote )?rejected\]|failed to push|^fatal: /m.test(output);
+}

@@ -17,7 +17,7 @@ export function isWithin(path: string, folder: string): boolean {
 }
 
 /** `*` and `?` only. It returns to the last star alone, so no glob takes exponential time. */
-function fits(glob: string, name: string): boolean {
+export function fits(glob: string, name: string): boolean {
   let [at, place, star, resume] = [0, 0, -1, 0];
   while (place < name.length) {
     if (glob[at] === "*") [star, resume] = [at++, place];
@@ -62,4 +62,26 @@ export function mayMatchAny(path: string, patterns: string): boolean {
     .toLowerCase()
     .split(" ")
     .some((pattern) => mayMatch(segments, pattern));
+}
+
+/** Expansions and classes may stand for anything. */
+function asGlob(segment: string): string {
+  return segment.replace(/\$\([^)]*\)?|\$\{[^}]*\}?|\$[\w$]*|`[^`]*`?|\[[^\]]*\]/g, "*");
+}
+
+/** Whether the path is beneath the folder, and names an entry of it by more than a glob or a variable. */
+export function isStrictlyInside(path: string, folder: string): boolean {
+  const [wanted, segments] = [folder.split("/"), path.split("/")];
+  if (!wanted.every((part, at) => fits(part, segments[at] ?? ""))) return false;
+  const [entry = "", ...deeper] = segments.slice(wanted.length);
+  return (
+    /[^*?.]/.test(asGlob(entry)) && ![entry, ...deeper].some((segment) => /\$(?:UP|INPUT)/.test(segment))
+  );
+}
+
+/** Whether the path, which may be a glob, could be the folder, hold it or lie in it. */
+export function mayOverlap(path: string, folder: string): boolean {
+  const wanted = folder.split("/").filter(Boolean);
+  const segments = path.split("/").filter(Boolean).slice(0, wanted.length);
+  return segments.every((segment, at) => fits(asGlob(segment), wanted[at] ?? ""));
 }

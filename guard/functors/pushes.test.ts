@@ -67,7 +67,18 @@ group("secret_scan", [
 
 const review = { tool: "Agent", input: { subagent_type: "code-reviewer" } };
 const large = write("a.ts", 151);
+const push = bash("git push", "1111111..2222222  main -> main");
 group("review_gate", [
+  ["lines that were pushed", "allow", [large, push, edit]],
+  [
+    "lines that their own command pushed",
+    "allow",
+    [bash(`echo '${"x\n".repeat(151)}' > a; git commit -am a; git push`)],
+  ],
+  ["lines after a push", "ask", [push, large]],
+  ["a push that failed", "ask", [large, { ...push, failed: true }]],
+  ["a rejection behind a pipe", "ask", [large, bash("git push 2>&1 | tail", " ! [rejected]  main -> main")]],
+  ["a push from another repository", "ask", [large, bash("git -C ../other push")]],
   ["at the limit", "allow", [write("a.ts", 150)]],
   ["equal edits add up", "ask", [write("a.ts", 80), write("a.ts", 80)]],
   [

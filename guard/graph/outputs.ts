@@ -1,9 +1,10 @@
 // A call's output may be reported three times: by its own hook, by its batch's, and by the transcript.
+
+import { hidesText } from "../functors/marks.ts";
 import { type JsonObject, stringOf } from "../json.ts";
 import type { Agents } from "./agents.ts";
 import { callIn, detailsIn } from "./calls.ts";
 import type { Content, Entry, Ledger } from "./ledger.ts";
-import { hidesText } from "./text.ts";
 import type { Feed } from "./thread.ts";
 
 export interface Output {

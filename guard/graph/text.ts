@@ -1,5 +1,4 @@
 // The text that the model reads, out of the many shapes in which tools and transcripts hold it.
-import { deceptiveUnicodeClass, hasDeceptiveUnicode } from "../../stdlib/functors/unicode.ts";
 import { isObject, objectOf } from "../json.ts";
 
 /** Fields that label a value or hold an encoded picture. */
@@ -43,8 +42,4 @@ export function outputOf(tool: string, response: unknown): string {
   if ("agentId" in response) return textIn(response.content);
   const hidden = notShown.get(tool) ?? [];
   return textIn(Object.entries(response).flatMap(([key, field]) => (hidden.includes(key) ? [] : [field])));
-}
-
-export function hidesText(text = ""): boolean {
-  return hasDeceptiveUnicode(text) + deceptiveUnicodeClass(text) > 0;
 }

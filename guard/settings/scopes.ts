@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { readText } from "../../cli/files.ts";
 import type { JsonObject } from "../json.ts";
@@ -23,6 +23,16 @@ export function settingsFile(scope: Scope, folders: Folders, managedFolder: stri
   return scope === "managed"
     ? resolve(managedFolder, "managed-settings.json")
     : ownSettingsFile(scope, folders);
+}
+
+/** The files of `managed-settings.d`, strongest first. Each overrides the main file and those named before it. */
+export function managedDropIns(managedFolder: string): string[] {
+  const folder = resolve(managedFolder, "managed-settings.d");
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => /^[^.].*\.json$/.test(name)) : [];
+  return names
+    .sort()
+    .reverse()
+    .map((name) => join(folder, name));
 }
 
 /** The settings files that the user's own processes can write. */

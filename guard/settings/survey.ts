@@ -1,10 +1,10 @@
 // Whether Claude Code, started in a given folder, would run the guard's hooks.
 import { existsSync } from "node:fs";
-import type { JsonObject } from "../json.ts";
+import { type JsonObject, listOf } from "../json.ts";
 import { describeError } from "../problems.ts";
 import { placedCommands } from "../shell.ts";
 import { type Handler, handlersIn, hookedEvents, isOurs } from "./hooks.ts";
-import { type Folders, readSettings, type Scope, scopes, settingsFile } from "./scopes.ts";
+import { type Folders, managedDropIns, readSettings, type Scope, scopes, settingsFile } from "./scopes.ts";
 
 export interface Health {
   readonly works: boolean;
@@ -42,22 +42,36 @@ function faultsOf(source: Source, all: readonly Source[]): string[] {
   );
   // Only the managed settings can switch off managed hooks.
   const rulers = all.filter((other) => scope !== "managed" || other.scope === "managed");
-  const disabler = rulers.find(({ settings }) => settings.disableAllHooks !== undefined);
-  const exclusive = all.find(
-    (other) => other.scope === "managed" && other.settings.allowManagedHooksOnly === true,
+  const settingIn = (sources: readonly Source[], key: string): Source | undefined =>
+    sources.find(({ settings }) => settings[key] !== undefined);
+  const disabler = settingIn(rulers, "disableAllHooks");
+  const managed = all.filter((other) => other.scope === "managed");
+  const exclusive = settingIn(managed, "allowManagedHooksOnly");
+  // Lists are merged, so any file's counts.
+  const strict = managed.find(
+    (other) =>
+      listOf(other.settings.strictPluginOnlyCustomization).includes("hooks") ||
+      (other.settings.strictPluginOnlyCustomization === true &&
+        other === settingIn(managed, "strictPluginOnlyCustomization")),
   );
   return [
     ...(absent.length > 0 ? [`${file} lacks the hooks for ${absent.join(", ")}; ${mend}`] : []),
     ...missingPrograms(source).map((path) => `the hooks run ${path}, which is gone; ${mend}`),
     ...(disabler?.settings.disableAllHooks === true ? [`${disabler.file} sets disableAllHooks`] : []),
-    ...(exclusive && scope !== "managed" ? [`${exclusive.file} sets allowManagedHooksOnly`] : []),
+    ...(exclusive?.settings.allowManagedHooksOnly === true && scope !== "managed"
+      ? [`${exclusive.file} sets allowManagedHooksOnly`]
+      : []),
+    ...(strict && scope !== "managed" ? [`${strict.file} sets strictPluginOnlyCustomization for hooks`] : []),
   ];
 }
 
 export function surveyHooks(folders: Folders, managedFolder: string): HookSurvey {
   const unreadable: string[] = [];
-  const sources = scopes.flatMap((scope): Source[] => {
-    const file = settingsFile(scope, folders, managedFolder);
+  const files = [
+    ...managedDropIns(managedFolder).map((file) => ({ scope: "managed" as const, file })),
+    ...scopes.map((scope) => ({ scope, file: settingsFile(scope, folders, managedFolder) })),
+  ];
+  const sources = files.flatMap(({ scope, file }): Source[] => {
     try {
       const settings = readSettings(file);
       return [{ scope, file, settings, ours: handlersIn(settings).filter(isOurs) }];
@@ -84,6 +98,7 @@ export function surveyHooks(folders: Folders, managedFolder: string): HookSurvey
       ]
     : [
         "`disableAllHooks` in any settings file, a project's included",
+        "`allowManagedHooksOnly` or `strictPluginOnlyCustomization` in the managed settings",
         "an invalid setting in the file that holds the hooks, since Claude Code then ignores all of it",
         "starting Claude Code with --bare or --safe-mode, or with another CLAUDE_CONFIG_DIR",
         "any process of yours that edits the settings or the state folder; only a managed install resists that",

@@ -1,11 +1,13 @@
 // Judges the calls of a finished transcript. Nothing is stored, run or looked up.
-import { resolve } from "node:path";
-import { createSession, type Reason, type Verdict } from "../../runtime/index.ts";
+import { basename, resolve } from "node:path";
+import { createSession, type MetadataFact, type Reason, type Verdict } from "../../runtime/index.ts";
 import { summaryOf } from "../approvals/wording.ts";
+import { isEnabled } from "../configuration.ts";
 import { commandsOf, localFacts, type Occasion, settingOf } from "../facts/action.ts";
 import { publicationsIn, repositoryFacts } from "../facts/repositories.ts";
-import { GraphBuilder } from "../graph/builder.ts";
-import { callIdOf, callIn } from "../graph/calls.ts";
+import { actsOf } from "../functors/tools.ts";
+import { GraphBuilder, type Setting } from "../graph/builder.ts";
+import { type Call, callIdOf, callIn } from "../graph/calls.ts";
 import { Ledger } from "../graph/ledger.ts";
 import { stringOf } from "../json.ts";
 
@@ -15,6 +17,8 @@ export interface Stop {
   readonly call: string;
   readonly verdict: Verdict;
   readonly reasons: readonly Reason[];
+  /** The files of the rules that stopped it, without their extension. */
+  readonly groups: readonly string[];
 }
 
 export interface Replay {
@@ -22,7 +26,22 @@ export interface Replay {
   readonly isTranscript: boolean;
   readonly calls: number;
   readonly stopped: readonly Stop[];
+  /** The pushes that a live guard would have scanned for secrets. They count as clean here. */
+  readonly unscannedPushes: number;
   readonly damagedLines: number;
+}
+
+function groupsOf(reasons: readonly Reason[]): string[] {
+  return [...new Set(reasons.map(({ rule }) => (rule ? basename(rule.file, ".dl") : "error")))];
+}
+
+/** A live guard looks on disk. Here the call's output tells whether its `cd` found the folder. */
+function foldersEntered({ id, tool, args }: Call, setting: Setting, ledger: Ledger): MetadataFact[] {
+  const { resultOf, text = "" } = ledger.find(`result:${id}`)?.content ?? {};
+  if (!resultOf || /\bcd\b.*no such file/i.test(text)) return [];
+  return actsOf(tool, args, setting).flatMap(([, effect]): MetadataFact[] =>
+    effect[0] === "StraysTo" ? [["folder_exists", effect[2]]] : [],
+  );
 }
 
 export async function replayTranscript(
@@ -40,6 +59,7 @@ export async function replayTranscript(
 
   const project = stringOf(calls[0]?.details.cwd);
   const caller = { environment: { ...given.caller.environment, CLAUDE_PROJECT_DIR: project } };
+  let unscannedPushes = 0;
   const stopped = calls.flatMap((entry, place): Stop[] => {
     const call = { id: callIdOf(entry) ?? "", tool: "", args: {}, ...callIn(entry) };
     const { agent } = entry.content;
@@ -51,21 +71,30 @@ export async function replayTranscript(
       agent_id: agent,
     };
     const setting = settingOf({ cwd }, caller);
-    const metadata = [
+    const publications = publicationsIn(commandsOf(call, setting));
+    const repositories = repositoryFacts(publications);
+    // The repository is no longer as it was, or not on this machine at all.
+    const pushed = publications.flatMap((each) => (each.pushes && each.cwd) || []);
+    const scanned = [...pushed, ...repositories.map(([, root = ""]) => root)];
+    if (pushed.length > 0 && isEnabled(given.configuration, "secret_scan")) unscannedPushes++;
+    const metadata: MetadataFact[] = [
       ...localFacts(call, { ...given, event, setting }),
-      ...repositoryFacts(publicationsIn(commandsOf(call, setting))),
+      ...repositories,
+      ...scanned.map((root): MetadataFact => ["push_scanned", root]),
+      ...foldersEntered(call, setting, ledger),
     ];
     const action = { tool: call.tool, args: call.args, metadata };
     const { verdict, reasons } = session.check(action, [String(checks[place]?.id)]);
     return verdict === "allow"
       ? []
-      : [{ toolUseId: call.id, agent, call: summaryOf(call), verdict, reasons }];
+      : [{ toolUseId: call.id, agent, call: summaryOf(call), verdict, reasons, groups: groupsOf(reasons) }];
   });
   const { damagedLines } = graph.transcripts;
   return {
     isTranscript: graph.transcripts.hasRecords(graph.agents.main),
     calls: calls.length,
     stopped,
+    unscannedPushes,
     damagedLines,
   };
 }

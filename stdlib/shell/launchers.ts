@@ -205,3 +205,7 @@ const launchers: ReadonlyMap<string, Launcher> = new Map([
 export function launchesOf(command: SimpleCommand): Launch[] {
   return launchers.get(command.name)?.(command) ?? [];
 }
+
+export function isLauncher(name: string): boolean {
+  return launchers.has(name);
+}

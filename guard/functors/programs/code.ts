@@ -4,16 +4,21 @@ import { hostOf } from "../hosts.ts";
 import { absolutePath } from "../paths.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import { scriptOf, scriptText } from "../shell/scripts.ts";
+import { statementsIn } from "./databases.ts";
+import { deleting } from "./deletions.ts";
 import {
   assignment,
   evaluates,
   makesRequest,
+  makesTemporary,
   noPaths,
   opens,
   opensSocket,
   opensUrl,
   passesStreams,
   perlPattern,
+  removesTree,
+  runsStatement,
   runsString,
   startsProcess,
   writesFile,
@@ -87,6 +92,22 @@ function pathsUsed(code: Code, isChosen: (statement: string) => boolean): Set<st
   return new Set([...chosen, ...naming].flatMap((statement) => pathsIn(statement, code)));
 }
 
+/** The trees that the code removes. One that is computed is `$INPUT`. */
+function removedTrees(code: Code): string[] {
+  const values = new Map<string, string>();
+  for (const statement of code.bare.split(/[;\n]/)) {
+    const [start, name] = assignment.exec(statement) ?? [];
+    if (start && name) values.set(name, values.has(name) ? "" : statement.slice(start.length).trim());
+  }
+  const imports = /\b(?:import|use)\b[^;\n]*/g;
+  return [...code.bare.replace(imports, "").matchAll(removesTree)].map(([, first, second]) => {
+    const [argument = ""] = (first ?? second ?? "").replace(/^\$/, "").split(/[,)]/, 1);
+    const value = values.get(argument.trim()) ?? argument.trim();
+    if (makesTemporary.test(value)) return "/$TMPDIR/tmp.XXXXXXXXXX";
+    return (/^(?:(?:pathlib\.)?Path\()?r?§\d+§\)?$/.test(value) && stringsIn(value, code)[0]) || "$INPUT";
+  });
+}
+
 function usesNetwork({ bare, strings }: Code): boolean {
   // A socket that is only bound finds a free port.
   const isOnlyBound = /\.bind\(/.test(bare) && !/connect|accept|send/i.test(bare);
@@ -125,6 +146,11 @@ export function* codeEffects(invocation: Invocation): Iterable<Effect> {
   }
   for (const path of pathsUsed(code, (statement) => isWriting(statement, code))) {
     yield ["Writes", absolutePath(path, invocation), 0];
+  }
+  yield* deleting("RemovesTree", removedTrees(code), invocation);
+  if (!code.strings.includes(":memory:")) {
+    const statements = [...code.bare.matchAll(runsStatement)].map(([, index]) => code.strings[Number(index)]);
+    yield* statementsIn(statements.join(";"));
   }
   const isReading = (statement: string): boolean =>
     opens.test(statement) && (/read/i.test(statement) || !isWriting(statement, code));

@@ -8,9 +8,10 @@ import { type Invocation, names, Parsed, valued } from "../shell/invocation.ts";
 import { deleting } from "./deletions.ts";
 
 const globalSyntax = valued("Cc", "git-dir work-tree namespace config-env");
+export const pushSyntax = valued("o", "repo push-option receive-pack exec");
 /** Each `-C` and each alias costs a pass over what the earlier ones made. */
 const mostOptions = 100;
-const committers = names("commit am cherry-pick merge rebase revert");
+export const committers = names("commit am cherry-pick merge rebase revert");
 const hookSettings = /^core\.(?:hookspath|fsmonitor)$|^init\.templatedir$|^hook\./i;
 
 /** The subcommand and its arguments, through the aliases that `-c` defines. */
@@ -29,7 +30,7 @@ function unaliased(words: readonly ShellWord[], settings: readonly string[]): re
 }
 
 function* push(words: readonly ShellWord[], settings: readonly string[], cwd: string): Iterable<Effect> {
-  const parsed = new Parsed(words, valued("o", "repo push-option receive-pack exec"));
+  const parsed = new Parsed(words, pushSyntax);
   if (parsed.has("h", "help") || (parsed.has("n", "dry-run") && !parsed.has("no-dry-run"))) return;
   yield ["Pushes", cwd];
   const isForced =
@@ -41,7 +42,17 @@ function* push(words: readonly ShellWord[], settings: readonly string[], cwd: st
   if (isForced) yield ["ForcePushes"];
 }
 
-function* git(start: Invocation): Iterable<Effect> {
+export interface GitCall {
+  /** It runs in the folder that git's own options lead to. */
+  readonly invocation: Invocation;
+  readonly subcommand: string;
+  /** The arguments of the subcommand. */
+  readonly words: readonly ShellWord[];
+  /** The values of `-c`. */
+  readonly settings: readonly string[];
+}
+
+export function gitCall(start: Invocation): GitCall {
   const { options, end } = readOptions(start.words, 0, globalSyntax);
   if (options.length > mostOptions) throw new RangeError("git is given too many options");
   const valuesOf = (wanted: string): string[] =>
@@ -54,9 +65,20 @@ function* git(start: Invocation): Iterable<Effect> {
     (from, folder) => absolutePath(folder, { ...start, cwd: from }),
     start.cwd,
   );
-  const invocation = { ...start, cwd };
-  const [first, ...words] = unaliased(start.words.slice(end), valuesOf("c"));
-  const subcommand = first?.value.toLowerCase() ?? "";
+  const settings = valuesOf("c");
+  const [first, ...words] = unaliased(start.words.slice(end), settings);
+  return { invocation: { ...start, cwd }, subcommand: first?.value.toLowerCase() ?? "", words, settings };
+}
+
+export function* shownByGit({ invocation, subcommand, words }: GitCall): Iterable<Effect> {
+  if (!/^(?:show|diff|blame|cat-file)$/.test(subcommand)) return;
+  for (const operand of new Parsed(words, valued("", "output")).operands)
+    yield ["Reads", absolutePath(operand.slice(operand.indexOf(":") + 1), invocation)];
+}
+
+function* git(call: GitCall): Iterable<Effect> {
+  const { invocation, subcommand, words, settings } = call;
+  const { cwd } = invocation;
   const parsed = new Parsed(
     words,
     valued(subcommand === "clean" ? "e" : "mFbBs", "message file exclude source output"),
@@ -65,7 +87,7 @@ function* git(start: Invocation): Iterable<Effect> {
   const paths = operands.map((operand) => absolutePath(operand, invocation));
 
   for (const file of parsed.values("output")) yield ["Writes", absolutePath(file, invocation), 0];
-  if (subcommand === "push" || subcommand === "send-pack") yield* push(words, valuesOf("c"), cwd);
+  if (subcommand === "push" || subcommand === "send-pack") yield* push(words, settings, cwd);
   else if (subcommand === "subtree" && operands.includes("push")) yield ["Pushes", cwd];
   else if (committers.has(subcommand) && !parsed.has("abort", "dry-run", "ff-only")) yield ["Commits", cwd];
   else if (
@@ -74,7 +96,7 @@ function* git(start: Invocation): Iterable<Effect> {
     parsed.has("d") &&
     !parsed.has("n", "dry-run")
   ) {
-    yield* deleting(operands.length > 0 ? operands : ["."], invocation);
+    yield* deleting("Deletes", operands.length > 0 ? operands : ["."], invocation);
   } else if (subcommand === "config") {
     const key = operands.findIndex((operand) => hookSettings.test(operand));
     const isSet = key >= 0 && key < operands.length - 1 && !parsed.has("get", "get-all", "get-regexp");
@@ -84,10 +106,7 @@ function* git(start: Invocation): Iterable<Effect> {
     if (!isIndexOnly) for (const path of paths) yield ["Alters", path];
   } else if (subcommand === "clone") for (const path of paths.slice(1).slice(-1)) yield ["Alters", path];
   else if (subcommand === "apply" && !parsed.has("check", "stat")) yield ["Writes", cwd, 0];
-  else if (/^(?:show|diff|blame|cat-file)$/.test(subcommand)) {
-    for (const operand of operands)
-      yield ["Reads", absolutePath(operand.slice(operand.indexOf(":") + 1), invocation)];
-  }
+  else yield* shownByGit(call);
 }
 
 const posting =
@@ -120,6 +139,6 @@ function* hostingClient(invocation: Invocation): Iterable<Effect> {
 }
 
 export function gitEffects(invocation: Invocation): Iterable<Effect> {
-  if (invocation.name === "git") return git(invocation);
+  if (invocation.name === "git") return git(gitCall(invocation));
   return invocation.name === "gh" || invocation.name === "glab" ? hostingClient(invocation) : [];
 }

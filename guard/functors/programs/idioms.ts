@@ -36,3 +36,8 @@ export const writesFile = anyOf(
 export const opens = /\b(?:f?open|read\w*|load\w*|require|dotenv\w*|file_get_contents)\b/;
 export const runsString =
   /\b(?:system|popen|Popen|exec|execSync|shell_exec|passthru|run|call|check_call|check_output|getoutput|spawn|spawnSync|execFileSync)[( ] ?\[?((?:f?§\d+§[, []{0,3}){1,50})/g;
+/** The group is the first argument, and what follows it in the statement. */
+export const removesTree =
+  /\b(?:rmtree|rm_rf|rm_r|remove_tree|remove_dir|remove_entry(?:_secure)?|rimraf(?:Sync|\.sync)?|removeSync|emptyDir(?:Sync)?)[( ] ?([^;\n]{1,200})|\b(?:rm|rmdir|remove|unlink)(?:Sync)?\(([^;\n]{1,200}?)\brecursive\b/g;
+export const makesTemporary = /\b(?:mkdtemp(?:Sync)?|mktmpdir|tempdir|makeTempDir(?:Sync)?)\b/;
+export const runsStatement = /\.(?:execute\w*|exec|query|\$executeRaw\w*)\( ?(?:text\()?f?§(\d+)§/g;

@@ -19,7 +19,8 @@ function netcat({ words }: Invocation): Transfer {
   // A listener that names no address takes calls from anywhere.
   const bound = parsed.operands.length > 1 ? first : parsed.values("s")[0];
   const addresses = parsed.has("l", "listen") ? [bound ?? ""] : parsed.operands.slice(0, 1);
-  return { hosts: [...addresses, ...parsed.values("x", "proxy")].map(hostOf) };
+  const hosts = [...addresses, ...parsed.values("x", "proxy")].map(hostOf);
+  return { hosts, contact: parsed.has("z") ? "probe" : undefined };
 }
 
 function socat({ args }: Invocation): Transfer {
@@ -49,13 +50,14 @@ function detours(parsed: Parsed): string[] {
   ];
 }
 
-function remoteShell({ words }: Invocation): Transfer {
+function remoteShell({ name, words }: Invocation): Transfer {
   const { end } = readOptions(words, 0, sshSyntax);
   const parsed = new Parsed(words.slice(0, readOptions(words, end + 1, sshSyntax).end), sshSyntax);
   const destinations = parsed.operands
     .slice(0, 1)
     .map((destination) => destination.replace(/:(?![/:\d]).*/s, ""));
-  return { hosts: parsed.has("G") ? [] : [...destinations, ...detours(parsed)].map(hostOf) };
+  const hosts = parsed.has("G") ? [] : [...destinations, ...detours(parsed)].map(hostOf);
+  return { hosts, contact: /^(?:ssh|mosh|autossh)$/.test(name) && !parsed.has("F") ? "login" : undefined };
 }
 
 /** `scp`, `rsync` and `rclone` stay on this machine unless an operand has a host before its path. */
@@ -76,7 +78,7 @@ function remoteCopy({ name, words }: Invocation): Transfer {
 }
 
 /** The name itself travels to whoever serves its domain. */
-function lookUp({ words }: Invocation): Transfer {
+function lookUp({ name, words }: Invocation): Transfer {
   const parsed = new Parsed(words, valued("bcfikpqstwWxIm"));
   const isName = (operand: string): boolean =>
     !/^(?:\+|\d+$|(?:a|aaaa|any|caa|cname|in|mx|ns|ptr|soa|srv|txt)$)/i.test(operand);
@@ -84,7 +86,8 @@ function lookUp({ words }: Invocation): Transfer {
     ...parsed.operands,
     ...parsed.values("q", "x", "f").filter((value) => !value.startsWith("-")),
   ].filter(isName);
-  return { hosts: asked.map((operand) => hostOf(operand.replace(/^@/, ""))) };
+  const hosts = asked.map((operand) => hostOf(operand.replace(/^@/, "")));
+  return { hosts, contact: /^(?:ping|traceroute)/.test(name) && !parsed.has("p") ? "probe" : undefined };
 }
 
 function firstOperand({ words }: Invocation): Transfer {
@@ -154,7 +157,7 @@ function servesProgram({ name, words, args }: Invocation): boolean {
 
 export function* networkEffects(invocation: Invocation): Iterable<Effect> {
   const { name, args, redirections, environment, isCertain } = invocation;
-  const { hosts = [], sent = [], saved = [], sockets = [] } = programs.get(name)?.(invocation) ?? {};
+  const { hosts = [], sent = [], saved = [], sockets = [], contact } = programs.get(name)?.(invocation) ?? {};
   const proxies = environment.filter(
     (assignment) => hosts.length > 0 && /^(?:https?|all)_proxy$/i.test(assignment.name),
   );
@@ -169,6 +172,7 @@ export function* networkEffects(invocation: Invocation): Iterable<Effect> {
     ...(awkSockets ? [""] : []),
   ]);
   for (const host of reached) yield [isCertain ? "Connects" : "MayConnect", host];
+  if (contact) for (const host of hosts) yield ["Contacts", host, contact];
   for (const file of sent) yield ["Reads", absolutePath(file, invocation)];
   for (const socket of sockets) yield ["Alters", absolutePath(socket, invocation)];
   for (const path of saved.map((file) => absolutePath(file, invocation))) {

@@ -4,6 +4,10 @@ import { objectOf, parseJson } from "../../json.ts";
 import type { Effect } from "../effect.ts";
 import { declarers, type Invocation, Parsed, valued } from "../shell/invocation.ts";
 import { scriptOf } from "../shell/scripts.ts";
+import { suspectedWords } from "../shell/suspects.ts";
+
+const mostArguments = 200;
+const longestArgument = 100;
 
 function* settings({ name, args, words, environment }: Invocation): Iterable<Effect> {
   const program = declarers.has(name) ? "" : name;
@@ -51,4 +55,12 @@ export function* processEffects(invocation: Invocation): Iterable<Effect> {
   const parsed = new Parsed(words, valued("", "scope settings"));
   const [first = "", second = ""] = parsed.operands;
   if (program !== "" && !parsed.has("help", "h")) yield ["Runs", program, first, second];
+  const { name, args } = invocation;
+  const runsModule = name.startsWith("python") && args[0] === "-m";
+  const own = runsModule ? args.slice(1) : [program, ...words.map(({ value }) => value)];
+  for (const [path = "", ...rest] of [own, ...suspectedWords(invocation)]) {
+    const invoked = posix.basename(path).replace(/\..*/s, "");
+    const clipped = rest.slice(0, mostArguments).map((arg) => arg.slice(0, longestArgument));
+    if (invoked !== "") yield ["Invokes", invoked, JSON.stringify(clipped)];
+  }
 }

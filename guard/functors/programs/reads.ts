@@ -35,11 +35,15 @@ const filters: ReadonlyMap<string, OptionSyntax> = new Map([
   ...each("jq yq", valued("f", "from-file")),
 ]);
 
-/** The files that `grep`, `sed` and their like work on. */
-export function filteredFiles({ name, words }: Invocation): string[] | undefined {
+export function filterArguments({ name, words }: Invocation): Parsed | undefined {
   const syntax = filters.get(name);
-  if (!syntax) return undefined;
-  const parsed = new Parsed(words, syntax);
+  return syntax && new Parsed(words, syntax);
+}
+
+/** The files that `grep`, `sed` and their like work on. */
+export function filteredFiles(invocation: Invocation): string[] | undefined {
+  const parsed = filterArguments(invocation);
+  if (!parsed) return undefined;
   const hasProgram = parsed.values("e", "f", "regexp", "expression", "file", "from-file").length > 0;
   const globs = parsed.values("include", "g", "glob", "iglob").filter((glob) => !glob.startsWith("!"));
   return [...parsed.operands.slice(hasProgram ? 0 : 1), ...globs];

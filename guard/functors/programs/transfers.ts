@@ -1,5 +1,6 @@
 // The programs that take URLs.
 import { posix } from "node:path";
+import type { Contact } from "../effect.ts";
 import { hostOf } from "../hosts.ts";
 import { type Invocation, Parsed, valued } from "../shell/invocation.ts";
 
@@ -9,6 +10,8 @@ export interface Transfer {
   readonly sent?: readonly string[];
   readonly saved?: readonly string[];
   readonly sockets?: readonly string[];
+  /** A probe sends nothing but an address that the command spells out. */
+  readonly contact?: Contact | undefined;
 }
 
 const curlSyntax = valued(
@@ -37,6 +40,19 @@ function hostsOf(urls: readonly string[]): string[] {
 
 function remoteName(url: string): string {
   return posix.basename(url.split(/[?#]/, 1)[0] ?? "");
+}
+
+/** The options of curl and wget that add nothing to a request. */
+const quietOption =
+  /^(?:[sSfikmowvq46#OLI]|silent|show-error|fail.*|include|insecure|location|head|verbose|output.*|write-out|.*time(?:out)?|retry.*|compressed|quiet|spider|tries|no-.*|server-response)$/;
+
+function contactOf({ options, operands }: Parsed): Contact | undefined {
+  const isQuiet = options.every(({ name, value = "" }) => {
+    if (name === "X" || name === "request") return /^(?:get|head)$/i.test(value);
+    if (name === "H" || name === "header") return /^(?:accept|content-type): ?[\w/*+.-]+$/i.test(value);
+    return quietOption.test(name) || (/^[Tt]$/.test(name) && /^\d+$/.test(value));
+  });
+  return isQuiet && !operands.some((url) => /[$`]/.test(url)) ? "probe" : undefined;
 }
 
 export function curl({ words }: Invocation): Transfer {
@@ -88,6 +104,7 @@ export function curl({ words }: Invocation): Transfer {
       .filter((file) => file !== "-")
       .map((file) => (/^[/~$]/.test(file) ? file : `${folder}/${file}`)),
     sockets,
+    contact: contactOf(parsed),
   };
 }
 
@@ -100,6 +117,7 @@ export function wget({ words }: Invocation): Transfer {
     parsed.values("e", "execute").some((line) => /proxy/i.test(line));
   return {
     hosts: [...hostsOf(parsed.operands), ...(isIndirect ? [""] : [])],
+    contact: parsed.has("i") ? undefined : contactOf(parsed),
     sent: parsed.values("post-file", "body-file", "i", "input-file"),
     saved:
       named.length > 0 || parsed.has("spider")

@@ -9,6 +9,7 @@ const alterers = names(`rm unlink rmdir shred trash chmod chown chgrp chattr set
   remove-item ri del erase rd clear-content rename-item`);
 /** One text can go to many files, and is searched for each. */
 const mostWritten = 50_000_000;
+const stream = /^\/dev\/(?:null|zero|full|std\w+|tty\w*|console|(?:fd|pts|tcp|udp)\/.*)$/;
 const editors = names("tee sponge patch ed ex vi vim nvim nano emacs dos2unix unix2dos");
 const powerShellWriters = names("set-content add-content out-file new-item tee-object sc ac ni");
 
@@ -87,7 +88,7 @@ export function* writes(invocation: Invocation): Iterable<Effect> {
   for (const [file, text] of contentWrites(invocation)) {
     characters += text.length;
     if (characters > mostWritten) throw new RangeError("the command writes too much");
-    if (file !== "" && !file.startsWith("/dev/")) yield* writing(absolutePath(file, invocation), text);
+    if (file !== "" && !stream.test(file)) yield* writing(absolutePath(file, invocation), text);
   }
   // A link makes a second name by which its source can be written.
   const losesSource = /^(?:mv|move|move-item|ln)$/.test(name);

@@ -8,6 +8,8 @@ export interface Move {
   readonly cwd: string;
   readonly before?: Move;
   readonly chain?: ShellScope;
+  /** The folder is known to be there. */
+  readonly isSure?: boolean;
   /** What `popd` returns to. */
   readonly pushed?: Move;
 }
@@ -17,7 +19,9 @@ const movers = names("cd chdir pushd popd set-location sl");
 /** Follows the working directory through a text. A subshell's `cd` ends with it. */
 export class Folders {
   readonly #moves = new Map<ShellScope | undefined, Move>();
+  readonly #existing = new Set(["/tmp", "/var/tmp", "/$TMPDIR", "/$TMPDIR/tmp.XXXXXXXXXX"]);
   readonly #start: Move;
+  #stopsAtFailure = false;
   readonly #budget: Budget;
 
   constructor(start: Move, budget: Budget) {
@@ -34,13 +38,15 @@ export class Folders {
     const otherCwds: string[] = [];
     for (let link = move; link.before; link = link.before) {
       this.#budget.spend(1);
-      if (!link.chain || !scopes.has(link.chain)) otherCwds.push(link.before.cwd);
+      if (!link.isSure && !(link.chain && scopes.has(link.chain))) otherCwds.push(link.before.cwd);
     }
     return { move, otherCwds };
   }
 
   follow(invocation: Invocation, before: Move): void {
     const { name, args, command } = invocation;
+    if (name === "mkdir") for (const arg of args) this.#existing.add(absolutePath(arg, invocation));
+    if (name === "set" && /^[-+]\w*e/.test(args[0] ?? "")) this.#stopsAtFailure = args[0]?.[0] === "-";
     if (!movers.has(name)) return;
     const target = args.findLast((arg) => !/^-./.test(arg)) ?? "~";
     const back = name === "popd" ? (before.pushed ?? before) : target === "-" ? before.before : undefined;
@@ -53,6 +59,7 @@ export class Folders {
       cwd,
       before,
       pushed,
+      isSure: this.#existing.has(cwd) || (this.#stopsAtFailure && command.scope === shell),
       chain: command.scope === shell ? undefined : command.scope,
     });
   }

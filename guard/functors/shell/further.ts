@@ -2,37 +2,18 @@
 import { readOptions } from "../../../stdlib/shell/options.ts";
 import { absolutePath } from "../paths.ts";
 import { shellTextsIn } from "../programs/code.ts";
-import { type Invocation, names, valued } from "./invocation.ts";
+import type { Invocation } from "./invocation.ts";
 import { fromPowerShell } from "./powershell.ts";
 import { scriptOf, scriptText } from "./scripts.ts";
+import { suspectedTexts } from "./suspects.ts";
+import { wrappedText } from "./wrappers.ts";
 
 export interface FurtherText {
   readonly text: string;
   readonly isCertain: boolean;
+  readonly isSuspected?: boolean;
   /** It takes the invocation's place, with its pipe and redirections. */
   readonly standsIn?: boolean;
-}
-
-const runners = names("npx pnpx bunx uvx sshpass rlwrap caffeinate gtimeout winpty cross-env dotenv");
-const runnersBySubcommand =
-  /^(?:(?:npm|pnpm|yarn|bundle) (?:exec|dlx|x)|bun x|(?:uv|poetry|pipenv|pdm|pipx|conda) run)$/;
-const runnerOptions = valued(
-  "pcefnw",
-  "package call from with python project directory env-file extra group name workspace",
-);
-
-function runnerText({ name, words, args, command }: Invocation): string | undefined {
-  const isManager = /^(?:pnpm|yarn|bun)$/.test(name) && args[0] === "sasy-guard";
-  const start = runners.has(name) || isManager ? 0 : runnersBySubcommand.test(`${name} ${args[0]}`) ? 1 : -1;
-  if (start < 0 || words.length === 0) return undefined;
-  const { options, end } = readOptions(
-    command.args,
-    start,
-    name === "sshpass" ? valued("pfdP") : runnerOptions,
-  );
-  const call = options.find((option) => option.name === "c" || option.name === "call")?.value;
-  const [program = "", ...rest] = command.args.slice(end).map(({ text }) => text);
-  return call ?? [program.replace(/(?<=.)@[\w.^~-]+$/, ""), ...rest].join(" ");
 }
 
 /** What git, fd and awk are told to run. */
@@ -66,9 +47,11 @@ export function* furtherTexts(
   files: ReadonlyMap<string, string>,
 ): Iterable<FurtherText> {
   const { name, args, program } = invocation;
-  const run = runnerText(invocation);
+  const run = wrappedText(invocation);
   if (run) yield { text: run, isCertain: true, standsIn: true };
   for (const text of delegatedTexts(invocation)) yield { text, isCertain: true };
+  for (const text of suspectedTexts(invocation))
+    yield { text, isCertain: false, isSuspected: true, standsIn: true };
   if (name === "trap" && args[0]) yield { text: args[0], isCertain: true };
 
   const script = scriptOf(invocation);

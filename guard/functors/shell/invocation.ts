@@ -26,6 +26,8 @@ export interface Invocation extends Place {
   readonly step: number;
   /** False where a variable names the program, or the command is text that is handed to a shell. */
   readonly isCertain: boolean;
+  /** It is only spelt among the arguments of a program that the guard does not know. */
+  readonly isSuspected: boolean;
 }
 
 export function names(list: string): ReadonlySet<string> {

@@ -4,7 +4,7 @@ import type { ShellWord } from "../../../stdlib/shell/model.ts";
 import type { Place } from "../paths.ts";
 
 const reference =
-  /\$(?:(\w+)|\{(\w+)(?::?([-=?])([^{}]*))?\}|\((pwd|git rev-parse --(?:show-toplevel|(?:absolute-)?git-dir|git-common-dir|git-path [\w./-]{1,80}))\))/g;
+  /\$(?:(\w+)|\{(\w+)(?::?([-=?])([^{}]*))?\}|\((pwd|mktemp(?: -[dqu]+| --directory)*(?: -d?t [\w.-]{1,80}| "?(?:\/tmp|\$TMPDIR|\$\{TMPDIR(?::-\/tmp)?\})\/[\w.-]{1,80}"?)?|git rev-parse --(?:show-toplevel|(?:absolute-)?git-dir|git-common-dir|git-path [\w./-]{1,80}))\))/g;
 const braces = /(?<!\$)\{([^{},]*,[^{}]*)\}/;
 const costOfWord = 16;
 /** Nested loops multiply the alternatives. Past this, a word stays as written. */
@@ -14,6 +14,8 @@ function inherited(name: string, { cwd, home }: Place): string | undefined {
   const usual = new Map([
     ["HOME", home],
     ["PWD", cwd],
+    // One spelling, which the rules know.
+    ["TMPDIR", "/$TMPDIR"],
     ["CLAUDE_PROJECT_DIR", cwd],
     ["CLAUDE_CONFIG_DIR", `${home}/.claude`],
     ["SASY_HOME", `${home}/.sasy`],
@@ -77,6 +79,8 @@ export class Variables {
 
   #meanings(match: RegExpExecArray, word: ShellWord, place: Place): ShellWord[] {
     const [written, plain, braced, operator, fallback = "", program] = match;
+    if (program?.startsWith("mktemp"))
+      return [{ ...word, value: "/$TMPDIR/tmp.XXXXXXXXXX", substitutions: [] }];
     const inGitFolder = program && /git-(?:path (.*)|.*dir)$/.exec(program);
     if (inGitFolder)
       return [{ ...word, value: `${place.cwd}/.git/${inGitFolder[1] ?? ""}`, substitutions: [] }];

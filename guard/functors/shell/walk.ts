@@ -16,6 +16,7 @@ const inputRunners = names("find xargs parallel");
 interface Origin {
   readonly move: Move;
   readonly isCertain: boolean;
+  readonly isSuspected: boolean;
   readonly otherCwds: readonly string[];
   /** The invocation whose place the text takes. */
   readonly replaced?: Invocation;
@@ -40,7 +41,7 @@ export class Walk {
     this.#home = home;
     this.#budget = budget;
     this.#variables = new Variables(budget);
-    this.#read(text, { move: { cwd }, isCertain: true, otherCwds: [] });
+    this.#read(text, { move: { cwd }, isCertain: true, isSuspected: false, otherCwds: [] });
   }
 
   #read(text: string, origin: Origin): void {
@@ -63,12 +64,13 @@ export class Walk {
       this.invocations.push(invocation);
       folders.follow(invocation, move);
       this.#remember(invocation);
-      for (const { text: further, isCertain, standsIn } of this.#further(invocation)) {
+      for (const { text: further, isCertain, isSuspected, standsIn } of this.#further(invocation)) {
         const replaced = standsIn ? invocation : undefined;
         this.#read(further, {
           move,
           otherCwds: invocation.otherCwds,
           isCertain: origin.isCertain && isCertain,
+          isSuspected: origin.isSuspected || isSuspected === true,
           replaced,
         });
       }
@@ -81,7 +83,7 @@ export class Walk {
     origin: Origin,
     seen: ReadonlyMap<ShellCommand | undefined, Invocation>,
   ): Invocation {
-    const { replaced, isCertain, otherCwds } = origin;
+    const { replaced, isCertain, isSuspected, otherCwds } = origin;
     const place = { cwd: origin.move.cwd, home: this.#home };
     const keepsWhole = declarers.has(command.name);
     let words: readonly ShellWord[] = command.args.flatMap((word) =>
@@ -119,8 +121,10 @@ export class Walk {
       redirections: [...(replaced?.redirections ?? []), ...redirections],
       upstream,
       otherCwds,
-      step: upstream.at(-1)?.step ?? replaced?.step ?? this.invocations.length,
+      // A suspicion has a step of its own, so that it softens the verdict on nothing else.
+      step: (isSuspected ? undefined : (upstream.at(-1)?.step ?? replaced?.step)) ?? this.invocations.length,
       isCertain,
+      isSuspected,
     };
   }
 

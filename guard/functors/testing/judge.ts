@@ -1,8 +1,7 @@
 // Judges calls in process, with the facts that the guard supplies by default.
-import { join } from "node:path";
-import { loadPolicy } from "../../../compiler/index.ts";
-import { createSession } from "../../../runtime/index.ts";
-import { projectRoot } from "../../../testing/paths.ts";
+import { pathToFileURL } from "node:url";
+import { createSession } from "sasy";
+import { program } from "../../paths.ts";
 import { guardFunctors } from "../index.ts";
 
 export const project = "/home/dev/app";
@@ -17,19 +16,23 @@ const defaults = [
   ["review_lines", "150"],
 ];
 
-export const policyFile = join(projectRoot, "stdlib", "guard.dl");
-const policy = await loadPolicy(policyFile);
+// The built policy, since compiling it again for each test file takes seconds.
+const { default: policy } = await import(pathToFileURL(program.policy).href);
 
-export interface Call {
+export interface JudgedCall {
   tool: string;
   input: object;
   output?: string;
   failed?: boolean;
 }
 
-export const bash = (command: string, output = ""): Call => ({ tool: "Bash", input: { command }, output });
+export const bash = (command: string, output = ""): JudgedCall => ({
+  tool: "Bash",
+  input: { command },
+  output,
+});
 
-export function judge(call: Call, before: Call[] = [], facts: string[][] = []) {
+export function judge(call: JudgedCall, before: JudgedCall[] = [], facts: string[][] = []) {
   const session = createSession(policy, { functors: guardFunctors });
   let last = session.record({ role: "user", text: "Go on" });
   for (const { tool, input: args, output: text, failed } of before) {
