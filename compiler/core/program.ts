@@ -151,7 +151,7 @@ export interface Rule {
 
 /**
  * The relations that the engine supplies. `CurrentAncestor(id)` is `CurrentDepends` without its gate, and
- * a policy cannot name it. It and `DependsOn` are the ancestry primitives.
+ * only the prelude can name it. It and `DependsOn` are the ancestry primitives.
  */
 export type Supplied =
   | ("SentMessage" | "ToolResult" | "ToolStarted" | "ToolFailed" | "MessageMetadata" | "MessagePlace")

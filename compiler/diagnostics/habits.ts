@@ -24,3 +24,8 @@ export const habitAdvice: Readonly<Record<Habit, string>> = {
   "surplus bracket": "no bracket is open here; delete this one",
   "untyped column": "give each column a name and a type, as in `(name: symbol)`",
 };
+
+/** What other languages call a missing value. */
+export const absentWords: readonly string[] = ["null", "None", "undefined"];
+
+export const presenceAdvice = "test whether a field is there with `has(args.name)` or `!has(args.name)`";

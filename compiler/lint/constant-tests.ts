@@ -21,7 +21,10 @@ function each(names: string, results: Results): [string, Results][] {
 const truths: Results = { gives: "0 or 1", numbers: [0, 1] };
 
 const resultsOf: ReadonlyMap<string | undefined, Results> = new Map([
-  ...each("str_contains str_starts_with json_has_field json_object_has_key", truths),
+  ...each(
+    "str_contains str_starts_with json_has_field json_object_has_key mentions begins_with_word",
+    truths,
+  ),
   ...each("has_unicode_tags has_deceptive_unicode", truths),
   ...each("cmd_invokes cmd_runs_sub dangerous_rm cmd_hidden_in_code", truths),
   ...each("cmd_egress_class deceptive_unicode_class", { gives: "0, 1 or 2", numbers: [0, 1, 2] }),

@@ -3,17 +3,20 @@ import type { Program } from "../core/program.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import { missingAllowRule } from "./allow-rule.ts";
 import { idleAnnotations, repeatedAnnotations } from "./annotations.ts";
+import { blankJoins } from "./blank-joins.ts";
 import { constantTests } from "./constant-tests.ts";
 import { hidingGates } from "./gates.ts";
 import { impossibleRules } from "./impossible-rules.ts";
 import { missingPaths } from "./json-paths.ts";
 import { slippingLimits } from "./limits.ts";
+import { booleansReadAsText, numbersOrderedAsText } from "./misreadings.ts";
 import { silence } from "./silence.ts";
 import { singleUseVariables } from "./single-use.ts";
 import { groupBy, type Lint } from "./subject.ts";
 import { invalidPatterns, swappedArguments, unextractedCommands } from "./text-tests.ts";
 import { untiedDecisions } from "./untied-decisions.ts";
 import { unusedRelations } from "./unused-relations.ts";
+import { userTurnsOrdered } from "./user-order.ts";
 
 const lints: readonly Lint[] = [
   missingAllowRule,
@@ -30,6 +33,10 @@ const lints: readonly Lint[] = [
   unextractedCommands,
   missingPaths,
   constantTests,
+  blankJoins,
+  booleansReadAsText,
+  numbersOrderedAsText,
+  userTurnsOrdered,
 ];
 
 export interface LintInput {

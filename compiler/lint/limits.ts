@@ -1,49 +1,12 @@
 // Limits that the miss value of a functor passes.
-import type { Comparison, Span } from "../../grammar/tree.ts";
-import type { Rule } from "../core/program.ts";
 import { limitMissUntested } from "../diagnostics/catalogue/warnings.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
-import { compares, constantIn, mirrored } from "./analysis/constants.ts";
+import { compares } from "./analysis/constants.ts";
 import { type Effect, effectsOf } from "./analysis/effects.ts";
 import { literalsIn, operationOf } from "./analysis/flow.ts";
-import { isLenient, missValue, type Reading, type Readings, traceReadings } from "./analysis/readings.ts";
+import { isLenient, missValue, traceReadings } from "./analysis/readings.ts";
+import { type Test, testsIn } from "./analysis/tests.ts";
 import { groupBy, type Subject } from "./subject.ts";
-
-/** `reading operator bound`, somewhere in a rule. */
-interface Test {
-  readonly rule: Rule;
-  readonly span: Span;
-  readonly reading: Reading;
-  readonly operator: Comparison;
-  /** Undefined unless it is a constant. */
-  readonly bound: unknown;
-}
-
-function testsIn(rule: Rule, readings: Readings): Test[] {
-  return literalsIn(rule.body).flatMap((literal): Test[] => {
-    const tests = (found: Reading[], operator: Comparison, bound: unknown): Test[] =>
-      found.map((reading) => ({ rule, span: literal.span, reading, operator, bound }));
-    if (literal.kind === "apply" && literal.result.kind === "constant")
-      return tests(readings.of(rule, literal), "=", literal.result.value);
-    if (literal.kind === "atom") {
-      return literal.args.flatMap((arg, index) =>
-        arg.kind === "constant"
-          ? tests(readings.inColumn(literal.relation, index), literal.negated ? "!=" : "=", arg.value)
-          : [],
-      );
-    }
-    if (literal.kind !== "compare") return [];
-    const sides = [readings.at(rule, literal.left), readings.at(rule, literal.right)];
-    // Of two readings, the model controls the one from the action; the other is the limit.
-    const [left = [], right = []] = sides.every((side) => side.length > 0)
-      ? sides.map((side) => side.filter((reading) => reading.tool !== undefined))
-      : sides;
-    return [
-      ...tests(left, literal.operator, constantIn(rule.body, literal.right)),
-      ...tests(right, mirrored[literal.operator], constantIn(rule.body, literal.left)),
-    ];
-  });
-}
 
 /** A bound that is no constant is taken to be above the miss value. */
 function holdsOnMiss({ operator, bound }: Test): boolean {

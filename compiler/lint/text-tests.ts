@@ -81,8 +81,10 @@ export function unextractedCommands({ ownTrees }: Subject): Diagnostic[] {
 
 export function invalidPatterns({ ownTrees }: Subject): Diagnostic[] {
   return descendants(rulesIn(ownTrees).flatMap(partsOf)).flatMap((node) => {
-    if (node.kind !== "match" || node.left.kind !== "string") return [];
-    const { value, span } = node.left;
+    const isEach = node.kind === "functor" && node.name.text === "each_match";
+    const pattern = node.kind === "match" ? node.left : isEach ? node.args[0] : undefined;
+    if (pattern?.kind !== "string") return [];
+    const { value, span } = pattern;
     if (value.includes("\b")) return patternBackspace.at(span);
     const outcome = value.length > longestPattern ? 0 : match(value, "");
     return outcome instanceof Failure ? patternInvalid.at(span, { failure: outcome.message }) : [];

@@ -7,6 +7,7 @@ import { generatedMarker } from "../emit/marker.ts";
 import { literalsIn } from "../lint/analysis/flow.ts";
 import { withPlainAggregates } from "./aggregates.ts";
 import { ancestryRules } from "./ancestry.ts";
+import { withPlainCalls } from "./calls.ts";
 import { quoted } from "./constants.ts";
 import { functorDeclaration, relationDeclaration, typeDeclarations } from "./declarations.ts";
 import { functorOf } from "./functors.ts";
@@ -31,7 +32,9 @@ function outputsOf({ outputs, decisions, relations }: Program): Set<Relation> {
 /** The policy's own relations, and as much of the prelude as they and the outputs read. */
 function rulesByRelation(program: Program, outputs: ReadonlySet<Relation>): Map<Relation, Rule[]> {
   const all = new Map<Relation, Rule[]>();
-  const rules = withTypedRecords(withPlainAggregates(program.rules).flatMap(withMergedPatterns));
+  const rules = withTypedRecords(
+    withPlainAggregates(program.rules.map(withPlainCalls)).flatMap(withMergedPatterns),
+  );
   for (const rule of [...rules, ...ancestryRules(program)]) {
     if (!all.get(rule.relation)?.push(rule)) all.set(rule.relation, [rule]);
   }

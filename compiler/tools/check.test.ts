@@ -13,6 +13,9 @@ const tools = [
         payee: { $ref: "#/$defs/Party" },
         memo: { anyOf: [string, { type: "null" }] },
         lines: { type: "array", items: object({ sku: string }) },
+        to: { anyOf: [string, { type: "array", items: string }] },
+        cc: { type: ["string", "array"] },
+        urgent: { type: "boolean" },
         extra: { type: "object" },
         mode: { enum: ["fast", "slow"] },
       },
@@ -116,4 +119,35 @@ IsAuthorized(i) :- Actions(i, _), Context_Result(_, "refund", args), @json_get_s
   expect(checkAgainstTools(program, tools).map(({ help }) => help)).toEqual([
     "use one of the schema's fields: `amount`, `order`",
   ]);
+});
+
+test.each([
+  [`${pay}, args.amuont > 1`, "`amuont` is not an argument of `pay`"],
+  [`${pay}, has(args.payee.ibna)`, "`payee.ibna` is not an argument of `pay`"],
+  [`${pay}, args.liens[_].sku = "x"`, "`liens` is not an argument of `pay`"],
+  [`${pay}, line = args.lines[_], line.id = "x"`, "`lines[].id` is not an argument of `pay`"],
+  [`${pay}, args.lines.sku = "x"`, "`lines` of `pay` has type array, but this reads it as object"],
+  [`${pay}, args.payee = "x"`, "`payee` of `pay` has type object, but this reads it as string"],
+  [`${pay}, args.mode > 1`, "`mode` of `pay` has type string, but this reads it as number"],
+  [`${pay}, args.to = "x"`, "`to` of `pay` has type string or array, but this reads it as string"],
+  [`${pay}, args.cc = "x"`, "`cc` of `pay` has type string or array, but this reads it as string"],
+  [
+    `${pay}, @json_get_str(args, "to") = "x"`,
+    "`to` of `pay` has type string or array, but `@json_get_str` reads it as string",
+  ],
+  [
+    `${pay}, @json_array_len(args, "to") > 1`,
+    "`to` of `pay` has type string or array, but `@json_array_len` reads it as array",
+  ],
+])("the field or the union in %s is found", (body, message) => {
+  expect(findings(body)).toEqual([`2: ${message}`]);
+});
+
+test.each([
+  'args.amount > 1, args.amount = "5", args.memo = "x", args.memo > 1, args.urgent = true',
+  'args.to[_] = "x", args.cc[0] = "x", args.memo[_] = "x", args.lines[_].sku = "x"',
+  'party = args.payee, party.iban = "x", args.extra.any.thing = "x", has(args.lines)',
+  'PolicyMetadata("field", key, _), args[key] = "x"',
+])("the fields in %s are sound", (body) => {
+  expect(findings(`${pay}, ${body}`)).toEqual([]);
 });

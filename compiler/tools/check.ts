@@ -1,9 +1,10 @@
 // Compares the tool names and argument fields in a policy with the tools that an agent has.
 import type { Span } from "../../grammar/tree.ts";
-import type { Program } from "../core/program.ts";
+import type { Apply, Literal, Program, Term } from "../core/program.ts";
 import { argumentMistyped, argumentUnknown, toolUnknown } from "../diagnostics/catalogue/tools.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import { nearest } from "../diagnostics/nearest.ts";
+import { operationOf } from "../lint/analysis/flow.ts";
 import { CallFinder, literalsOf } from "./calls.ts";
 import type { Written } from "./constants.ts";
 import { type FieldRead, fieldReadBy, formatSteps } from "./reads.ts";
@@ -28,11 +29,11 @@ export function checkAgainstTools(program: Program, tools: readonly Tool[]): Dia
   for (const rule of program.rules) {
     const { calls, toolNames } = finder.callsIn(rule);
     for (const written of toolNames) names.set(keyOf(written.span, written.text), written);
-    for (const literal of literalsOf(rule.body)) {
+    const literals = literalsOf(rule.body);
+    for (const literal of literals) {
       if (literal.kind !== "apply") continue;
-      const [json] = literal.args;
+      const { json, read } = wholeRead(literal, literals) ?? {};
       const call = calls.find(({ roles }) => json?.kind === "variable" && roles.get(json) === "args");
-      const read = call && fieldReadBy(literal);
       if (call === undefined || read === undefined) continue;
       const key = keyOf(literal.span, read);
       const earlier = reads.has(key) ? reads.get(key)?.names : [];
@@ -51,13 +52,44 @@ export function checkAgainstTools(program: Program, tools: readonly Tool[]): Dia
       .map(({ text, span }) =>
         toolUnknown.at(narrowed(span, text), { name: text, nearest: nearest(text, known) }),
       ),
-    ...[...reads.values()].flatMap((read) => checkRead(read, tools) ?? []),
+    // `args.items[_].price` reads the list's length too, and a slip in it is one fault.
+    ...new Map(
+      [...reads.values()]
+        .flatMap((read) => checkRead(read, tools) ?? [])
+        .map((found) => [[found.file, found.line, found.column, found.message].join(), found]),
+    ).values(),
   ]
     .filter(({ file }) => !file.startsWith("sasy/"))
     .sort(
       (left, right) =>
         left.file.localeCompare(right.file) || left.line - right.line || left.column - right.column,
     );
+}
+
+/** Puts `item = args.items[_], item.price` together into one read of `args`. */
+function wholeRead(
+  literal: Apply,
+  literals: readonly Literal[],
+): { json: Term | undefined; read: FieldRead } | undefined {
+  const [json] = literal.args;
+  const read = fieldReadBy(literal);
+  if (!read) return undefined;
+  const applications = literals.filter(
+    (other): other is Apply => other.kind === "apply" && other !== literal,
+  );
+  const isField = (other: Apply): boolean => operationOf(other) === "field_text";
+  // A field that is read on into, or made canonical, is not taken for a plain text.
+  const isWhole =
+    isField(literal) && applications.some((other) => other.args[0] === literal.result && readsJson(other));
+  const source = applications.find((other) => other.result === json && isField(other));
+  const before = source && wholeRead(source, applications);
+  const type = isWhole ? undefined : read.type;
+  if (!before || fieldReadBy(source)?.type === undefined) return { json, read: { ...read, type } };
+  return { json: before.json, read: { ...read, type, steps: [...before.read.steps, ...read.steps] } };
+}
+
+function readsJson(literal: Apply): boolean {
+  return fieldReadBy(literal) !== undefined || operationOf(literal) === "json_canonical";
 }
 
 function keyOf({ file, start }: Span, detail: unknown): string {

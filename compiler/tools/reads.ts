@@ -1,5 +1,6 @@
 import { parsePath } from "../../stdlib/json/lookup.ts";
-import type { Apply } from "../core/program.ts";
+import { takesSteps } from "../../stdlib/operators/fields.ts";
+import type { Apply, Term } from "../core/program.ts";
 import { textOf } from "./calls.ts";
 
 export type JsonType = "string" | "number" | "array" | "object";
@@ -7,9 +8,10 @@ export type JsonType = "string" | "number" | "array" | "object";
 /** A key, or an index into an array. */
 export type Step = string | number;
 
-/** What a JSON functor looks for in its first argument. */
+/** What a field or a JSON functor looks for in JSON text. */
 export interface FieldRead {
-  readonly functor: string;
+  /** Absent for a field, which converts what it can and takes any value for a list of one. */
+  readonly functor?: string;
   readonly steps: readonly Step[];
   /** Absent if any value will do. */
   readonly type: JsonType | undefined;
@@ -32,8 +34,24 @@ const readers: ReadonlyMap<string, readonly [JsonType | undefined, ...Parameter[
   ["json_object_field_int", ["number", "path", "key", "path"]],
 ]);
 
+const fieldTypes: Readonly<Record<string, JsonType>> = {
+  field_text: "string",
+  field_float: "number",
+  field_number: "number",
+  field_unsigned: "number",
+};
+
+function readOfField(operation: string, terms: readonly Term[]): FieldRead {
+  const steps = terms.map((term) => (term.type === "symbol" ? textOf(term) : 0));
+  const unknown = steps.indexOf(undefined);
+  if (unknown >= 0) return { steps: steps.slice(0, unknown) as Step[], type: undefined };
+  return { steps: steps as Step[], type: fieldTypes[operation] };
+}
+
 /** A read is followed as far as its keys and paths are constants. */
 export function fieldReadBy({ callee, args }: Apply): FieldRead | undefined {
+  if (callee.kind === "builtin" && takesSteps(callee.operation))
+    return readOfField(callee.operation.name, args.slice(1));
   const functor = callee.kind === "builtin" ? callee.operation.name : "";
   const reader = readers.get(functor);
   if (reader === undefined) return undefined;

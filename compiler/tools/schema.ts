@@ -1,5 +1,5 @@
 // Follows a read through a tool's JSON Schema. Whatever the schema leaves open is taken to fit.
-import type { FieldRead, Step } from "./reads.ts";
+import type { FieldRead, JsonType, Step } from "./reads.ts";
 
 type Schema = Readonly<Record<string, unknown>>;
 
@@ -63,20 +63,61 @@ function children(schema: Schema, step: Step, isRoot: boolean): unknown[] {
   return isOpen ? [{}] : [];
 }
 
-export function follow(root: Schema, { steps, type }: FieldRead): Finding {
+/** What a field converts. A string may hold a number or JSON, and a boolean reads as text. */
+const convertible: Readonly<Record<JsonType, readonly string[]>> = {
+  string: ["number", "boolean"],
+  number: ["string"],
+  object: ["string"],
+  array: ["string", "number", "boolean", "object"],
+};
+
+/** An enumeration of words holds no number, and neither does a date or an address. */
+function holdsOnlyWords({ format, ...schema }: Schema): boolean {
+  const listed = listOf(schema.enum ?? schema.const);
+  return (
+    ["date", "date-time", "email", "uri", "uuid"].includes(String(format)) ||
+    (listed.length > 0 && listed.every((value) => Number.isNaN(Number(value))))
+  );
+}
+
+function accepts(schema: Schema, type: string, wanted: JsonType, { functor }: FieldRead): boolean {
+  if (type === wanted) return true;
+  const needsMoreThanWords = type === "string" && wanted !== "array" && holdsOnlyWords(schema);
+  return functor === undefined && convertible[wanted].includes(type) && !needsMoreThanWords;
+}
+
+/** A value of such a type is read without a failure, as something that the rule does not expect. */
+function slipsThrough(type: string, wanted: JsonType, { functor }: FieldRead, depth: number): boolean {
+  if (type === "null") return false;
+  return functor === undefined ? wanted === "string" && type === "array" : depth > 0;
+}
+
+function childrenOf(schema: Schema, step: Step, isRoot: boolean): unknown[] {
+  const types = typesOf(schema);
+  const expected = typeof step === "number" ? "array" : "object";
+  if (types.length === 0 || types.includes(expected)) return children(schema, step, isRoot);
+  // A field takes a single value for a list of one, and reads on into JSON that a string holds.
+  return typeof step === "number" ? [schema] : [{}];
+}
+
+export function follow(root: Schema, read: FieldRead): Finding {
+  const { steps, type } = read;
   let schemas = alternatives(root, root);
   for (let depth = 0; ; depth += 1) {
     const step = steps[depth];
     const wanted = step === undefined ? type : typeof step === "number" ? "array" : "object";
     if (wanted === undefined) return { kind: "fits" };
+    const refused = (schema: Schema): string[] =>
+      typesOf(schema).filter((each) => !accepts(schema, each, wanted, read));
     const fitting = schemas.filter(
-      (schema) => typesOf(schema).length === 0 || typesOf(schema).includes(wanted),
+      (schema) => typesOf(schema).length === 0 || refused(schema).length < typesOf(schema).length,
     );
-    if (fitting.length === 0)
+    const others = schemas.flatMap(refused);
+    if (fitting.length === 0 || others.some((other) => slipsThrough(other, wanted, read, depth)))
       return { kind: "mistyped", depth, wanted, types: [...new Set(schemas.flatMap(typesOf))] };
     if (step === undefined) return { kind: "fits" };
     schemas = fitting
-      .flatMap((schema) => children(schema, step, depth === 0))
+      .flatMap((schema) => childrenOf(schema, step, depth === 0))
       .flatMap((child) => alternatives(asSchema(child), root));
     if (schemas.length === 0) {
       return {

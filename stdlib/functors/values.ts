@@ -10,7 +10,13 @@ import {
   textOf,
 } from "../json/fields.ts";
 import { parsePath, root } from "../json/lookup.ts";
+import { shifted } from "../text/decimal.ts";
 import { quote } from "../text/quote.ts";
+import { decimal, fieldFloat } from "./fields.ts";
+
+function notPath(path: string): Failure {
+  return new Failure(`${quote(path)} is not a path`);
+}
 
 function parserFor(json: string): typeof root {
   return mayBeRounded(json) ? exactRoot : root;
@@ -19,7 +25,7 @@ function parserFor(json: string): typeof root {
 /** Every value at `path`, where a list stands for its elements. Absent and `null` ones are left out. */
 export function eachValue(json: string, path: string): string[] | Failure {
   const steps = parsePath(path.replaceAll("[_]", ""));
-  if (steps === null) return new Failure(`${quote(path)} is not a path`);
+  if (steps === null) return notPath(path);
   const parse = parserFor(json);
   let values = [documentIn(json, parse)];
   for (const step of steps) {
@@ -43,4 +49,15 @@ export function jsonCanonical(json: string): string {
   } catch {
     return json;
   }
+}
+
+/** The number at `path`, as a field reads it, times 10^`places`. Fails unless that is whole, but for rounding noise. */
+export function amountAt(json: string, path: string, places: number): number | Failure {
+  const steps = parsePath(path);
+  const amount = steps ? fieldFloat(json, ...steps) : notPath(path);
+  if (amount instanceof Failure) return amount;
+  const whole = decimal(amount, places);
+  if (whole instanceof Failure || Math.abs(shifted(amount, places) - whole) <= Math.abs(whole) * 1e-15)
+    return whole;
+  return new Failure(`${quote(path)} is ${amount}, which has more than ${places} decimal places`);
 }

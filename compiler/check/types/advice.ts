@@ -1,6 +1,7 @@
 // How to mend a value of the wrong type.
 import type { Expression } from "../../../grammar/tree.ts";
 import type { AdtType, RecordType } from "../../core/program.ts";
+import { presenceAdvice } from "../../diagnostics/habits.ts";
 import { listed } from "../../diagnostics/phrases.ts";
 import type { Cell } from "./cell.ts";
 import { converterTo, numericLiteral } from "./operators.ts";
@@ -16,7 +17,7 @@ export function adviceOn(mismatch: Mismatch): string | undefined {
 }
 
 function onHabit({ node, found, wanted }: Mismatch): string | undefined {
-  if (node.kind === "nil" && wanted.type === undefined) return "test a field with `has(args.name)`";
+  if (node.kind === "nil" && wanted.type === undefined) return presenceAdvice;
   if (typeof found.type === "object" && found.type.name === "Action" && wanted.type === "unsigned")
     return "an action goes by its index, the `idx` of `Actions(idx, a)`";
   if (typeof wanted.type !== "string") return undefined;

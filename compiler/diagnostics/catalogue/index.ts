@@ -5,6 +5,7 @@ import * as rules from "./rules.ts";
 import * as syntax from "./syntax.ts";
 import * as tools from "./tools.ts";
 import * as types from "./types.ts";
+import * as values from "./values.ts";
 import * as warnings from "./warnings.ts";
 
 /** Every error and warning, by subject. */
@@ -14,6 +15,6 @@ export const catalogue: Readonly<Record<string, readonly Documented[]>> = {
   Names: Object.values(names),
   Types: Object.values(types),
   Rules: Object.values(rules),
-  "Policies that do not protect": Object.values(warnings),
+  "Policies that do not protect": [...Object.values(warnings), ...Object.values(values)],
   "Tool lists": Object.values(tools),
 };

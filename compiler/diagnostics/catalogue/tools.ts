@@ -43,24 +43,31 @@ export const argumentUnknown = defineWarning({
 interface Mistyped {
   readonly name: string;
   readonly tool: string;
-  readonly functor: string;
+  /** Absent for a field. */
+  readonly functor: string | undefined;
   readonly wanted: string;
   readonly types: readonly string[];
 }
 
-const readers: Readonly<Record<string, string>> = {
-  string: "read it with `@json_get_str_path`",
-  number: "read it with `@json_get_int_path` or `@json_get_decimal`",
-  array: "read it with `@json_array_len` and `@json_array_get_str`",
-  object: "name one of its fields in the path",
-};
+function remedy({ name, functor, wanted, types }: Mistyped): string {
+  const field = ["args", name.replaceAll("[]", "[_]")].filter(Boolean).join(".");
+  if (types.includes("array"))
+    return `read each element with \`${field}[_]\`, which takes a single value too`;
+  if (types.includes("object") && wanted !== "object") return `name one of its fields, as in \`${field}.id\``;
+  return functor === undefined
+    ? `compare \`${field}\` with text, as in \`${field} = "…"\``
+    : `read it as the field \`${field}\``;
+}
 
 export const argumentMistyped = defineWarning({
   code: "argument_mistyped",
   explanation:
-    "With `--tools`: the policy reads an argument as a type that the tool's input schema does not give it. The JSON functors convert nothing, so reading it always misses.",
-  wording: ({ name, tool, functor, wanted, types }: Mistyped) => ({
-    message: `${name === "" ? "the input" : `\`${name}\``} of \`${tool}\` has type ${types.join(" or ")}, but \`@${functor}\` reads it as ${wanted}`,
-    help: types.map((type) => readers[type]).find(Boolean),
-  }),
+    "With `--tools`: the tool's input schema lets an argument have a type that the policy does not read it as. A list that is read as one text equals none of its elements, and the `@json_get_…` functors miss any type but their own.",
+  wording: (details: Mistyped) => {
+    const { name, tool, functor, wanted, types } = details;
+    return {
+      message: `${name === "" ? "the input" : `\`${name}\``} of \`${tool}\` has type ${types.join(" or ")}, but ${functor === undefined ? "this" : `\`@${functor}\``} reads it as ${wanted}`,
+      help: remedy(details),
+    };
+  },
 });

@@ -1,5 +1,6 @@
 // Policies that compile and do not protect.
 import { defineWarning } from "../entry.ts";
+import { absentWords, presenceAdvice } from "../habits.ts";
 
 export const allowRuleMissing = defineWarning({
   code: "allow_rule_missing",
@@ -26,7 +27,9 @@ export const annotationMalformed = defineWarning({
     "An annotation lacks its colon or its text, or `@ask` or `@broad` runs on with no dash or colon. It is read as prose.",
   wording: ({ name, takesText }: { name: string; takesText: boolean }) => ({
     message: `the annotation \`@${name}\` is malformed, and has no effect`,
-    help: takesText ? `write \`// @${name}: text\`` : `write \`// @${name}\` or \`// @${name} - remark\``,
+    help: takesText
+      ? `write \`// @${name}: ${name === "requires" ? "fact_name" : "text"}\``
+      : `write \`// @${name}\` or \`// @${name} - remark\``,
   }),
 });
 
@@ -75,7 +78,7 @@ export const commandUnextracted = defineWarning({
     "A shell functor is given a call's whole arguments. Read as Bash, that JSON text is one quoted word, so the programs in it are not seen.",
   wording: ({ name, args }: { name: string; args: string }) => ({
     message: `\`@${name}\` is given the JSON text \`${args}\`, and not a command`,
-    help: `take the command out first, as in \`@json_get_str(${args}, "command")\``,
+    help: `take the command out first, as in \`${args}.command\``,
   }),
 });
 
@@ -100,7 +103,7 @@ export const decisionUntied = defineWarning({
 export const declarationShadows = defineWarning({
   code: "declaration_shadows",
   explanation:
-    "A policy that declares `ToolStarted`, `ToolFailed` or `DependsOn` gets a relation of its own. This one has no rule and no fact, so it is empty, and a count of it is always 0.",
+    "A policy that declares one of the names that sasy adds to the prelude, such as `ToolStarted` or `Now`, gets a relation of its own. This one has no rule and no fact, so it is empty, and a count of it is always 0.",
   wording: ({ name }: { name: string }) => ({
     message: `this declaration puts an empty relation in the place of the built-in \`${name}\``,
     help: "delete it to read the session's rows",
@@ -142,7 +145,7 @@ export const keyDotted = defineWarning({
     "`@json_get_str`, `@json_get_int` and `@json_has_field` take one key, as it stands. Given a path, they miss the nested value.",
   wording: ({ key, instead }: { key: string; instead: string }) => ({
     message: `this looks for one member that is named \`${key}\`, and not for a nested value`,
-    help: `to follow a path, use \`@${instead}\``,
+    help: `to follow a path, write the field \`args.${key}\`, or use \`@${instead}\``,
   }),
 });
 
@@ -155,9 +158,7 @@ export const limitMissUntested = defineWarning({
     const miss = isJson
       ? `a quoted or missing ${key === undefined ? "number" : `\`${key}\``}`
       : "a malformed time";
-    const failing = isJson
-      ? ", or read it with `@json_get_float` or `@json_get_decimal`, which deny on a miss"
-      : "";
+    const failing = isJson ? `, or read the field \`args.${key ?? "amount"}\`, which denies on a miss` : "";
     return {
       message: `${miss} slips past this limit, because \`@${functor}\` then gives -1`,
       help: `also deny when it is \`< 0\` (or allow only when it is \`>= 0\`)${failing}`,
@@ -170,7 +171,7 @@ export const pathInvalid = defineWarning({
   explanation: "A constant JSON path is malformed, or has the `$` or `*` of JSONPath. It finds nothing.",
   wording: ({ path }: { path: string }) => ({
     message: `the path \`${path}\` finds nothing`,
-    help: "a path is keys and indexes from 0, as in `order.items[0].price`; for every index, use `range`",
+    help: "a path is keys and indexes from 0, as in `order.items[0].price`; for every element, write a field such as `args.items[_].price`",
   }),
 });
 
@@ -243,6 +244,8 @@ export const variableUsedOnce = defineWarning({
   explanation:
     "A variable that appears once in its rule matches anything. It is often a misspelling, which loses a join.",
   wording: ({ name, meant, isText }: { name: string; meant: string | undefined; isText: boolean }) => {
+    if (absentWords.includes(name))
+      return { message: `\`${name}\` is a variable here, so it matches anything`, help: presenceAdvice };
     const guess = meant
       ? `did you mean \`${meant}\`? `
       : isText

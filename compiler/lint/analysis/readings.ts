@@ -1,4 +1,4 @@
-// Where the numbers come from that stand at -1 when their source is missing or malformed.
+// Where the values come from that stand in for one that is missing or malformed, as -1 does for a number.
 import type { Apply, Pattern, Relation, Rule } from "../../core/program.ts";
 import { constantIn } from "./constants.ts";
 import { type Flow, type Labels, operationOf, traceFlow } from "./flow.ts";
@@ -6,6 +6,13 @@ import { type Flow, type Labels, operationOf, traceFlow } from "./flow.ts";
 export const missValue = -1;
 
 const lenientFunctors = ["json_get_int", "json_get_int_path", "json_object_field_int", "hours_between"];
+
+const lenientTextFunctors = [
+  "json_get_str",
+  "json_get_str_path",
+  "json_array_get_str",
+  "json_array_get_field_str",
+];
 
 /** These keep a small value small. */
 const monotonic = ["+", "*", "max", "min", "to_float", "to_number"];
@@ -26,6 +33,11 @@ export interface Readings {
 
 export function isLenient(operation: string | undefined): operation is string {
   return lenientFunctors.includes(operation ?? "");
+}
+
+/** It gives `""` for anything but a string. */
+export function isLenientText(operation: string | undefined): operation is string {
+  return lenientTextFunctors.includes(operation ?? "");
 }
 
 /** Labels the parts of an action with `""`, and with the tool's name where a rule fixes it. */
@@ -54,12 +66,13 @@ function readingOf(functor: string, keys: readonly unknown[], tools: Labels): Re
   return (names.length > 0 ? names : [undefined]).map((tool) => ({ functor, key, tool }));
 }
 
-export function traceReadings(rules: readonly Rule[]): Readings {
+/** `isTraced` picks the functors whose results to follow. */
+export function traceReadings(rules: readonly Rule[], isTraced = isLenient): Readings {
   const actions = traceActions(rules);
   const of = (rule: Rule, literal: Apply): Reading[] => {
     const functor = operationOf(literal);
     const [text, ...keys] = literal.args;
-    return isLenient(functor)
+    return isTraced(functor)
       ? readingOf(
           functor,
           keys.map((key) => constantIn(rule.body, key)),

@@ -1,6 +1,7 @@
 // The built-in functors that the benchmark's policies and the generated ones call, for Soufflé.
 // They scan JSON in place and build no tree. They take it to be well formed, with no key twice and no \u escape.
 #include <cctype>
+#include <cmath>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -11,9 +12,11 @@
 #if RAM_DOMAIN_SIZE == 64
 using Number = int64_t;
 using Unsigned = uint64_t;
+using Float = double;
 #else
 using Number = int32_t;
 using Unsigned = uint32_t;
+using Float = float;
 #endif
 
 namespace {
@@ -80,6 +83,16 @@ const char* stringAt(const char* at) {
   return returned.c_str();
 }
 
+// The JSON text of the value that begins at `at`, or "" for a miss.
+const char* valueText(const char* at) {
+  if (!at || !*at || *at == 'n') return "";
+  returned.assign(at, skipValue(at));
+  while (returned.back() == ',' || returned.back() == ' ') returned.pop_back();
+  return returned.c_str();
+}
+
+double numberIn(const char* value) { return strtod(value + (*value == '"'), nullptr); }
+
 // In UTC, or -1.
 time_t secondsAt(const char* text) {
   tm time{};
@@ -107,6 +120,44 @@ Unsigned json_array_len(const char* json, const char* path) {
 const char* json_array_get_field_str(const char* json, const char* path, Unsigned index, const char* key) {
   return stringAt(member(element(member(json, path), index), key));
 }
+
+const char* field_key(const char* json, const char* key) { return valueText(member(json, key)); }
+
+const char* field_element(const char* json, Number index) {
+  return valueText(*json == '[' ? element(json, index) : index == 0 ? json : nullptr);
+}
+
+Number field_length(const char* json) {
+  if (*json != '[') return *json != 0;
+  Number length = 0;
+  while (element(json, length)) length++;
+  return length;
+}
+
+Number field_present(const char* json) { return *json != 0; }
+
+const char* field_text(const char* json) { return *json == '"' ? stringAt(json) : json; }
+
+Number field_number(const char* json) { return Number(numberIn(json)); }
+
+Float field_float(const char* json) { return numberIn(json); }
+
+Number decimal(Float value, Unsigned places) { return llround(value * pow(10, places)); }
+
+// These two follow one key.
+Number each_value_count(const char* json, const char* path) {
+  return field_length(std::string(field_key(json, path)).c_str());
+}
+
+const char* each_value_at(const char* json, const char* path, Number index) {
+  const std::string value = field_element(std::string(field_key(json, path)).c_str(), index);
+  return (returned = std::string(field_text(value.c_str()))).c_str();
+}
+
+// Without the cutting and the codes.
+const char* shown(const char* text) { return text; }
+
+const char* field_shown(const char* json) { return field_text(json); }
 
 Unsigned str_contains(const char* text, const char* part) { return strstr(text, part) != nullptr; }
 
