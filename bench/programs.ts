@@ -6,7 +6,7 @@ import { PolicyError } from "../compiler/load.ts";
 import { moduleOf, outputFolder, sourceOf } from "./places.ts";
 
 export function programOf(policy: string, source = readFileSync(sourceOf(policy), "utf8")): Program {
-  const { program, diagnostics } = analyse(source, { file: `${policy}.dl`, denyWarnings: true });
+  const { program, diagnostics } = analyse(source, { file: `${policy}.dl` });
   if (!program) throw new PolicyError(diagnostics);
   return program;
 }

@@ -2,6 +2,7 @@
 import type { RuleLocation } from "../runtime/decision.ts";
 import { atomsIn } from "./core/components.ts";
 import type { Program, Relation, Rule } from "./core/program.ts";
+import { constantIn } from "./lint/analysis/constants.ts";
 
 /** By the name of a built-in relation, the first rule that uses it. */
 type Places = Readonly<Record<string, RuleLocation>>;
@@ -42,4 +43,14 @@ function decidingRelations({ rules, decisions }: Program): Set<Relation> {
       for (const atom of atomsIn(body)) deciding.add(atom.relation);
   }
   return deciding;
+}
+
+/** The names of the actions' facts that the rules read, or nothing if some rule reads facts of any name. */
+export function factsReadBy({ rules }: Program): string[] | undefined {
+  const names = rules.flatMap(({ body }) =>
+    atomsIn(body)
+      .filter(({ relation }) => relation.supplied === "ActionMetadata")
+      .map(({ args }) => constantIn(body, args[1])),
+  );
+  return names.every((name) => typeof name === "string") ? [...new Set(names)].sort() : undefined;
 }

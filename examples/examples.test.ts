@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
+import { runSasy } from "../cli/testing/project.ts";
 import { projectRoot } from "../testing/paths.ts";
 
 const read = (path) => readFileSync(join(projectRoot, path), "utf8");
@@ -16,4 +17,9 @@ test.each(["langchain", "adk"])("the %s example prints what its page shows", asy
   );
   expect(stderr).toBe("");
   expect(stdout).toBe(/```text\n(.*?)```/s.exec(read(`docs/${name}.md`))[1]);
+});
+
+test("the shop's policy has no warning, and its sessions cover every rule and condition", () => {
+  const { status, stdout, stderr } = runSasy(["test", "examples/shop", "--coverage-threshold", "100"]);
+  expect([status, stderr], stdout).toEqual([0, ""]);
 });

@@ -41,3 +41,15 @@ export function variablesNamedIn(text: string): string[] {
       : [part.variable, ...part.steps.flatMap((each) => (typeof each === "object" ? each.variable : []))],
   );
 }
+
+/** The text as plain parts and as the steps of those placeholders that are constant fields of `variable`. */
+export function fieldTemplateOf(
+  text: string,
+  variable: string | undefined,
+): (string | (string | number)[])[] {
+  return templateOf(text).map((part) => {
+    if (typeof part === "string") return part;
+    const steps = part.steps.filter((each) => typeof each !== "object");
+    return part.variable === variable && steps.length === part.steps.length ? steps : part.text;
+  });
+}

@@ -72,13 +72,12 @@ function openerOf(tokens: readonly IToken[], last: number): number {
 }
 
 /** Whether the last token ends something that has fields: a variable, a field or a functor's call. */
-function endsOwner(tokens: readonly IToken[], rest: string): boolean {
+function endsOwner(tokens: readonly IToken[]): boolean {
   const last = tokens.at(-1);
   if (!is(last, CloseParen, CloseBracket)) return is(last, Identifier, Field);
   const opener = openerOf(tokens, tokens.length - 1);
   if (is(last, CloseBracket)) return is(tokens[opener - 1], Identifier, Field, CloseParen, CloseBracket);
-  // In `x = @f(y).decl A(…)` the dot ends the rule.
-  return is(tokens[opener - 2], At) && !/^[ \t]+[\w"]/.test(rest);
+  return is(tokens[opener - 2], At);
 }
 
 /** `.name` hard against its owner. Before `(` the dot ends a rule, and the name begins the next. */
@@ -88,7 +87,7 @@ function matchField(text: string, offset: number, earlier: IToken[]): [string] |
   const field = /\.[A-Za-z_?][\w?]*(?![\w?]|\s*\()/y;
   field.lastIndex = offset;
   const found = field.exec(text);
-  return found && endsOwner(earlier, text.slice(field.lastIndex, field.lastIndex + 16)) ? [found[0]] : null;
+  return found && endsOwner(earlier) ? [found[0]] : null;
 }
 
 export const Field: TokenType = createToken({

@@ -69,6 +69,16 @@ test("a batch draws on a budget in order, and results count where no start was r
   ]);
 });
 
+test("an approval holds whatever the order of the keys, and only once", async () => {
+  const session = await sessionOf("approval");
+  const resultOf = { tool: "review_payment", args: '{"to": {"a":1,"b":2}, "id":12345678901234567891}' };
+  const inputs = [session.record({ role: "tool", text: '{"decision":"approved"}', resultOf })];
+  const begin = (id) =>
+    session.begin({ tool: "pay", args: `{"id":${id},"to":{"b":2,"a":1}}` }, inputs).verdict;
+  const ids = ["12345678901234567892", "12345678901234567891", "12345678901234567891"];
+  expect(ids.map(begin)).toEqual(["deny", "allow", "deny"]);
+});
+
 test("a current message is in context", async () => {
   const session = await sessionOf("context");
   const tests = session.record({ role: "tool", resultOf: { tool: "run_tests", args: {} } });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { project } from "../cli/testing/project.ts";
 import { strictTsc } from "../cli/testing/strict.ts";
+import { analyse } from "../compiler/check/index.ts";
 import { projectRoot } from "./paths.ts";
 
 const readme = readFileSync(join(projectRoot, "README.md"), "utf8");
@@ -21,4 +22,11 @@ test("the README's policy compiles quietly, and its program prints what its comm
   const promised = [...sample("ts").matchAll(/^console\.log\(.*\/\/ (\w+)/gm)].map(([, word]) => `${word}\n`);
   expect(promised).not.toEqual([]);
   expect(node("main.js")).toMatchObject({ status: 0, stdout: promised.join(""), stderr: "" });
+});
+
+test("the examples of docs/rules.md make one policy with no warning", () => {
+  const page = readFileSync(join(projectRoot, "docs/rules.md"), "utf8");
+  const rules = [...page.matchAll(/^```prolog\n(.*?)^```$/gms)].map(([, text]) => text);
+  expect(rules.length).toBeGreaterThan(5);
+  expect(analyse(rules.join("\n")).diagnostics).toEqual([]);
 });

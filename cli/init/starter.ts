@@ -10,11 +10,12 @@ IsAuthorized(idx) :- Actions(idx, $CallTool(tool, _)), Known(tool).
 // Context_Output holds the tool outputs that the call being checked was computed from.
 SawCustomer() :- Context_Output(_, "read_customer", _).
 
+// args.to[_] is each recipient, whether the model sends one address or a list.
 // @deny_message: Customer data may not leave the company
 // @suggestion: Send it to an address at example.com
 Unauthorized(idx) :-
     Actions(idx, $CallTool("send_email", args)),
-    to = @json_get_str(args, "to"),
+    to = args.to[_],
     !match("[a-z.]+@example[.]com", to),
     SawCustomer().
 `;

@@ -137,6 +137,8 @@ export interface SourceRule {
   readonly unlisted?: {
     readonly message: string;
     readonly suggestion: string;
+    /** The rule's name for the call's arguments. Its other variables have no value when it does not hold. */
+    readonly argsName?: string;
     readonly toolPattern?: string;
     readonly urlPattern?: string;
   };

@@ -1,7 +1,8 @@
 // The evaluator's entry point, which runs the decision rules that can hold for an action's tool.
+import { fieldTemplateOf } from "../../grammar/placeholders.ts";
 import type { DecisionPlan } from "../plan/plan.ts";
 import type { Context } from "./body.ts";
-import { block, type Code, code, indented, label, lines, longArray } from "./code.ts";
+import { block, type Code, code, indented, label, lines, longArray, reference } from "./code.ts";
 import { helper } from "./declarations.ts";
 import { procedureName } from "./procedures.ts";
 
@@ -27,13 +28,24 @@ function locationName(decision: DecisionPlan, { module, plan }: Context): Code {
   }));
 }
 
+function offerOf(text: string, argsName: string | undefined): Code {
+  const parts = fieldTemplateOf(text, argsName);
+  if (parts.every((part) => typeof part === "string")) return code`${text}`;
+  const terms = parts.map((part) =>
+    typeof part === "string" ? code`${part}` : code`${reference("fieldShown")}(${[code`args`, ...part]})`,
+  );
+  return code`(args) => [${terms}].join("")`;
+}
+
 function unlistedName(decisions: readonly DecisionPlan[], context: Context): Code {
   return context.module.constant(decisions, "unlisted", "unlistedReasons", () => {
     const entries = decisions.flatMap((decision) => {
       const { unlisted } = decision.source;
       if (decision.role !== "allow" || !unlisted) return [];
-      const fields = Object.entries(unlisted).flatMap(([key, text]) =>
-        text === undefined ? [] : [code`${label(key)}: ${text}`],
+      const { message, suggestion, argsName, ...patterns } = unlisted;
+      const offers = { message: offerOf(message, argsName), suggestion: offerOf(suggestion, argsName) };
+      const fields = Object.entries({ ...offers, ...patterns }).map(
+        ([key, text]) => code`${label(key)}: ${text}`,
       );
       return [code`{ rule: ${locationName(decision, context)}, ${fields} }`];
     });

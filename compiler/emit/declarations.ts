@@ -1,6 +1,7 @@
 // What a generated module declares and imports, gathered on demand.
 import * as evaluator from "../../runtime/evaluator/index.ts";
 import type { Operation } from "../../stdlib/operation.ts";
+import { fieldOperation } from "../../stdlib/operators/fields.ts";
 import type { Literal, Program, SourceRule } from "../core/program.ts";
 import { type Code, lines, reference } from "./code.ts";
 import { Names } from "./names.ts";
@@ -65,7 +66,9 @@ export class Declarations {
     const from = (module: string, names: readonly string[], isType = false): Import[] =>
       names.map((name) => ({ module, name, isType }));
     const operations = new Map(
-      program.rules.flatMap(({ body }) => operationsIn(body)).map((used) => [used.exportName, used]),
+      [fieldOperation("fieldShown", []), ...program.rules.flatMap(({ body }) => operationsIn(body))].map(
+        (used) => [used.exportName, used],
+      ),
     );
     this.imports = [
       ...from("sasy/evaluator", evaluatorTypes, true),

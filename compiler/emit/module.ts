@@ -1,6 +1,7 @@
 // Assembles the generated module.
 import { interfaceVersion } from "../../runtime/evaluator/policy.ts";
 import type { Plan } from "../plan/plan.ts";
+import { factsReadBy } from "../uses.ts";
 import { code, indented, lines, remark } from "./code.ts";
 import { evaluatorObject } from "./decisions.ts";
 import { type Declaration, Declarations, helper } from "./declarations.ts";
@@ -35,11 +36,13 @@ export function emitModule(plan: Plan): GeneratedModule {
       .filter((declaration) => declaration.scope === scope && declaration.kind === kind)
       .map(structureOf);
 
+  const facts = factsReadBy(plan.program);
   const members = lines(
     code`interfaceVersion: ${interfaceVersion},`,
     code`name: ${name},`,
     code`hash: ${hash},`,
     code`functors: [${functors.map((functor) => functor.name)}],`,
+    facts && code`facts: [${facts}],`,
     code`evaluator,`,
   );
   const parameters = [

@@ -106,16 +106,19 @@ export function describeAction(action: ActionValue): string {
   return `the action was ${action[0] === "HTTPRequest" ? `a request to ${code(action[1])}` : "a message to send"}`;
 }
 
+export function isNearName(name: string, tool: string): boolean {
+  return difference(name.toLowerCase(), tool.toLowerCase()) <= 0.3;
+}
+
 /** Whether the literals ask for another host, or for the action's tool but for a slip of the keys. */
 export function nearlyNames(literals: readonly Literal[], action: ActionValue): boolean {
   const atoms = atomsIn(literals);
   if (atoms.some(({ negated }) => negated)) return false;
   if (action[0] === "HTTPRequest") return atoms.some(({ relation }) => relation.name === "QueriesHost");
   if (action[0] !== "CallTool") return false;
-  const tool = action[1].toLowerCase();
   return literals
     .flatMap((literal) =>
       literal.kind === "atom" ? literal.args : literal.kind === "construct" ? literal.fields : [],
     )
-    .some((term) => term.kind === "constant" && difference(String(term.value).toLowerCase(), tool) <= 0.3);
+    .some((term) => term.kind === "constant" && isNearName(String(term.value), action[1]));
 }

@@ -301,3 +301,30 @@ test("the work limit leaves an explanation that says what it lacks", () => {
   expect(explanation.actions[0]?.decision.verdict).toBe("deny");
   expect(formatExplanation(explanation)).toContain("incomplete: at policy.dl:2");
 });
+
+describe("fields", () => {
+  const rules = `IsAuthorized(idx) :- Actions(idx, _).
+Call(idx, tool, args) :- Actions(idx, $CallTool(tool, args)).
+Unauthorized(idx) :- Call(idx, "erase", _).
+Unauthorized(idx) :- Actions(idx, _), HasPrincipal(), Current(_), HasRole("intern").
+Unauthorized(idx) :-
+    Call(idx, "refund", args), has(args.order.total), args.order.total > 100, args.mode = "now", HasPrincipal().
+`;
+  const refund = (args) => short(rules, [said("m1", "Go"), check("refund", args, "m1")], { verdict: "deny" });
+
+  test("the rule for the call's own tool leads, though it names the tool through a helper", () => {
+    expect(refund({ order: { totl: 500 } })).toContain(
+      "policy.dl:5 did not fire: it stopped at `has(args.order.total)`\n  `order.total` was missing (there is `totl`)",
+    );
+  });
+
+  test("a miss shows what the field held", () => {
+    expect(refund({ order: { total: "50" } })).toContain('`order.total` was `"50"`');
+    expect(refund({ order: { total: 500 }, mode: "later" })).toContain('`mode` was `"later"`, not `"now"`');
+  });
+
+  test("a failure shows the keys that there are", () => {
+    const events = [said("m1", "Go"), check("refund", { order: { total: 500 } }, "m1")];
+    expect(formatExplanation(explained(rules, events))).toContain("`mode` was missing (there is `order`)");
+  });
+});

@@ -1,5 +1,5 @@
 import type { Decision } from "../../runtime/decision.ts";
-import type { Rule } from "../core/program.ts";
+import type { Literal, Rule } from "../core/program.ts";
 import { WorkLimitError } from "../interpreter/budget.ts";
 import { locationOf, patternFor } from "../interpreter/decide.ts";
 import type { Model } from "../interpreter/model.ts";
@@ -8,11 +8,13 @@ import type { Cell } from "../interpreter/values.ts";
 import type { Condition } from "./conditions.ts";
 import { diagnoseAbsence } from "./diagnosis.ts";
 import type { ActionExplanation, Effect, Explanation, Finding, Miss, Path, RuleMiss } from "./explanation.ts";
+import { isMissing, readsField } from "./json-fields.ts";
 import { Misses, type Shortfall } from "./misses.ts";
 import { cellOf, observe, type Values } from "./observations.ts";
 import { selectsAction } from "./ordering.ts";
 import { Paths } from "./paths.ts";
 import { Proofs, type Remarks } from "./proofs.ts";
+import { nearnessFor } from "./relevance.ts";
 import type { Subject } from "./subjects.ts";
 import type { Fact } from "./support.ts";
 import { showAction, showMessage, showRow } from "./wording.ts";
@@ -83,7 +85,8 @@ export class Explainer {
       try {
         const outcome = this.#explainRule(subject, index, search);
         findings.push(...outcome.findings);
-        misses.push(...outcome.misses);
+        for (const miss of outcome.misses)
+          misses.push({ ...miss, nearness: nearnessFor(action, subject.tools, miss.nearness) });
       } catch (error) {
         if (!(error instanceof WorkLimitError)) throw error;
         this.#proofs.steps.length = written;
@@ -131,7 +134,16 @@ export class Explainer {
   /** What a condition that held does not show by itself: the sides of an inequality, or why a row is absent. */
   #remarks(condition: Condition, bindings: Values, search: Misses): Remarks {
     const { literals } = condition;
-    if (literals.some((literal) => literal.kind === "compare" && literal.operator !== "=")) {
+    const hasFailed = (literal: Literal): boolean =>
+      literal.kind === "apply" &&
+      readsField(literal) &&
+      (cellOf(literal.result, bindings) === undefined ||
+        isMissing(literal.args.map((arg) => cellOf(arg, bindings))));
+    if (
+      literals.some(
+        (literal) => (literal.kind === "compare" && literal.operator !== "=") || hasFailed(literal),
+      )
+    ) {
       return { notes: observe(this.#model, literals, bindings).notes, causes: [] };
     }
     const atom = literals.find((literal) => literal.kind === "atom");

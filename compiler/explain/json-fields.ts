@@ -1,5 +1,7 @@
-// The JSON functors read a missing field as "" or -1, which hides the commonest cause of a rule that misses.
+// Says why a field or a JSON functor found nothing, which is the commonest cause of a rule that misses.
+import { notJson, type Step, spell, valueAt } from "../../stdlib/json/fields.ts";
 import { follow, member, root } from "../../stdlib/json/lookup.ts";
+import { takesSteps } from "../../stdlib/operators/fields.ts";
 import type { Apply } from "../core/program.ts";
 import type { Cell } from "../interpreter/values.ts";
 import { code, showValue } from "./wording.ts";
@@ -31,4 +33,28 @@ export function describeUnread(call: Apply, [json]: readonly Cell[], result: Cel
   if (found === undefined) return `was missing${keysIn(document)}, which reads as ${read}`;
   const kind = typeof result === "string" ? "a string" : "a number";
   return `was ${code(JSON.stringify(found))}, not ${kind}, which reads as ${read}`;
+}
+
+export function readsField({ callee }: Apply): boolean {
+  return callee.kind === "builtin" && takesSteps(callee.operation);
+}
+
+/** Whether the field has no value in the text. `cells` are the text and the steps. */
+export function isMissing(cells: readonly Cell[]): boolean {
+  const [json, ...steps] = cells as [string, ...Step[]];
+  return !cells.includes(undefined) && [undefined, notJson].includes(valueAt(json, steps) as undefined);
+}
+
+/** `cells` are the text and the steps. Undefined if they are not all known. */
+export function describeField(cells: readonly Cell[], result: Cell): string | undefined {
+  if (cells.includes(undefined)) return undefined;
+  const [json, ...steps] = cells as [string, ...Step[]];
+  const found = valueAt(json, steps);
+  const name = code(spell(steps));
+  if (found === notJson) return `${name} is read from text that is not JSON: ${code(JSON.stringify(json))}`;
+  if (found !== undefined)
+    return `${name} was ${code(JSON.stringify(found))}${result === undefined ? ", which is not such a number" : ""}`;
+  const depth = steps.findLastIndex((_, at) => valueAt(json, steps.slice(0, at)) !== undefined);
+  const owner = valueAt(json, steps.slice(0, Math.max(0, depth)));
+  return `${name} was missing${Array.isArray(owner) ? ` (there is a list of ${owner.length})` : typeof owner === "object" ? keysIn(owner) : ""}`;
 }

@@ -5,7 +5,7 @@ import { prepare } from "../interpreter/query.ts";
 import { search, type Visitor } from "../interpreter/search.ts";
 import { bindsAll, variablesOf } from "../interpreter/stages.ts";
 import type { Cell } from "../interpreter/values.ts";
-import { describeUnread, jsonField } from "./json-fields.ts";
+import { describeField, describeUnread, jsonField, readsField } from "./json-fields.ts";
 import { code, quote, showValue } from "./wording.ts";
 
 export type Values = ReadonlyMap<Variable, Cell>;
@@ -52,6 +52,16 @@ function solve(model: Model, literal: Literal, values: Values): Values | undefin
   return found;
 }
 
+function noteOnField(model: Model, literal: Apply, values: Values, holds: boolean): string | undefined {
+  const free: Variable = { kind: "variable", name: "result", type: literal.result.type };
+  const value = solve(model, { ...literal, result: free }, values)?.get(free);
+  const cells = literal.args.map((arg) => cellOf(arg, values));
+  const name = literal.callee.kind === "builtin" ? literal.callee.operation.name : "";
+  const wanted = holds || name === "field_present" ? undefined : cellOf(literal.result, values);
+  const note = describeField(cells, value);
+  return note && wanted !== undefined ? `${note}, not ${code(showValue(wanted, free.type))}` : note;
+}
+
 export interface Observation {
   /** Those given, and those that the condition's expressions add. */
   readonly values: Values;
@@ -71,13 +81,24 @@ export function observe(model: Model, literals: readonly Literal[], start: Value
   // A message's whole text is no news beside the one field that is read from it.
   const isPassedOn = ({ result }: Apply | Aggregate): boolean =>
     literals.some(
-      (other) => other.kind === "apply" && jsonField(other) !== undefined && other.args[0] === result,
+      (other) =>
+        other.kind === "apply" &&
+        (jsonField(other) !== undefined || readsField(other)) &&
+        other.args[0] === result,
     );
 
   for (let literal = [...waiting].find(isReady); literal; literal = [...waiting].find(isReady)) {
     waiting.delete(literal);
     const solved = solve(model, literal, values);
-    if (literal.kind === "aggregate" || (literal.kind === "apply" && literal.callee.kind !== "range")) {
+    if (literal.kind === "apply" && readsField(literal)) {
+      const note = isPassedOn(literal)
+        ? undefined
+        : noteOnField(model, literal, values, solved !== undefined);
+      if (note) notes.push(note);
+    } else if (
+      literal.kind === "aggregate" ||
+      (literal.kind === "apply" && literal.callee.kind !== "range")
+    ) {
       const { result } = literal;
       const free: Variable = { kind: "variable", name: "result", type: result.type };
       const outcome = solve(model, { ...literal, result: free }, values);

@@ -1,4 +1,7 @@
 // Which of an action's findings and misses a reader is after.
+import type { ActionValue } from "../../runtime/evaluator/value.ts";
+import type { Choice } from "../lint/analysis/scope.ts";
+import { isNearName } from "./absence.ts";
 import type { ActionExplanation, Finding, RuleMiss } from "./explanation.ts";
 
 export function isDenial({ effect }: { readonly effect: string }): boolean {
@@ -10,6 +13,14 @@ const weightiest: readonly Finding["effect"][] = ["block", "error", "ask", "allo
 /** Those that settled the verdict come first. */
 export function weightiestFirst({ findings }: ActionExplanation): Finding[] {
   return findings.toSorted((a, b) => weightiest.indexOf(a.effect) - weightiest.indexOf(b.effect));
+}
+
+/** A rule for the action's own tool comes before one for any tool, and one for another tool is not near at all. */
+export function nearnessFor(action: ActionValue, tools: Choice, nearness: number): number {
+  const name = action[0] === "CallTool" ? action[1] : `$${action[0]}`;
+  if (tools?.has(name)) return nearness > 0 ? (1 + nearness) / 2 : 0;
+  const isMeant = tools === undefined || [...tools].some((tool) => isNearName(tool, name));
+  return isMeant ? nearness / 2 : 0;
 }
 
 /** Rules about other actions are left out, unless there are no others. */

@@ -3,6 +3,7 @@ import type { RuleLocation } from "../../runtime/decision.ts";
 import type { Program, Relation, Rule, SourceRule } from "../core/program.ts";
 import { bySource } from "../interpreter/decide.ts";
 import { append } from "../interpreter/table.ts";
+import { type Choice, either, Scopes } from "../lint/analysis/scope.ts";
 
 /** The core rules that one source rule gives for one relation. */
 export interface Subject {
@@ -10,6 +11,8 @@ export interface Subject {
   readonly relation: Relation;
   readonly source: SourceRule;
   readonly rules: readonly Rule[];
+  /** The tools that it can hold for. */
+  readonly tools: Choice;
 }
 
 export class NoSuchRuleError extends RangeError {}
@@ -31,6 +34,7 @@ export function subjectsOf(program: Program, place?: number | RuleLocation): Sub
   const written = program.rules.filter(
     ({ source, relation }) => source.authored && relation.origin !== "lowering",
   );
+  const scopes = new Scopes(program.rules, () => false);
   const subjects = [...bySource(written)].flatMap(([source, all]) => {
     const heads = new Map<Relation, Rule[]>();
     for (const rule of all) append(heads, rule.relation, rule);
@@ -39,6 +43,7 @@ export function subjectsOf(program: Program, place?: number | RuleLocation): Sub
       relation,
       source,
       rules,
+      tools: either(rules.map((rule) => scopes.of(rule).tools)),
     }));
   });
   if (place === undefined) return subjects.filter(({ role }) => role !== "derive");

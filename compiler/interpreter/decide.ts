@@ -1,5 +1,7 @@
+import { fieldTemplateOf } from "../../grammar/placeholders.ts";
 import { type Decision, errorDecision, type Reason, type RuleLocation } from "../../runtime/decision.ts";
 import type { ActionValue } from "../../runtime/evaluator/value.ts";
+import { fieldShown } from "../../stdlib/functors/fields.ts";
 import type { Decisions, Relation, Rule, SourceRule } from "../core/program.ts";
 import type { Model } from "./model.ts";
 import { append, type Row } from "./table.ts";
@@ -65,8 +67,20 @@ function fits(
 function unlistedReasons(allowRules: readonly Rule[], action: ActionValue): Reason[] {
   const offered = allowRules.flatMap(({ source }): Reason[] => {
     if (!source.unlisted || !fits(source.unlisted, action)) return [];
-    const { message, suggestion } = source.unlisted;
-    return [{ kind: "unlisted", message, suggestion, rule: locationOf(source) }];
+    const { message, suggestion, argsName } = source.unlisted;
+    const args = action[0] === "CallTool" ? action[2] : "";
+    const filled = (text: string): string =>
+      fieldTemplateOf(text, argsName)
+        .map((part) => (typeof part === "string" ? part : fieldShown(args, ...part)))
+        .join("");
+    return [
+      {
+        kind: "unlisted",
+        message: filled(message),
+        suggestion: filled(suggestion),
+        rule: locationOf(source),
+      },
+    ];
   });
   return offered.length > 0 ? offered : [generalUnlisted];
 }

@@ -375,11 +375,80 @@ describe("a silencing comment", () => {
 });
 
 test.skipIf(!hasConformance)(
-  "the conformance policies are quiet, but for one gate that hides on purpose",
+  "the conformance policies are quiet, but for one gate that hides on purpose and IDs that are read as text",
   () => {
     const found = globSync("policies/*/policy.dl", { cwd: conformanceFolder }).flatMap((file) =>
       codes(readFileSync(`${conformanceFolder}/${file}`, "utf8")).map((code) => `${file} ${code}`),
     );
-    expect(found).toEqual(["policies/actions/policy.dl gate_hides_ancestry"]);
+    expect([...new Set(found)].sort()).toEqual([
+      "policies/actions/policy.dl gate_hides_ancestry",
+      ...["airline", "freshness", "payments", "retraction"].map(
+        (name) => `policies/${name}/policy.dl misses_join`,
+      ),
+    ]);
   },
+);
+
+const text = (key: string) => `@json_get_str(args, "${key}")`;
+const seen = (more = "") => `Seen(name) :- ToolResult(_, "read", args), name = ${text("name")}${more}.\n`;
+
+cases(
+  "misses_join",
+  [
+    seen() + denyCall(`!Seen(${text("payee")})`),
+    seen() + allowCall(`Seen(@str_to_lower(${text("payee")}))`),
+    `${seen()}Ok(i, name) :- Actions(i, $CallTool(_, args)), name = ${text("payee")}, Seen(name).\n${deny('IsTool(a, "x"), !Ok(i, _)')}`,
+    denyCall(`${text("from")} != ${text("owner")}`),
+  ],
+  [
+    seen(', name != ""') + denyCall(`!Seen(${text("payee")})`),
+    `${seen()}${denyCall(`!Seen(${text("payee")})`)}\n${denyCall(`${text("payee")} = ""`)}`,
+    seen() + denyCall(`Seen(${text("payee")})`),
+    seen() + denyCall("!Seen(args.payee)"),
+    `Seen("ana").\n${denyCall(`!Seen(${text("payee")})`)}`,
+    `Staff("ana").\n${seen(", Staff(name)")}${denyCall(`!Seen(${text("payee")})`)}`,
+  ],
+);
+
+cases(
+  "boolean_read_as_text",
+  [
+    denyCall(`${text("force")} = "true"`),
+    denyCall(`flag = ${text("dry_run")}, flag = false`),
+    allowCall(`${text("force")} != "true"`),
+    `Flag(i, ${text("force")}) :- Actions(i, $CallTool(_, args)).\nUnauthorized(i) :- Flag(i, "true").`,
+  ],
+  [
+    allowCall(`${text("safe")} = "true"`),
+    denyCall(`${text("safe")} != "true"`),
+    denyCall("args.force = true"),
+  ],
+);
+
+cases(
+  "number_ordered_as_text",
+  [
+    denyCall('n = args.amount, n > "100"'),
+    denyCall('n = args.amount, PolicyMetadata("most", most, _), n > most'),
+  ],
+  [denyCall('day = args.day, day > "2026-01-01"'), denyCall("n = args.amount, n > 100")],
+);
+
+const turns = "User(id) :- SentMessage(id, m), m.agent_role = $UserRole.\n";
+const latestOnly = (later: string) =>
+  `${turns}Old(id) :- User(id), ${later}.\nLast() :- User(id), !Old(id).\n${deny('IsTool(a, "x"), !Last()')}`;
+
+cases(
+  "user_turn_descends",
+  [
+    latestOnly("User(next), DependsOn(next, id)"),
+    latestOnly("ReachableFrom(id, next), SentMessage(next, [_, _, _, $UserRole, _, _])"),
+    `After(a, b) :- Edge(a, b).\nAfter(a, c) :- After(a, b), Edge(b, c).\n${latestOnly("User(next), After(id, next)")}`,
+    turns + allowCall('args != "", User(id), 0 = count : { User(next), DependsOn(next, id) }'),
+  ],
+  [
+    latestOnly("User(next), Before(id, next)"),
+    latestOnly('ToolResult(next, "x", _), DependsOn(next, id)'),
+    turns + allowCall('args != "", User(id), ToolResult(offer, "quote", _), DependsOn(id, offer)'),
+  ],
 );

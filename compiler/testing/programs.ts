@@ -3,6 +3,7 @@ import type fc from "fast-check";
 import { addAllows, addDenial, addGates } from "./decisions.ts";
 import { type Dice, rolled } from "./dice.ts";
 import { Draft } from "./draft.ts";
+import { addFieldDenial } from "./fields.ts";
 import { shapes } from "./shapes.ts";
 import type { Signature, Sort } from "./vocabulary.ts";
 
@@ -55,6 +56,7 @@ export function policies(options: ProgramOptions = {}): fc.Arbitrary<string> {
     dice.several(2, 5, () => (dice.chance(0.7) ? dice.pick(shapes)(draft) : draft.random()));
     for (const signature of draft.defined) if (dice.chance(0.75)) addDenial(draft, signature);
     addDenial(draft);
+    if (draft.dialect.failures && dice.chance(0.5)) addFieldDenial(draft);
     addAllows(draft);
     return `${draft.statements.join(statementSeparator)}\n`;
   });

@@ -3,6 +3,7 @@ import type { Action } from "../../runtime/action.ts";
 import type { CheckEvent, HeaderEvent, SessionEvent } from "../../runtime/log/events.ts";
 import type { MessageContent, MetadataFact, ToolCall } from "../../runtime/message.ts";
 import { type Dice, rolled } from "./dice.ts";
+import { untidyArguments } from "./fields.ts";
 import { tools, words } from "./vocabulary.ts";
 
 class Writer {
@@ -38,8 +39,9 @@ class Writer {
   check(): CheckEvent {
     const dice = this.#dice;
     const inputs = dice.chance(0.6) ? [...this.#inputs.keys()].slice(-1) : this.#someIds(0, 3);
-    if (dice.chance(0.7)) return { type: "check", action: this.#action(), inputs };
-    return { type: "check", actions: dice.several(1, 3, () => this.#action()), inputs };
+    const at = dice.pick(["2029-12-31T23:59:59Z", "2030-01-02"]);
+    if (dice.chance(0.7)) return { type: "check", action: this.#action(), inputs, at };
+    return { type: "check", actions: dice.several(1, 3, () => this.#action()), inputs, at };
   }
 
   #history(id: string): string[] {
@@ -72,7 +74,8 @@ class Writer {
 
   #call(): ToolCall {
     const dice = this.#dice;
-    return { tool: dice.pick(tools), args: { k: dice.pick(words), n: dice.pick([0, 1, 1, 2, 3, "1"]) } };
+    const args = { k: dice.pick(words), n: dice.pick([0, 1, 1, 2, 3, "1"]), ...untidyArguments(dice) };
+    return { tool: dice.pick(tools), args };
   }
 
   #content(): MessageContent {

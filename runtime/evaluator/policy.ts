@@ -21,11 +21,14 @@ export interface Ruling {
 
 export type Text = string | Failure;
 
+/** A text, or what makes it from the arguments of a tool call. */
+export type Offer = string | ((args: string) => string);
+
 /** An annotated allow rule's message, offered when no allow rule matches. */
 export interface Unlisted {
   readonly rule: DecisionRule;
-  readonly message: string;
-  readonly suggestion: string;
+  readonly message: Offer;
+  readonly suggestion: Offer;
   readonly toolPattern?: string;
   readonly urlPattern?: string;
 }

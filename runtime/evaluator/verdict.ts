@@ -1,6 +1,6 @@
 import type { Decision, Reason, ReasonKind } from "../decision.ts";
 import { either, failed, type Truth } from "./failure.ts";
-import type { DecisionRule, Ruling, Text, Unlisted } from "./policy.ts";
+import type { DecisionRule, Offer, Ruling, Text, Unlisted } from "./policy.ts";
 import { keyOf } from "./row.ts";
 import type { ActionValue } from "./value.ts";
 
@@ -119,13 +119,17 @@ function errorReason(failure: string, rule: DecisionRule): Reason {
   return reasonOf("error", `A rule could not be decided: ${failure}`, "", rule);
 }
 
+function filled(offer: Offer, action: ActionValue): string {
+  return typeof offer === "string" ? offer : offer(action[0] === "CallTool" ? action[2] : "");
+}
+
 function addUnlisted(action: ActionValue, unlisted: readonly Unlisted[], reasons: Reason[]): void {
   const before = reasons.length;
   for (const { rule, message, suggestion, toolPattern, urlPattern } of unlisted) {
     const pattern = action[0] === "CallTool" ? toolPattern : urlPattern;
     const fits = pattern !== undefined && action[0] !== "SendAttempt" && action[1].includes(pattern);
     if (fits || (toolPattern ?? urlPattern) === undefined)
-      reasons.push(reasonOf("unlisted", message, suggestion, rule));
+      reasons.push(reasonOf("unlisted", filled(message, action), filled(suggestion, action), rule));
   }
   if (reasons.length === before)
     reasons.push({ kind: "unlisted", message: "No rule allows this action", suggestion: "" });
