@@ -57,7 +57,7 @@ const functors: readonly Operation[] = [
   ),
   ...family("strings", { begins_with_word: [twoTexts, "unsigned"] }, ours),
   ...family("fields", { decimal: [["float", "unsigned"], "number"] }, oursFallible),
-  ...family("values", { json_canonical: [oneText, "symbol"] }, ours),
+  ...family("values", { json_canonical: [oneText, "symbol"], scalar_at: [twoTexts, "symbol"] }, ours),
   ...family("values", { amount_at: [[...twoTexts, "unsigned"], "number"] }, oursFallible),
   ...family("values", { each_value: [twoTexts, "symbol"] }, { ...oursFallible, many: true }),
   ...family("yaml", { yaml: [oneText, "symbol"] }, oursFallible),

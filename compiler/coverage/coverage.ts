@@ -50,15 +50,20 @@ export class Coverage {
 
   #measure(engine: Engine, request: Request): void {
     let finished = true;
-    const holds = (probe: Probe): boolean => {
-      const { rows, stopped } = engine.query(probe.name, request);
+    const ask = (probe: Probe): boolean | "fails" => {
+      const { rows, stopped, failure } = engine.query(probe.name, request);
       if (stopped) finished = false;
       if (rows.length > 0) this.#held.add(probe);
-      return rows.length > 0;
+      return rows.length > 0 || (failure !== undefined && !stopped && "fails");
     };
     for (const rule of this.#rules) {
-      if (rule.fired.map(holds).includes(true)) this.#fired.set(rule, (this.#fired.get(rule) ?? 0) + 1);
-      for (const { decided } of rule.conditions) if (!this.#held.has(decided)) holds(decided);
+      const outcomes = rule.fired.map(ask);
+      if (outcomes.includes(true)) this.#fired.set(rule, (this.#fired.get(rule) ?? 0) + 1);
+      for (const { decided } of rule.conditions) {
+        // A guard such as `has(args.force)` decides when the rule would fail without it.
+        if (!this.#held.has(decided) && ask(decided) === "fails" && !outcomes.includes("fails"))
+          this.#held.add(decided);
+      }
     }
     this.#checks++;
     if (!finished) this.#incomplete++;

@@ -152,7 +152,8 @@ steps:
 session: a receipt goes only where the customer said
 after: a pending order
 steps:
-  - { call: send_receipt, args: { order_id: 1001, to: Joana@example.com } }
+  - { call: send_receipt, args: { order_id: 1001, to: Joana@example.com }, actionMetadata: [[refunds_this_year, "9"]] }
+  - { branch: another chat, steps: [{ user: Write to ana@example.com }] }
   - { call: send_receipt, args: { order_id: 1001, to: ana@example.com }, expect: deny, reasons: The customer did not give the address ana@example.com }
   - assistant: I could also send it to eve@example.net
   - call: send_receipt

@@ -9,10 +9,10 @@ import {
   stepInto,
   textOf,
 } from "../json/fields.ts";
-import { parsePath, root } from "../json/lookup.ts";
+import { follow, parsePath, root } from "../json/lookup.ts";
 import { shifted } from "../text/decimal.ts";
 import { quote } from "../text/quote.ts";
-import { decimal, fieldFloat } from "./fields.ts";
+import { decimal, fieldFloat, fieldText } from "./fields.ts";
 
 function notPath(path: string): Failure {
   return new Failure(`${quote(path)} is not a path`);
@@ -60,4 +60,11 @@ export function amountAt(json: string, path: string, places: number): number | F
   if (whole instanceof Failure || Math.abs(shifted(amount, places) - whole) <= Math.abs(whole) * 1e-15)
     return whole;
   return new Failure(`${quote(path)} is ${amount}, which has more than ${places} decimal places`);
+}
+
+/** The text of the string, number or boolean at `path`, as a field reads it. Anything else gives `""`. */
+export function scalarAt(json: string, path: string): string {
+  const steps = parsePath(path);
+  const text = steps && typeof follow(root(json), path) !== "object" && fieldText(json, ...steps);
+  return typeof text === "string" ? text : "";
 }
