@@ -7,11 +7,21 @@ import type { Row } from "../interpreter/table.ts";
 import type { Cell } from "../interpreter/values.ts";
 import type { Condition } from "./conditions.ts";
 import { diagnoseAbsence } from "./diagnosis.ts";
-import type { ActionExplanation, Effect, Explanation, Finding, Miss, Path, RuleMiss } from "./explanation.ts";
 import { isMissing, readsField } from "./json-fields.ts";
+import type {
+  ActionExplanation,
+  Effect,
+  Explanation,
+  Finding,
+  Miss,
+  Path,
+  RuleMiss,
+  UntrustedValue,
+} from "./explanation.ts";
 import { Misses, type Shortfall } from "./misses.ts";
 import { cellOf, observe, type Values } from "./observations.ts";
 import { selectsAction } from "./ordering.ts";
+import { untrustedValueOf } from "./origin.ts";
 import { Paths } from "./paths.ts";
 import { Proofs, type Remarks } from "./proofs.ts";
 import { nearnessFor } from "./relevance.ts";
@@ -123,11 +133,13 @@ export class Explainer {
       subject,
       row.cells,
     );
+    const untrusted = untrustedValueOf(this.#model, { relation, row });
     return {
       effect: row.doubt ? "error" : effect,
       message: row.doubt?.message ?? message,
       rule: locationOf(source),
-      ...this.#prove({ relation, row }),
+      ...this.#prove({ relation, row }, untrusted),
+      ...(untrusted && { untrusted }),
     };
   }
 
@@ -169,8 +181,8 @@ export class Explainer {
     };
   }
 
-  #prove(fact: Fact): { proof: number; paths: Path[] } {
-    const paths = this.#paths.behind(fact);
+  #prove(fact: Fact, untrusted?: UntrustedValue): { proof: number; paths: Path[] } {
+    const paths = untrusted ? this.#paths.from(untrusted.source?.message) : this.#paths.behind(fact);
     for (const { messages } of paths) for (const id of messages) this.#mentioned.add(id);
     return { proof: this.#proofs.placeOf(fact), paths };
   }

@@ -43,6 +43,17 @@ export interface Finding {
   /** The last step of its proof. */
   readonly proof: number;
   readonly paths: readonly Path[];
+  /** For `<sasy/origin.dl>`: the value that has no trusted origin. The paths are then from its source alone. */
+  readonly untrusted?: UntrustedValue;
+}
+
+/** A guarded value that has no trusted origin. */
+export interface UntrustedValue {
+  readonly value: string;
+  /** The policy's fact that guards it. */
+  readonly guard: RuleLocation & { readonly fact: string };
+  /** The earliest output in context that mentions it, and the text around it there. */
+  readonly source?: { readonly message: string; readonly excerpt: string };
 }
 
 export interface Binding {

@@ -10,6 +10,7 @@ import type {
   Path,
   ProofStep,
 } from "./explanation.ts";
+import { untrustedValueLines } from "./origin.ts";
 import { causeLines, chainOf, ends, indent, pathLines, place, withBindings } from "./phrases.ts";
 import { missesThatMatter, nearestMisses, weightiestFirst } from "./relevance.ts";
 import { code } from "./wording.ts";
@@ -63,12 +64,13 @@ class Printer {
         `${decision.verdict}: ${action}`,
         ...indent(unproved.map(({ kind, message }) => `${kind}: ${message}`)),
       ],
-      ...weightiestFirst(explained).map(({ effect, message, proof, paths }) => [
+      ...weightiestFirst(explained).map(({ effect, message, proof, paths, untrusted }) => [
         heading(
           effect === "error" && !failed ? "Fails, with no effect on the verdict" : fired[effect],
           message,
         ),
-        ...indent(this.#proofAndPaths(proof, paths)),
+        ...indent(untrusted ? untrustedValueLines(untrusted) : []),
+        ...indent(this.#proofAndPaths(untrusted && !all ? undefined : proof, paths)),
       ]),
       ...misses.map((miss) => [
         heading(`Does not ${miss.effect}`, miss.message),
@@ -102,9 +104,9 @@ class Printer {
     for (const id of [...ids, ...paths.slice(0, mostPaths).flatMap(ends)]) this.mentioned.add(id);
   }
 
-  #proofAndPaths(proof: number, paths: readonly Path[]): string[] {
+  #proofAndPaths(proof: number | undefined, paths: readonly Path[]): string[] {
     this.#mention([], paths);
-    return [...this.#proof(proof, 0), ...pathLines(paths, mostPaths)];
+    return [...(proof === undefined ? [] : this.#proof(proof, 0)), ...pathLines(paths, mostPaths)];
   }
 
   /** The heading already shows a lone action. */

@@ -40,6 +40,11 @@ export class Paths {
       .map((source) => this.#from(source, links));
   }
 
+  /** The shortest path from a message, if there is one. */
+  from(source: string | undefined): Path[] {
+    return source === undefined ? [] : [this.#from(source, new Map())];
+  }
+
   #from(source: string, links: ReadonlyMap<string, string>): Path {
     const messages = [source];
     const follow = (towards: ReadonlyMap<string, string | undefined>): void => {

@@ -3,6 +3,7 @@ import type { ActionValue } from "../../runtime/evaluator/value.ts";
 import type { Choice } from "../lint/analysis/scope.ts";
 import { isNearName } from "./absence.ts";
 import type { ActionExplanation, Finding, RuleMiss } from "./explanation.ts";
+import { isOriginRule } from "./origin.ts";
 
 export function isDenial({ effect }: { readonly effect: string }): boolean {
   return effect === "block" || effect === "ask";
@@ -36,5 +37,7 @@ export function missesThatMatter({ decision, findings, misses }: ActionExplanati
   if (decision.verdict === "allow") return misses.filter(isDenial);
   return decision.verdict === "deny"
     ? []
-    : misses.filter(({ effect, nearness }) => effect === "block" && nearness > 0);
+    : misses.filter(
+        ({ effect, nearness, rule }) => effect === "block" && nearness > 0 && !isOriginRule(rule),
+      );
 }

@@ -52,7 +52,7 @@ function live(policy: Policy, [first, ...rest]: readonly SessionEvent[]) {
   const { type, version, name, ...identity } = first;
   const log: unknown[] = [];
   const onEvent = (event: SessionEvent) => log.push(JSON.parse(JSON.stringify(event)));
-  const session = createSession(policy, { ...identity, functors, onEvent });
+  const session = createSession(policy, { ...identity, functors, onEvent, onWarning: () => undefined });
   const ids = new Map<string, string>();
   const renamed = (id: string): string => ids.get(id) ?? id;
   const decisions: Decision[][] = [];

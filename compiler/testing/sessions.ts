@@ -40,8 +40,9 @@ class Writer {
     const dice = this.#dice;
     const inputs = dice.chance(0.6) ? [...this.#inputs.keys()].slice(-1) : this.#someIds(0, 3);
     const at = dice.pick(["2029-12-31T23:59:59Z", "2030-01-02"]);
-    if (dice.chance(0.7)) return { type: "check", action: this.#action(), inputs, at };
-    return { type: "check", actions: dice.several(1, 3, () => this.#action()), inputs, at };
+    const action = (): Action => ({ ...this.#action(), at });
+    if (dice.chance(0.7)) return { type: "check", action: action(), inputs };
+    return { type: "check", actions: dice.several(1, 3, action), inputs };
   }
 
   #history(id: string): string[] {

@@ -7,6 +7,7 @@ import { nearest } from "../diagnostics/nearest.ts";
 import { operationOf } from "../lint/analysis/flow.ts";
 import { CallFinder, literalsOf } from "./calls.ts";
 import type { Written } from "./constants.ts";
+import { originFactsOf } from "./origin.ts";
 import { type FieldRead, fieldReadBy, formatSteps } from "./reads.ts";
 import { follow } from "./schema.ts";
 
@@ -43,6 +44,15 @@ export function checkAgainstTools(program: Program, tools: readonly Tool[]): Dia
         names: earlier && call.names && [...earlier, ...call.names],
       });
     }
+  }
+  for (const { tool, argument } of originFactsOf(program, tools)) {
+    names.set(keyOf(tool.span, tool.text), tool);
+    if (argument)
+      reads.set(keyOf(tool.span, [tool.text, argument]), {
+        ...argument,
+        span: tool.span,
+        names: [tool.text],
+      });
   }
 
   const known = tools.map(({ name }) => name);
