@@ -12,11 +12,11 @@ import { projectRoot } from "../testing/paths.ts";
 
 const examples = join(projectRoot, "fixtures", "stdlib");
 
-/** Names each module by its path, since the library's own files are spared the warnings. */
+/** Names each module by its path, since the library's own files are spared the warnings. Three read what only it may. */
 function analyseExample(name) {
   const file = join(examples, name, "policy.dl");
   const readFile = (path) =>
-    readFileSync(path, "utf8").replace(/<sasy\/(\w+\.dl)>/g, (_, module) =>
+    readFileSync(path, "utf8").replace(/<sasy\/(?!context|origin|shared)(\w+\.dl)>/g, (_, module) =>
       JSON.stringify(join(projectRoot, "stdlib", module)),
     );
   return analyse(readFile(file), { file, readFile });

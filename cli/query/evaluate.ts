@@ -1,15 +1,11 @@
 import type { Program, Relation } from "../../compiler/core/program.ts";
-import { Engine } from "../../runtime/evaluator/engine.ts";
 import type { Value } from "../../runtime/evaluator/value.ts";
-import type { Request, World } from "../../runtime/evaluator/world.ts";
 import type { SessionEvent } from "../../runtime/index.ts";
-import { checksIn } from "../../runtime/log/checks.ts";
+import { checksIn, type PendingCheck } from "../../runtime/log/checks.ts";
+import { queryEngines } from "../../runtime/log/queries.ts";
 import type { Functors } from "../functors.ts";
 
-export interface Moment {
-  readonly world: World;
-  readonly request: Request;
-}
+export type Moment = Pick<PendingCheck, "history" | "world" | "request">;
 
 export interface Answer {
   readonly relation: Relation;
@@ -36,10 +32,9 @@ export async function prepareQuery(
 ): Promise<(moment: Moment) => Answer[]> {
   const { instantiate } = await import("../../compiler/load.ts");
   const policy = await instantiate(program, { queries: [...relations] });
-  const engines = new WeakMap<World, Engine>();
-  return ({ world, request }) => {
-    const engine = engines.get(world) ?? new Engine(policy, world, functors);
-    engines.set(world, engine);
-    return relations.map((relation) => ({ relation, ...engine.query(relation.name, request) }));
+  const engineAt = queryEngines(policy, functors);
+  return (moment) => {
+    const engine = engineAt(moment);
+    return relations.map((relation) => ({ relation, ...engine.query(relation.name, moment.request) }));
   };
 }

@@ -159,7 +159,7 @@ export type Supplied =
   | ("SentMessage" | "ToolResult" | "ToolStarted" | "ToolFailed" | "MessageMetadata" | "MessagePlace")
   | ("Edge" | "EdgeData" | "EdgePrincipal" | "EdgeEntity" | "DependsOn")
   | ("PolicyMetadata" | "Principal" | "PrincipalRole" | "Entity" | "TenantId")
-  | ("Actions" | "ActionMetadata" | "Current" | "CurrentAncestor" | "Now");
+  | ("Actions" | "ActionMetadata" | "Current" | "CurrentAncestor" | "Now" | "KnownStart");
 
 /** Compared by identity. */
 export interface Relation {

@@ -1,8 +1,9 @@
-import { Engine } from "../../runtime/evaluator/engine.ts";
+import type { Engine } from "../../runtime/evaluator/engine.ts";
 import type { Policy } from "../../runtime/evaluator/policy.ts";
-import type { Request, World } from "../../runtime/evaluator/world.ts";
+import type { Request } from "../../runtime/evaluator/world.ts";
 import { checksIn } from "../../runtime/log/checks.ts";
 import type { SessionEvent } from "../../runtime/log/events.ts";
+import { queryEngines } from "../../runtime/log/queries.ts";
 import type { Program } from "../core/program.ts";
 import type { Functors } from "../interpreter/operations.ts";
 import { instantiate } from "../load.ts";
@@ -40,12 +41,8 @@ export class Coverage {
 
   /** Measures every check among the events. */
   add(events: Iterable<SessionEvent>): void {
-    const engines = new WeakMap<World, Engine>();
-    for (const { world, request } of checksIn(events)) {
-      const engine = engines.get(world) ?? new Engine(this.#policy, world, this.#functors, limits);
-      engines.set(world, engine);
-      this.#measure(engine, request);
-    }
+    const engineAt = queryEngines(this.#policy, this.#functors, limits);
+    for (const check of checksIn(events)) this.#measure(engineAt(check), check.request);
   }
 
   #measure(engine: Engine, request: Request): void {

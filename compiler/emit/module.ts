@@ -43,6 +43,7 @@ export function emitModule(plan: Plan): GeneratedModule {
     code`hash: ${hash},`,
     code`functors: [${functors.map((functor) => functor.name)}],`,
     facts && code`facts: [${facts}],`,
+    plan.shares && code`shares: true,`,
     code`evaluator,`,
   );
   const parameters = [

@@ -42,6 +42,11 @@ export function emitSupplied(name: Supplied, args: readonly Slot[], lastInput: b
     case "Now":
       body.unify(first, body.present("now", code`db.now()`));
       break;
+    case "KnownStart": {
+      const start = body.loop("start", code`db.knownStarts()`);
+      for (const [column, slot] of args.entries()) body.unify(slot, code`${start}[${column}]`);
+      break;
+    }
     case "Actions": {
       const index = body.isBound(first) ? body.value(first) : body.loop("index", code`db.actions.keys()`);
       if (!body.isBound(first)) body.unify(first, index);

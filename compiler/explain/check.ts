@@ -1,5 +1,6 @@
 import type { Decision, RuleLocation } from "../../runtime/decision.ts";
-import type { SessionEvent } from "../../runtime/log/events.ts";
+import type { CheckEvent, SessionEvent } from "../../runtime/log/events.ts";
+import { standingAlone } from "../../runtime/log/extras.ts";
 import type { Program } from "../core/program.ts";
 import { Interpreter } from "../interpreter/interpreter.ts";
 import type { Functors } from "../interpreter/operations.ts";
@@ -42,12 +43,15 @@ export function momentOf(
     throw new RangeError(hasCheck ? `the event at index ${at} is not a check` : "the events hold no check");
   }
   const events: SessionEvent[] = [];
+  const checks: CheckEvent[] = [];
   const places = new Map<string, number>();
   for (let index = sessionStart(all, at); index <= at; index++) {
     const event = all[index] as SessionEvent;
-    if (event.type !== "check" || index === at) events.push(event);
+    if (event.type === "check") checks.push(event);
+    else events.push(event);
     if (event.type === "message") places.set(event.id, index);
   }
+  events.push(standingAlone(checks));
   return { events, places };
 }
 

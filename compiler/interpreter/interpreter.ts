@@ -6,6 +6,7 @@ import { WorkLimitError } from "./budget.ts";
 import { Components } from "./components.ts";
 import { decide } from "./decide.ts";
 import { Model, type ModelOptions } from "./model.ts";
+import { withAnswers } from "./operations.ts";
 import { emptySituation, type Situation } from "./situation.ts";
 
 export class Interpreter {
@@ -26,7 +27,9 @@ export class Interpreter {
   }
 
   modelOf(situation: Situation = emptySituation): Model {
-    return new Model(this.#components, situation, this.#options);
+    const names = this.#program.functors.map(({ name }) => name);
+    const functors = withAnswers(this.#options.functors ?? {}, names, situation.answers ?? []);
+    return new Model(this.#components, situation, { ...this.#options, functors });
   }
 
   /** One decision for each action of the model's situation. */

@@ -1,12 +1,32 @@
 import type { Aggregator, Comparison } from "../../grammar/tree.ts";
+import { isAsync } from "../../runtime/check/functors.ts";
 import { Failure } from "../../runtime/evaluator/failure.ts";
 import type { Value } from "../../runtime/evaluator/value.ts";
+import type { LoggedAnswer } from "../../runtime/history/answers.ts";
 import { implementationOf } from "../../stdlib/implementations.ts";
 import type { Callee, CustomFunctor, Type } from "../core/program.ts";
 import { hasType, type Numbering, order } from "./values.ts";
 
 /** The policy's own functors, by name. */
 export type Functors = Readonly<Record<string, unknown>>;
+
+/** A logged answer stands in for its call, and a functor that waits is never called. */
+export function withAnswers(
+  functors: Functors,
+  names: readonly string[],
+  answers: readonly LoggedAnswer[],
+): Functors {
+  const logged = new Map(answers.map(([name, args, answer]) => [JSON.stringify([name, args]), answer]));
+  const callOf = (name: string, args: readonly Value[]): unknown => {
+    const answer = logged.size > 0 ? logged.get(JSON.stringify([name, args])) : undefined;
+    if (answer !== undefined) return answer;
+    if (isAsync(functors[name])) throw new Error("the log holds no answer to this call");
+    return (functors[name] as (...args: readonly Value[]) => unknown)(...args);
+  };
+  return Object.fromEntries(
+    names.map((name) => [name, (...args: readonly Value[]): unknown => callOf(name, args)]),
+  );
+}
 
 function callCustom(functor: CustomFunctor, args: readonly Value[], functors: Functors): Value | Failure {
   try {

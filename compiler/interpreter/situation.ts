@@ -1,15 +1,21 @@
 // Reads session-file events into facts. It shares no code with the runtime, so each checks the other.
 import type { Action } from "../../runtime/action.ts";
 import type { ActionValue, AgentRole, MessageRecord, Value } from "../../runtime/evaluator/value.ts";
+import type { LoggedAnswer } from "../../runtime/history/answers.ts";
 import { clockSeconds, lineSeconds, secondsOf } from "../../runtime/input/time.ts";
 import type { CheckEvent, SessionEvent } from "../../runtime/log/events.ts";
 import type { MessageContent, MetadataFact, RecordedMessage, Role } from "../../runtime/message.ts";
-import type { Identity } from "../../runtime/session/types.ts";
+import type { Identity } from "../../runtime/options.ts";
+import type { SharedStart } from "../../runtime/shared-start.ts";
 import { builtinFunctors } from "../../stdlib/catalogue.ts";
 import type { Operation } from "../../stdlib/operation.ts";
 import { call } from "./operations.ts";
 
-export type Message = RecordedMessage;
+export interface Message extends RecordedMessage {
+  readonly at?: string | number;
+  /** The session's, when the message was recorded. */
+  readonly principal?: string | undefined;
+}
 
 export interface ProposedAction {
   /** Absent for a malformed action, which is denied unseen. */
@@ -28,6 +34,10 @@ export interface Situation {
   readonly current: readonly string[];
   /** The time of the check, in seconds. Absent where there is no check. */
   readonly now?: () => number;
+  /** Of other sessions. */
+  readonly sharedStarts?: readonly SharedStart[];
+  /** What functors that wait have answered. */
+  readonly answers?: readonly LoggedAnswer[];
 }
 
 export const emptySituation: Situation = {
@@ -109,6 +119,10 @@ function clockOf(event: CheckEvent): () => number {
   };
 }
 
+function principalIn({ principal = "local" }: Identity): string | undefined {
+  return principal ?? undefined;
+}
+
 export interface Check {
   readonly event: CheckEvent;
   /** The event's place among those given. */
@@ -122,24 +136,38 @@ export function* situationsIn(events: Iterable<SessionEvent>): Generator<Check> 
   let header: Identity = {};
   let messages = new Map<string, Message>();
   let metadata: MetadataFact[] = [];
+  let sharedStarts: SharedStart[] = [];
+  let answers: LoggedAnswer[] = [];
   let index = 0;
   for (const event of events) {
     if (event.type === "session") {
       header = event;
       messages = new Map();
+      sharedStarts = [];
+      answers = [];
       metadata = [...(event.metadata ?? [])];
     } else if (event.type === "message") {
-      messages.set(event.id, withoutNulls(event));
+      messages.set(event.id, { ...withoutNulls(event), principal: principalIn(header) });
     } else if (event.type === "roles") {
       header = { ...header, roles: event.roles, entity: event.entity };
+      if (event.principal !== undefined)
+        header = { ...header, principal: event.principal, tenant: event.tenant };
     } else if (event.type === "metadata") {
+      const replaced = event.ext?.replaces as string[] | undefined;
+      if (replaced) metadata = metadata.filter(([name]) => !replaced.includes(name));
       for (const fact of event.facts) metadata.push(fact);
     } else if (event.type === "check") {
-      const principal = header.principal === undefined ? "local" : (header.principal ?? undefined);
+      const principal = principalIn(header);
+      for (const start of (event.ext?.shared ?? []) as SharedStart[]) sharedStarts.push(start);
+      for (const answer of (event.ext?.answers ?? []) as LoggedAnswer[]) answers.push(answer);
       const actions = (event.actions ?? [event.action]).map((action) => propose(action, principal));
       const current = [...new Set(event.inputs)];
       const now = clockOf(event);
-      yield { event, index, situation: { header, principal, messages, metadata, actions, current, now } };
+      yield {
+        event,
+        index,
+        situation: { header, principal, messages, metadata, actions, current, now, sharedStarts, answers },
+      };
     }
     index++;
   }

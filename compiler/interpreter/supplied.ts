@@ -1,5 +1,6 @@
 // The supplied relations. Those over pairs of messages can be quadratic, so they are computed by look-up.
 import type { Value } from "../../runtime/evaluator/value.ts";
+import { lineSeconds } from "../../runtime/input/time.ts";
 import type { Supplied } from "../core/program.ts";
 import { Ancestry, type Pair } from "./ancestry.ts";
 import type { Database } from "./search.ts";
@@ -23,7 +24,7 @@ function listed(name: Exclude<Supplied, PairRelation>, situation: Situation, anc
     });
   switch (name) {
     case "SentMessage":
-      return messages.map((message) => [message.id, messageRecord(message, principal)]);
+      return messages.map((message) => [message.id, messageRecord(message, message.principal)]);
     case "ToolResult":
       return calls((message) => message.resultOf);
     case "ToolStarted":
@@ -36,6 +37,16 @@ function listed(name: Exclude<Supplied, PairRelation>, situation: Situation, anc
       return messages.map(({ id }, place) => [id, place]);
     case "Now":
       return situation.now ? [[situation.now()]] : [];
+    case "KnownStart":
+      return [
+        ...calls((message) => message.startOf).map((call) => {
+          const { at } = situation.messages.get(call[0] as string) as Message;
+          return [...call, at === undefined ? (situation.now?.() ?? 0) : lineSeconds(at)];
+        }),
+        ...(situation.sharedStarts ?? [])
+          .filter(([id]) => !situation.messages.has(id))
+          .map((start) => [...start]),
+      ];
     case "PolicyMetadata":
       return triplesOf(situation.metadata);
     case "Principal":
@@ -81,7 +92,7 @@ export function suppliedRows(name: Supplied, situation: Situation, { numbering, 
         return [[[place === places.size - 1 ? 1 : 0, place]]];
       });
     case "EdgePrincipal":
-      return edges(() => optional(situation.principal));
+      return edges(([, dest]) => optional(situation.messages.get(dest)?.principal));
     case "EdgeEntity":
       return edges(([, dest]) => optional(situation.messages.get(dest)?.entity));
     case "DependsOn":

@@ -10,6 +10,7 @@ import { impossibleRules } from "./impossible-rules.ts";
 import { missingPaths } from "./json-paths.ts";
 import { slippingLimits } from "./limits.ts";
 import { booleansReadAsText, numbersOrderedAsText } from "./misreadings.ts";
+import { missingWindows } from "./shared-windows.ts";
 import { silence } from "./silence.ts";
 import { singleUseVariables } from "./single-use.ts";
 import { groupBy, type Lint } from "./subject.ts";
@@ -28,6 +29,7 @@ const lints: readonly Lint[] = [
   impossibleRules,
   slippingLimits,
   hidingGates,
+  missingWindows,
   swappedArguments,
   invalidPatterns,
   unextractedCommands,

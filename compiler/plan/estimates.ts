@@ -29,6 +29,9 @@ export function suppliedEstimate(
     case "Current":
     case "Actions":
       return bound[0] ? test : loop(2);
+    // A stored session has to fetch these under a lock, so every other condition comes first.
+    case "KnownStart":
+      return { cost: SESSION, rows: 10 };
     case "CurrentAncestor":
       return free[0] ? loop(SESSION) : { cost: 2, rows: 0.9 };
     case "DependsOn":

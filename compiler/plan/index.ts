@@ -31,12 +31,26 @@ export function planProgram(program: Program, queried: readonly Relation[] = [])
     });
     return { role, source, procedure, constants, tools: toolFinder.toolsOf(predicate, 0) };
   });
-  const queries = queried.map((relation) => ({
+  // The session asks which tools' starts to share.
+  const windows = program.relations.filter(
+    (relation) => isSharedWindow(relation, program) && rewriter.relation(relation).clauses.length > 0,
+  );
+  const queries = [...new Set([...queried, ...windows])].map((relation) => ({
     name: relation.name,
     procedure: planner.listing(rewriter.relation(relation), [querySource(relation)]),
   }));
   const roots = [...decisions, ...queries].map(({ procedure }) => procedure);
-  return { program, decisions, queries, ...partsReachedFrom(roots, planner) };
+  return { program, decisions, queries, shares: windows.length > 0, ...partsReachedFrom(roots, planner) };
+}
+
+/** A policy that does not include `<sasy/shared.dl>` may have a relation of that name for its own use. */
+function isSharedWindow({ name }: Relation, { rules }: Program): boolean {
+  return (
+    name === "Shared_Window" &&
+    rules.some(({ body }) =>
+      body.some((literal) => literal.kind === "atom" && literal.relation.supplied === "KnownStart"),
+    )
+  );
 }
 
 interface DecisionRules {

@@ -116,5 +116,7 @@ export interface Plan extends Parts {
   readonly program: Program;
   /** In source order. */
   readonly decisions: readonly DecisionPlan[];
+  /** Whether `queries` has `Shared_Window`, for the session's sake. */
+  readonly shares: boolean;
   readonly queries: readonly { readonly name: string; readonly procedure: Procedure }[];
 }

@@ -1,3 +1,4 @@
+import type { SharedStart } from "../shared-start.ts";
 import type { Scope } from "./scope.ts";
 import type { Store } from "./store.ts";
 import type { ActionValue } from "./value.ts";
@@ -15,6 +16,8 @@ export interface Database extends Scope {
   readonly actionMetadata: Store<readonly [index: number, ...Triple]>;
   /** The time of the check, in seconds. */
   now(): number | undefined;
+  /** The session's starts, and those that its owner's other sessions share with it. */
+  knownStarts(): readonly SharedStart[];
   readonly metadata: Store<Triple>;
   readonly principal: string | undefined;
   readonly roles: readonly string[];

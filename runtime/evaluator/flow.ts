@@ -93,7 +93,9 @@ export class RowFlow<R extends Row> implements Flow<R> {
     let grown = set;
     for (const found of rows) {
       const row = doubt ? ([...found.slice(0, -1), doubt] as Row as R) : found;
-      const key = keyOf(row);
+      // Each cause of doubt is kept, so that the one reported comes from the message's own ancestry.
+      const cause = doubtIn(row)?.message;
+      const key = cause === undefined ? keyOf(row) : `?${keyOf([row, cause]) as string}`;
       let number = this.#numbers.get(key);
       if (number === undefined) {
         number = this.#rows.push(row) - 1;

@@ -1,3 +1,4 @@
+import type { SharedStart } from "../shared-start.ts";
 import type { Database } from "./database.ts";
 import type { Meter } from "./meter.ts";
 import { noRows } from "./row.ts";
@@ -26,6 +27,7 @@ export class SessionDatabase implements Database {
   readonly #graph: Graph;
   #request: Request | undefined;
   #actionFacts: readonly ActionFact[] | undefined;
+  #knownStarts: readonly SharedStart[] | undefined;
   #currentSet: Set<GraphNode> | undefined;
   #heads: readonly GraphNode[] | undefined;
   #ancestry: readonly GraphNode[] | undefined;
@@ -52,7 +54,13 @@ export class SessionDatabase implements Database {
     while (this.temporaries.length > 0) this.temporaries.pop()?.clear();
     if (this.#actionFacts) this.actionMetadata.dropIndexes();
     this.actions = this.current = noRows;
-    this.#request = this.#actionFacts = this.#currentSet = this.#heads = this.#ancestry = undefined;
+    this.#request =
+      this.#knownStarts =
+      this.#actionFacts =
+      this.#currentSet =
+      this.#heads =
+      this.#ancestry =
+        undefined;
   }
 
   step(): void {
@@ -61,6 +69,11 @@ export class SessionDatabase implements Database {
 
   now(): number | undefined {
     return this.#request?.now?.();
+  }
+
+  knownStarts(): readonly SharedStart[] {
+    this.#knownStarts ??= this.#request?.knownStarts?.() ?? noRows;
+    return this.#knownStarts;
   }
 
   get messages(): readonly GraphNode[] {

@@ -19,6 +19,8 @@ interface Branch {
 export class FunctorAnswers {
   /** Changes when an answer is replaced, which makes all that was derived from it wrong. */
   revision = 0;
+  /** How many answers have been read from the log. */
+  adopted = 0;
   readonly #byName = new Map<string, Branch>();
   readonly #unlogged = new Set<FunctorCall>();
 
@@ -48,6 +50,7 @@ export class FunctorAnswers {
     const call = this.callOf(name, args);
     if (call.answer !== undefined && JSON.stringify(call.answer) !== JSON.stringify(answer)) this.revision++;
     call.answer = answer;
+    this.adopted++;
     this.#unlogged.delete(call);
   }
 

@@ -3,6 +3,7 @@ import type { LoggedAnswer } from "../history/answers.ts";
 import type { History } from "../history/history.ts";
 import { type Fields, listOf } from "../input/fields.ts";
 import type { SharedStart } from "../shared-start.ts";
+import type { CheckEvent } from "./events.ts";
 
 /** Each answer and each start is logged with the first check after it arrived. */
 export function takeExtras(history: History): Fields | undefined {
@@ -17,7 +18,16 @@ export function applyExtras(history: History, ext: Fields): void {
   for (const start of listOf(ext.shared ?? [], "`ext.shared`", startOf)) history.starts.adopt(start);
 }
 
-export function answersIn({ answers = [] }: Fields): LoggedAnswer[] {
+/** The last of a session's checks with all that it saw, so that it can be decided without the others. */
+export function standingAlone(checks: readonly CheckEvent[]): CheckEvent {
+  const last = checks.at(-1) as CheckEvent;
+  const [answers, shared] = ["answers", "shared"].map((name) =>
+    checks.flatMap(({ ext }) => ext?.[name] ?? []),
+  ) as [unknown[], unknown[]];
+  return answers.length + shared.length === 0 ? last : { ...last, ext: { ...last.ext, answers, shared } };
+}
+
+function answersIn({ answers = [] }: Fields): LoggedAnswer[] {
   return listOf(answers, "`ext.answers`", (row) => {
     if (Array.isArray(row) && row.length === 3 && typeof row[0] === "string" && Array.isArray(row[1]))
       return row as unknown as LoggedAnswer;

@@ -6,8 +6,6 @@ import type { EvaluationOptions, Identity, RolloutOptions, SignIn, Update } from
 import type { Answer, Question } from "../question.ts";
 import type { SharedStarts } from "./shared-starts.ts";
 
-export type { Identity };
-
 export type SessionOptions<Functors = unknown> = Identity &
   EvaluationOptions<Functors> &
   RolloutOptions & {

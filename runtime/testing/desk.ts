@@ -10,3 +10,9 @@ export const secret = { role: "tool", text: "hush", resultOf: { tool: "read_secr
 export const publish = { tool: "publish" };
 export const wire = { tool: "wire", args: { to: "ana", cents: 100 } };
 export const refund = (order: string) => ({ tool: "refund", args: { order } });
+
+export const threeADay = `#include <sasy/budget.dl>
+IsAuthorized(idx) :- Actions(idx, _).
+Budget_Limit("refunds", 3).
+Budget_Call("refunds", "refund").
+Budget_Shared("refunds", 86400).`;

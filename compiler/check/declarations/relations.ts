@@ -10,13 +10,13 @@ import { Cell } from "../types/cell.ts";
 import { sameTypes, signatureOf, type Types } from "./types.ts";
 import { UniqueNames } from "./unique.ts";
 
-/** Only the prelude sees it. */
-const hiddenName = "CurrentAncestor";
+/** A policy does not see these. */
+const hiddenNames: readonly string[] = ["CurrentAncestor", "KnownStart"];
 
 /** Policies older than these relations may use the names for their own. */
 const yieldingNames: ReadonlySet<string> = new Set([
   ...["ToolStarted", "ToolFailed", "DependsOn", "Before", "MessagePlace", "Now", "Context_LastUser"],
-  hiddenName,
+  ...hiddenNames,
 ]);
 
 export interface RelationSymbol {
@@ -122,11 +122,11 @@ export class Relations {
   }
 
   #visibleBuiltIn(name: string, layer: Layer): RelationSymbol | undefined {
-    return layer !== "prelude" && name === hiddenName ? undefined : this.#builtIn.get(name);
+    return layer === "policy" && hiddenNames.includes(name) ? undefined : this.#builtIn.get(name);
   }
 
   #visibleNames(): string[] {
-    return [...this.#own.keys(), ...[...this.#builtIn.keys()].filter((name) => name !== hiddenName)];
+    return [...this.#own.keys(), ...[...this.#builtIn.keys()].filter((name) => !hiddenNames.includes(name))];
   }
 
   /** The built-in relation that a declaration or a head of this name refers to. */

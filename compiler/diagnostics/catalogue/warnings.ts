@@ -130,6 +130,16 @@ export const gateHidesAncestry = defineWarning({
   }),
 });
 
+export const sharedWindowMissing = defineWarning({
+  code: "shared_window_missing",
+  explanation:
+    "Only the starts of a tool that has a `Shared_Window` are shared, so this condition matches none.",
+  wording: ({ tool }: { tool: string | undefined }) => ({
+    message: tool === undefined ? "no tool has a `Shared_Window`" : `\`${tool}\` has no \`Shared_Window\``,
+    help: `say how far back to look, in seconds: \`Shared_Window(${JSON.stringify(tool ?? "TOOL")}, 86400).\``,
+  }),
+});
+
 export const ignoreUnknown = defineWarning({
   code: "ignore_unknown",
   explanation: "A `sasy-ignore` comment names no warning. Errors cannot be silenced.",
