@@ -7,7 +7,6 @@ import type { Row } from "../interpreter/table.ts";
 import type { Cell } from "../interpreter/values.ts";
 import type { Condition } from "./conditions.ts";
 import { diagnoseAbsence } from "./diagnosis.ts";
-import { isMissing, readsField } from "./json-fields.ts";
 import type {
   ActionExplanation,
   Effect,
@@ -18,6 +17,7 @@ import type {
   RuleMiss,
   UntrustedValue,
 } from "./explanation.ts";
+import { isMissing, readsField } from "./json-fields.ts";
 import { Misses, type Shortfall } from "./misses.ts";
 import { cellOf, observe, type Values } from "./observations.ts";
 import { selectsAction } from "./ordering.ts";
