@@ -19,8 +19,11 @@ export interface Command<Options> {
   readonly usage: string;
   readonly summary: string;
   options(parser: Argv<CommonOptions>): Argv<Options>;
-  /** Every command's file loads at start-up, so this imports whatever is slow to load. */
-  run(options: ArgumentsCamelCase<Options>): Promise<ExitStatus>;
+  /**
+   * Every command's file loads at start-up, so this imports whatever is slow to load. It gives an
+   * `ExitStatus`, or the status of a program that it ran.
+   */
+  run(options: ArgumentsCamelCase<Options>): Promise<number>;
 }
 
 export function defineCommand<Options>(command: Command<Options>): CommandModule<CommonOptions, Options> {

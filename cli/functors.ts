@@ -13,7 +13,7 @@ export function functorsFile(policyFile: string, named?: string): string | undef
   return named ?? beside.find((file) => existsSync(file));
 }
 
-/** Finds each functor that the program calls among the module's exports, or in an exported object of them. */
+/** Finds each functor that the program calls. */
 export async function loadFunctors(
   policyFile: string,
   program: { readonly functors: readonly { readonly name: string }[] },
@@ -30,18 +30,27 @@ export async function loadFunctors(
       { file: policyFile },
     );
   }
-  const exported = await importAfresh(file);
-  const holders = [exported, exported.default, exported.functors].map(Object);
+  const find = await functorsIn(file);
   const found = Object.fromEntries(
     own.map(({ name }) => {
-      const holder = holders.find((candidate) => Object.hasOwn(candidate, name));
-      if (typeof holder?.[name] === "function") return [name, holder[name].bind(holder)];
+      const functor = find(name);
+      if (functor) return [name, functor];
       throw new InputError(`the policy calls \`@${name}\`, and this module exports no such function`, {
         file,
       });
     }),
   );
   return { ...shipped, ...found };
+}
+
+/** Loads the module, and returns what finds a functor among its exports, or in an exported object of them. */
+export async function functorsIn(file: string): Promise<(name: string) => Functors[string] | undefined> {
+  const exported = await importAfresh(file);
+  const holders = [exported, exported.default, exported.functors].map(Object);
+  return (name) => {
+    const holder = holders.find((candidate) => Object.hasOwn(candidate, name));
+    return typeof holder?.[name] === "function" ? holder[name].bind(holder) : undefined;
+  };
 }
 
 /** Those of sasy/guard.dl, for a policy that includes it. */

@@ -11,6 +11,11 @@ export function printJson(value: unknown): void {
   process.stdout.write(`${visibleJson(value)}\n`);
 }
 
+/** JSON with no line break, and nothing hidden. */
+export function jsonLine(value: unknown): string {
+  return visibleJson(value, 0);
+}
+
 /** Prints a diagnostic or a remark on standard error. */
 export function warn(text: string): void {
   process.stderr.write(`${visible(text)}\n`);

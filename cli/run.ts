@@ -10,10 +10,14 @@ const manifest: { version: string } = JSON.parse(
   readFileSync(new URL(import.meta.resolve("sasy/package.json")), "utf8"),
 );
 
+/** For these, what follows `--` is a program to run. They find it in the option `--`. */
+const programRunners = ["serve"];
+
 /** yargs would drop what follows `--` without a word. */
 function withoutSeparator(words: readonly string[]): string[] {
   const separator = words.indexOf("--");
-  if (separator < 0) return [...words];
+  const command = words.find((word) => !word.startsWith("-")) ?? "";
+  if (separator < 0 || programRunners.includes(command)) return [...words];
   const dashed = words.slice(separator + 1).find((word) => word.startsWith("-"));
   if (dashed === undefined) return words.toSpliced(separator, 1);
   throw new InputError(
@@ -52,7 +56,7 @@ export async function runCommandLine(
       .demandCommand(1, "name a command")
       .recommendCommands()
       .strict()
-      .parserConfiguration({ "dot-notation": false, "parse-positional-numbers": false })
+      .parserConfiguration({ "dot-notation": false, "parse-positional-numbers": false, "populate--": true })
       .detectLocale(false)
       .version(manifest.version)
       .alias("help", "h")

@@ -10,6 +10,10 @@ cpSync("stdlib", "dist/stdlib", {
   filter: (path) => path.endsWith(".dl") || statSync(path).isDirectory(),
 });
 cpSync("cli/explain/assets", "dist/cli/explain/assets", { recursive: true });
+cpSync("server/protocol", "dist/server/protocol", {
+  recursive: true,
+  filter: (path) => !path.endsWith(".ts"),
+});
 const { editorSchema } = await import("../dist/cli/sessions/yaml/schema.js");
 writeFileSync("dist/session.schema.json", `${JSON.stringify(editorSchema(), undefined, 2)}\n`);
 

@@ -1,0 +1,61 @@
+// Runs in a compiler's thread.
+import { parentPort } from "node:worker_threads";
+import { compile, type Diagnostic, formatDiagnostic, type PolicyUses } from "../../compiler/index.ts";
+
+export interface Job {
+  readonly source: string;
+  /** Only the operator's policy has a file, and only that may include others. */
+  readonly file?: string;
+}
+
+export interface Compiled {
+  /** Absent if the policy has errors. */
+  readonly module?: { readonly code: string; readonly functors: readonly string[] };
+  /** The errors and warnings, as `sasy compile` prints them. */
+  readonly report: string;
+}
+
+const reportLength = 100_000;
+
+const unreadable = {
+  ToolStarted: "the start of a call, so limits and once-only rules that count starts never apply",
+  ToolFailed: "the failure of a call, so the output of a failed call is a plain message",
+};
+
+function protocolWarnings({ reads, derives }: PolicyUses): string[] {
+  const warnings = Object.entries(unreadable).map(([relation, what]) => ({
+    place: reads[relation],
+    text: `this rule reads \`${relation}\`, but the Python SDK does not report ${what}`,
+  }));
+  warnings.push({
+    place: derives.AllowPassthrough,
+    text: "`AllowPassthrough` has no effect on this server: only `IsAuthorized` allows a call",
+  });
+  return warnings.flatMap(({ place, text }) =>
+    place ? `${place.file}:${place.line}: warning: ${text}\n` : [],
+  );
+}
+
+/** Given a `Path`, the SDK drops each `#include <…>` without a word, and the library's names are then unknown. */
+function droppedIncludeNote(diagnostics: readonly Diagnostic[], source: string): string[] {
+  const missesLibrary = diagnostics.some(
+    ({ code, message }) => code.startsWith("relation_un") && /`[A-Z][a-z]+_[A-Z]/.test(message),
+  );
+  if (!missesLibrary || /include\s*<sasy\//.test(source)) return [];
+  return ["note: the Python SDK drops `#include <sasy/…>` from a Path; write `.include <sasy/…>` instead\n"];
+}
+
+function run({ source, file }: Job): Compiled {
+  const { code, uses, diagnostics } = compile(source, { file, confined: !file, language: "commonjs" });
+  const remarks = uses ? protocolWarnings(uses) : droppedIncludeNote(diagnostics, source);
+  const texts = [
+    ...diagnostics.map((diagnostic) => `${formatDiagnostic(diagnostic).trimEnd()}\n`),
+    ...remarks,
+  ];
+  const report = texts.join("\n").slice(0, reportLength);
+  return code && uses ? { module: { code, functors: uses.functors }, report } : { report };
+}
+
+// The first compilation is several times slower than the rest, and no client is waiting yet.
+run({ source: 'IsAuthorized(idx) :- Actions(idx, $CallTool("warm up", _)).' });
+parentPort?.on("message", (job: Job) => parentPort?.postMessage(run(job)));
