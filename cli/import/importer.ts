@@ -9,7 +9,7 @@ import type { Bytes } from "./input/bytes.ts";
 import { type Item, isList, itemsOf, valuesIn } from "./input/values.ts";
 import { member } from "./otel/otlp.ts";
 import { Traces } from "./otel/traces.ts";
-import { type LoggedRequest, principalIn, requestIn, threadIn, titleIn } from "./record.ts";
+import { type LoggedRequest, principalIn, requestIn, threadIn, titleIn, wrapsRequest } from "./record.ts";
 import { Repeats } from "./repeats.ts";
 import { Report } from "./report.ts";
 import { type Conversation, eventsOf } from "./session.ts";
@@ -107,7 +107,12 @@ export class Importer {
     const found = this.#each(items, (value, item): Iterable<Conversation | Turn> => {
       if (isList(value)) return this.#inList(itemsOf(value, item), item.place);
       if (!isObject(value)) throw wrongType("each entry of a log", "a message, a list or an object", value);
-      return isMessage(value) ? this.#loose(value, item) : this.#inObject(value, item);
+      if (value.type === "session" && value.version === 1) {
+        throw new TypeError("this is a session file already; give it to `sasy test` as it is");
+      }
+      return isMessage(value) && !wrapsRequest(value)
+        ? this.#loose(value, item)
+        : this.#inObject(value, item);
     });
     // The turns are handed on as they are read, so one iterator serves both loops.
     let next = found.next();

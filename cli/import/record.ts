@@ -22,6 +22,12 @@ function holdersOf(record: Fields): Fields[] {
   return inner === undefined || record.messages !== undefined ? [record] : [record, ...holdersOf(inner)];
 }
 
+/** A log's own `type`, such as `chat` or `llm_call`, can make a record look like a message. */
+export function wrapsRequest(record: Fields): boolean {
+  const [, ...inner] = holdersOf(record);
+  return inner.some(({ messages, input }) => (messages ?? input) !== undefined);
+}
+
 export function requestIn(record: Fields, item: Item): LoggedRequest | undefined {
   const holders = holdersOf(record);
   const request = holders.at(-1) ?? record;
@@ -35,14 +41,19 @@ export function requestIn(record: Fields, item: Item): LoggedRequest | undefined
   if (!isList(given) && reply === undefined && !(typeof given === "string" && request.model))
     return undefined;
 
-  const prompt = (role: string, content: unknown): Item[] =>
-    content ? [{ ...item, read: () => ({ role, content }) }] : [];
+  // A request for embeddings has an `input` too.
+  if (Array.isArray(input) && key === "input" && !input.some(isObject) && input.length > 0) return undefined;
+
+  const prompt = (path: string, role: string, content: unknown): Item[] =>
+    content
+      ? [{ ...item, path: `${item.path}.${path}`.replace(/^\./, ""), read: () => ({ role, content }) }]
+      : [];
   function* history(): Generator<Item> {
-    yield* prompt("system", system);
+    yield* prompt("system", "system", system);
     yield* Array.isArray(instructions)
       ? itemsOf(instructions, item, "instructions")
-      : prompt("system", instructions);
-    yield* isList(given) ? itemsOf(given, item, key) : prompt("user", given);
+      : prompt("instructions", "system", instructions);
+    yield* isList(given) ? itemsOf(given, item, key) : prompt(key, "user", given);
   }
   return { holders: [...holders, response], history: history(), reply, response };
 }
@@ -52,7 +63,7 @@ function replyIn(response: Fields, isApart: boolean, item: Item): Iterable<Item>
   // The other choices are replies that the application did not go on with.
   if (Array.isArray(choices)) return itemsOf(choices.slice(0, 1), item, "choices");
   if (isList(output)) return itemsOf(output, item, "output");
-  if (isMessage(response)) return [{ ...item, read: () => response }];
+  if (isApart && isMessage(response)) return [{ ...item, read: () => response }];
   return isApart && Array.isArray(messages) ? itemsOf(messages, item, "response.messages") : undefined;
 }
 

@@ -102,12 +102,15 @@ test.each([
   [["a.json", "-o", "a.json"], "a.json: error: this file is both a log to read and the output"],
   [["-o", "a.json", "other.json"], "a.json: error: -o names the file to write, and this one is a log"],
   [["other.json"], "other.json:1:1: error: found no conversation, only objects that hold no messages"],
+  [["cut.gz"], "cut.gz: error: this gzipped file is damaged: unexpected end of file"],
+  [["a.json", "-"], "read a pipe with /dev/stdin"],
   [["wide.json"], "wide.json:1:1: error: this file is UTF-16; save it as UTF-8"],
   [["a.json", "--format", "antropic"], "did you mean `anthropic`?"],
 ])("%j is refused", (args, message) => {
   const json = JSON.stringify(openaiChat);
   const { sasy, read } = project({
     "a.json": json,
+    "cut.gz": gzipSync(json).subarray(0, 40),
     "other.json": '{"a":1}',
     "wide.json": Buffer.from(`\uFEFF${json}`, "utf16le"),
   });

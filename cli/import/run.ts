@@ -27,6 +27,10 @@ const shownErrors = 20;
 
 export async function runImport(options: ImportOptions): Promise<ExitStatus> {
   const { output, json } = options;
+  // yargs drops a lone `-` from a list without a word.
+  if (process.argv.includes("-")) {
+    throw new InputError("`-` is not a file here: read a pipe with /dev/stdin, and leave out -o to print");
+  }
   const folder = options.files.find(isFolder);
   if (folder !== undefined) throw new InputError("this is a folder; name the logs in it", { file: folder });
   const files = distinct(options.files);
@@ -71,7 +75,7 @@ export async function runImport(options: ImportOptions): Promise<ExitStatus> {
   try {
     if (output !== undefined) writeAtomically(output, lines(JSON.stringify));
     else if (json) held = [...events()];
-    else await printAll(lines((event) => visibleJson(event, 0)));
+    else if (!(await printAll(lines((event) => visibleJson(event, 0))))) return exitStatus.fine;
   } finally {
     progress.clear();
   }
@@ -136,13 +140,14 @@ function nothingFound({ skipped }: Report, [file = ""]: readonly string[]): Inpu
   );
 }
 
-/** Waits for a slow reader, so that the output does not pile up in memory. */
-async function printAll(lines: Iterable<string>): Promise<void> {
+/** Waits for a slow reader, so that the output does not pile up in memory. False if the reader has left. */
+async function printAll(lines: Iterable<string>): Promise<boolean> {
   for (const chunk of inChunks(lines)) {
     if (process.stdout.write(chunk)) continue;
     // A reader such as `head` may leave before the end.
-    if (!(await once(process.stdout, "drain").catch(() => undefined))) return;
+    if (!(await once(process.stdout, "drain").catch(() => undefined))) return false;
   }
+  return true;
 }
 
 function summary(report: Report, output: string | undefined): string {

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
-import type { SessionEvent } from "../../runtime/index.ts";
+import { LongTexts, type SessionEvent } from "../../runtime/index.ts";
 import { checksIn, SessionFileError } from "../../runtime/log/checks.ts";
-import { InputError } from "../errors.ts";
+import { causeOf, InputError } from "../errors.ts";
 import { readChunks, readUtf8 } from "../files.ts";
 import type { Progress } from "../progress.ts";
 import { type FileSession, isYaml, type PlacedEvent, type SessionFile } from "./file.ts";
@@ -40,9 +40,16 @@ export async function readSessionFile(file: string): Promise<SessionFile> {
 }
 
 function* jsonEvents(file: string): Generator<PlacedEvent> {
+  const texts = new LongTexts();
   for (const written of linesIn(readChunks(file), file)) {
-    const event = parseLine(written, file) as SessionEvent | undefined;
-    if (event !== undefined) yield { event, line: written.line, lastLine: written.line };
+    const { line } = written;
+    let event = parseLine(written, file) as SessionEvent | undefined;
+    try {
+      event = texts.restore(event);
+    } catch (error) {
+      throw new InputError(causeOf(error), { file, line });
+    }
+    if (event !== undefined) yield { event, line, lastLine: line };
   }
 }
 

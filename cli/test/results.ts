@@ -41,6 +41,7 @@ export class Results {
   passed = 0;
   failed = 0;
   updated = 0;
+  explainingWork = 0;
 }
 
 /** Explaining a check evaluates it from scratch, which a run with thousands of failures cannot wait for. */

@@ -1,6 +1,6 @@
 import type { Program } from "../../compiler/core/program.ts";
 import type { Coverage } from "../../compiler/coverage/coverage.ts";
-import { explainCheck } from "../../compiler/explain/check.ts";
+import { CheckExplainer, momentOf } from "../../compiler/explain/check.ts";
 import { shortExplanation } from "../../compiler/explain/short.ts";
 import type { Policy } from "../../runtime/evaluator/policy.ts";
 import {
@@ -111,7 +111,7 @@ function runSession(
       result.failed += 1;
       results.failed += 1;
       const explanation =
-        results.failed > explainedFailures ? [] : explain(subject, session, at, index, expected);
+        results.failed > explainedFailures ? [] : explain(subject, session, at, index, expected, results);
       const place = { policy: subject.file, file, line, session: name, index: event.actions && index };
       const mismatch = { ...place, action, expected, decided, explanation };
       if (run.keepsFailures) result.failures.push(mismatch);
@@ -147,14 +147,24 @@ function revise(
   return expectations;
 }
 
+/** In events, and in the interpreter's steps. Either takes some seconds. */
+const longestExplained = 50_000;
+const mostExplainingWork = 30_000_000;
+
 function explain(
   subject: Subject,
   session: FileSession,
   at: number,
   index: number,
   expected: Expectation,
+  results: Results,
 ): string[] {
-  const explanation = explainCheck(subject.program, session.events, { at, functors: subject.functors });
+  if (at > longestExplained || results.explainingWork > mostExplainingWork) {
+    return ["too much to explain here; `sasy explain` takes the time"];
+  }
+  const explainer = new CheckExplainer(subject.program, { functors: subject.functors });
+  const explanation = explainer.explain(momentOf(session.events, at));
+  results.explainingWork += explainer.spent;
   return shortExplanation(
     explanation,
     index,

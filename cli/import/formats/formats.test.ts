@@ -304,3 +304,21 @@ test("responses that continue one another, and messages that name their conversa
   const mixed = openaiChat.flatMap((message) => ["a", "b"].map((session_id) => ({ session_id, message })));
   expect(read(mixed)).toEqual([...outline, ...outline]);
 });
+
+test("a proxy's own fields and its other requests change nothing", () => {
+  const request = { messages: openaiChat };
+  const embedding = { request: { model: "m", input: ["text"] } };
+  expect(read([{ type: "chat", request }, embedding, { type: "llm_call", request }])).toEqual([
+    ...outline,
+    ...outline,
+  ]);
+  expect(
+    read(
+      JSON.parse(
+        JSON.stringify(openaiChat)
+          .replaceAll("tool_calls", "toolCalls")
+          .replaceAll("tool_call_id", "toolCallId"),
+      ),
+    ),
+  ).toEqual(outline);
+});

@@ -1,4 +1,4 @@
-// OpenAI's Chat Completions, and the many servers that follow it.
+// OpenAI's Chat Completions, and the many servers that follow it. Some of their clients write `toolCalls`.
 import { type Fields, objectOf } from "../../../runtime/input/fields.ts";
 import type { LoggedCall } from "../turn.ts";
 import { callOf, type Format, isObject, listIn, nameIn, piecesOf, roleOf, turnsOf } from "./parts.ts";
@@ -13,7 +13,7 @@ export function chatCallOf(written: unknown): LoggedCall {
   return callOf(call.id, name, args);
 }
 
-export function chatCallsIn({ tool_calls, function_call }: Fields): LoggedCall[] {
+export function chatCallsIn({ toolCalls, tool_calls = toolCalls, function_call }: Fields): LoggedCall[] {
   const legacy = function_call ? [{ function: function_call }] : [];
   return [...listIn(tool_calls, "`tool_calls`"), ...legacy].map(chatCallOf);
 }
@@ -25,7 +25,7 @@ export const openaiChat: Format = {
     (role !== undefined &&
       Boolean(tool_call_id || function_call || listIn(tool_calls, "`tool_calls`").length)),
   read(message, skip) {
-    const { role, content, name, tool_call_id, is_error, status, error } = message;
+    const { role, content, name, toolCallId, tool_call_id = toolCallId, is_error, status, error } = message;
     if (role === "tool" || role === "function") {
       // The API has no mark for a failure, so logs borrow one.
       const failed = is_error === true || status === "error" || Boolean(error);

@@ -15,7 +15,7 @@ import {
 import { resultOf } from "./result.ts";
 
 const itemType =
-  /^(\w+_call(_output|_result)?|mcp_\w+|(tool_search|program)_output|program|reasoning|compaction\w*|item_reference|additional_tools)$/;
+  /^(?!tool_call$)(\w+_call(_output|_result)?|mcp_\w+|(tool_search|program)_output|program|reasoning|compaction\w*|item_reference|additional_tools)$/;
 
 function argumentsOf({ type, action, actions, operation, input, code, queries, ...item }: Fields): unknown {
   if (type === "custom_tool_call") return { input };

@@ -91,6 +91,8 @@ export async function plainCopy(file: string): Promise<Bytes | undefined> {
     bytes.close();
     return undefined;
   } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code?.startsWith("Z_")) throw new InputError(`this gzipped file is damaged: ${message}`, { file });
     throw error instanceof InputError ? error : unreadable(file, error);
   }
 }

@@ -96,7 +96,9 @@ try {
   for (const [name, shape] of Object.entries(shapes).filter(([name]) => name.includes(only))) {
     writeAtomically(join(folder, "log.json"), logOf(shape));
     console.log(`${name}\n  import: ${measure("import", "log.json", "-o", "out.jsonl")}`);
-    console.log(`  test: ${measure("test", "policy.dl", "out.jsonl")}`);
+    // The other shapes give the same sessions as these.
+    if (/^JSON Lines|object with/.test(name))
+      console.log(`  test: ${measure("test", "policy.dl", "out.jsonl")}`);
   }
 } finally {
   rmSync(folder, { recursive: true });

@@ -55,6 +55,7 @@ steps:
     "f",
   );
   const times = events.filter(({ type }) => type === "check").map(({ at }) => at);
+  expect(events.filter(({ startOf }) => startOf).map(({ at }) => at)).toEqual(times.slice(0, 2));
   expect(times).toEqual(["2026-01-03", "2026-01-02", "2026-01-04", "2026-01-01"]);
 });
 

@@ -10,7 +10,7 @@ export interface PlacedEvent {
 /** Collects the events of one session, and gives its messages their IDs. */
 export class Recorder {
   readonly events: PlacedEvent[] = [];
-  /** The time of a check whose step gives none. */
+  /** The time of a check or a start whose step gives none. */
   time: string | undefined;
   readonly #names = new Set<string>();
   #count = 0;
@@ -20,7 +20,7 @@ export class Recorder {
   }
 
   /** Returns the message's ID: `name`, or else `m` and its place in the session. */
-  message(message: Message, path: Path, name?: string): string {
+  message(message: Message & { readonly at?: string | undefined }, path: Path, name?: string): string {
     if (name !== undefined) {
       if (/^m\d+$/.test(name)) {
         throw new Fault(`IDs like \`${name}\` are given to unnamed messages; choose another`, [

@@ -111,10 +111,10 @@ export function expandCalls(calls: readonly PlacedCall[], turn: Turn, path: Path
 
   const started = calls.flatMap((placed) => {
     const toolCall = toolCallOf(placed.call);
-    if (!placed.call.unchecked)
-      check(toolCall, [reply], { at: turn.at, ...placed.call }, placed.path, branch);
+    const at = placed.call.at ?? turn.at ?? recorder.time;
+    if (!placed.call.unchecked) check(toolCall, [reply], { ...placed.call, at }, placed.path, branch);
     if (!running.has(placed)) return [];
-    const start = recorder.message({ role: "tool", startOf: toolCall, inputs: [reply] }, placed.path);
+    const start = recorder.message({ role: "tool", startOf: toolCall, inputs: [reply], at }, placed.path);
     return [{ ...placed, toolCall, start }];
   });
 
