@@ -50,10 +50,6 @@ export class CallCheck {
     this.#argsJson = jsonOf(request.args);
   }
 
-  get ledger(): SessionIndex {
-    return this.index;
-  }
-
   get argsChanged(): boolean {
     return jsonOf(this.request.args) !== this.#argsJson;
   }

@@ -62,7 +62,9 @@ export interface MonitorSettings {
   /** Supplies `ActionMetadata`, perhaps more than once for a call. A throw denies. */
   readonly facts?: ((call: Call) => readonly MetadataFact[] | Promise<readonly MetadataFact[]>) | undefined;
   /** Answers an ask in place of the framework's approval flow. A throw denies. */
-  readonly onAsk?: ((ask: Ask) => boolean | Answer | Promise<boolean | Answer>) | undefined;
+  readonly onAsk?:
+    | ((ask: Ask, options: { readonly signal: AbortSignal }) => boolean | Answer | Promise<boolean | Answer>)
+    | undefined;
   readonly onDecision?: DecisionListener | readonly DecisionListener[] | undefined;
   /** Hears once of each call that the `candidate` would decide otherwise. A warning unless given. */
   readonly onDifference?: ((difference: Difference, call: Call) => void | Promise<void>) | undefined;

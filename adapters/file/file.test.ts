@@ -6,11 +6,23 @@ import { openSession, StoreError } from "../../runtime/index.ts";
 import { deskFolder, deskSource, publish, refund, secret } from "../../runtime/testing/desk.ts";
 import { compiled, hostileNames } from "../../runtime/testing/policies.ts";
 import { expectFixtureSession, opened, storeFailure, storeSuite } from "../../runtime/testing/store-suite.ts";
+import { productionSuite } from "../stores/testing/suite.ts";
 import { fileStore } from "./index.ts";
 
 vi.mock("node:fs", async (original) => {
   const real = await original();
-  return { ...real, fdatasync: vi.fn(real.fdatasync) };
+  // As on Windows, a file cannot be cut through a descriptor that appends.
+  const appending = new Map();
+  const openSync = (path, flags, mode) => {
+    const descriptor = real.openSync(path, flags, mode);
+    appending.set(descriptor, (flags & real.constants.O_APPEND) !== 0);
+    return descriptor;
+  };
+  const ftruncateSync = (descriptor, length) => {
+    if (appending.get(descriptor)) throw new Error("EPERM: operation not permitted, ftruncate");
+    real.ftruncateSync(descriptor, length);
+  };
+  return { ...real, openSync, ftruncateSync, fdatasync: vi.fn(real.fdatasync) };
 });
 
 const desk = await compiled(deskSource);
@@ -33,6 +45,7 @@ function storeWith(contents, id = "s") {
 }
 
 storeSuite(desk, newStore);
+productionSuite(newStore);
 
 test.each([
   ["as written", fixture],

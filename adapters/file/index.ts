@@ -1,11 +1,15 @@
-import { mkdir, open, readFile, unlink } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { type Store, type StoredLog, StoreError } from "../../runtime/index.ts";
-import { splitLines } from "./lines.ts";
-import { type LockedFile, tryLock } from "./lock.ts";
+import { existsSync, statSync } from "node:fs";
+import { mkdir, readdir, unlink } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import type { Owner, StoredLog } from "../../runtime/index.ts";
+import { eraseMatching, type ListedStore, listMatching, type SessionSummary } from "../stores/listing.ts";
+import { flushFolders, unlessMissing } from "./disk.ts";
 import { FileLog } from "./log.ts";
 import { fileNameOf } from "./names.ts";
+import { StartFiles } from "./starts.ts";
+import { readLines, type Survey, survey } from "./survey.ts";
+
+export type { SessionFilter, SessionSummary } from "../stores/listing.ts";
 
 export interface FileStoreOptions {
   /** Told when a torn write is dropped. By default that is a process warning. */
@@ -14,7 +18,7 @@ export interface FileStoreOptions {
   readonly waitMilliseconds?: number | undefined;
 }
 
-export interface FileStore extends Store {
+export interface FileStore extends ListedStore {
   /** The file that holds, or would hold, a session. */
   pathOf(id: string): string;
 }
@@ -24,61 +28,62 @@ export function fileStore(folder: string, options: FileStoreOptions = {}): FileS
   const { onNotice = warn, waitMilliseconds = 0 } = options;
   const root = resolve(folder);
   const pathOf = (id: string): string => join(root, fileNameOf(id));
+  const starts = new StartFiles(root);
+
+  async function* sessions(): AsyncGenerator<Survey & { readonly summary: SessionSummary }> {
+    for (const file of (await readdir(root).catch(unlessMissing)) ?? []) {
+      const found = file.endsWith(".jsonl") ? await survey(join(root, file)) : undefined;
+      const id = [found?.name, basename(file, ".jsonl")].find(
+        (name) => typeof name === "string" && fileNameOf(name) === file,
+      );
+      if (found === undefined || id === undefined) continue;
+      const { principal = null, tenant } = found.owners.at(-1) as Owner;
+      yield { ...found, summary: { id, principal, tenant, updated: found.updated } };
+    }
+  }
+
+  /** The file goes last and under its owner's lock, so that no start outlives it, even after a crash. */
+  async function erase(id: string, [owner, ...later]: readonly Owner[]): Promise<void> {
+    const removeFile = (): Promise<void> =>
+      unlink(pathOf(id)).then(() => flushFolders(root, root), unlessMissing);
+    if (owner === undefined || !existsSync(starts.folder)) return removeFile();
+    await starts.locked(owner, async (file) => {
+      file.remove(id);
+      if (later.length === 0) await removeFile();
+    });
+    if (later.length > 0) await erase(id, later);
+  }
+
   return {
     pathOf,
 
     async open(id: string): Promise<StoredLog> {
       const firstCreated = await mkdir(root, { recursive: true, mode: 0o700 });
-      const path = pathOf(id);
-      const file = await lock(path, waitMilliseconds);
-      try {
-        await flushFolders(root, firstCreated === undefined ? root : dirname(firstCreated));
-      } catch (error) {
-        file.release();
-        throw error;
-      }
-      return new FileLog(path, file, onNotice);
+      const outermost = firstCreated === undefined ? root : dirname(firstCreated);
+      return FileLog.open({ id, path: pathOf(id), starts, waitMilliseconds, onNotice }, () =>
+        flushFolders(root, outermost),
+      );
     },
 
-    async read(id: string): Promise<readonly string[] | undefined> {
-      const bytes = await readFile(pathOf(id)).catch(unlessMissing);
-      if (bytes === undefined) return undefined;
-      const { lines, length } = splitLines(bytes, pathOf(id));
-      if (length < bytes.length)
-        onNotice(`${pathOf(id)}:${lines.length + 1}: left out a torn write at the end of the file`);
-      return lines;
-    },
+    read: async (id) => readLines(pathOf(id), onNotice),
 
     async delete(id: string): Promise<void> {
-      await unlink(pathOf(id)).then(() => flushFolders(root, root), unlessMissing);
+      const path = pathOf(id);
+      await erase(id, (existsSync(starts.folder) && (await survey(path))?.owners) || []);
     },
+
+    list: (filter = {}) => listMatching(filter, sessions),
+
+    erase: (filter) =>
+      eraseMatching(filter, sessions, async ({ summary: { id }, owners, stats }, onlyIfUnchanged) => {
+        if (onlyIfUnchanged && statSync(pathOf(id), { throwIfNoEntry: false })?.size !== stats.size)
+          return false;
+        await erase(id, owners);
+        return true;
+      }),
   };
 }
 
 function warn(notice: string): void {
   process.emitWarning(notice, "SasyWarning");
-}
-
-function unlessMissing(error: NodeJS.ErrnoException): undefined {
-  if (error.code !== "ENOENT") throw error;
-}
-
-async function lock(path: string, waitMilliseconds: number): Promise<LockedFile> {
-  const deadline = performance.now() + waitMilliseconds;
-  for (;;) {
-    const file = await tryLock(path);
-    if (file !== undefined) return file;
-    if (!(performance.now() < deadline)) {
-      throw new StoreError(`${path}: the session is locked by another writer, which must close it first`);
-    }
-    await sleep(10);
-  }
-}
-
-/** A file's name is durable only once its folder is flushed. Windows cannot flush one, and does not need to. */
-async function flushFolders(innermost: string, outermost: string): Promise<void> {
-  if (process.platform === "win32") return;
-  const handle = await open(innermost);
-  await handle.sync().finally(() => handle.close());
-  if (innermost !== outermost) await flushFolders(dirname(innermost), outermost);
 }

@@ -4,21 +4,21 @@ import { StoreError } from "../../runtime/index.ts";
 const newline = 0x0a;
 const decoder = new TextDecoder();
 
-export interface Contents {
+interface Contents {
   readonly lines: string[];
   /** The length in bytes of those lines. What follows is a write that never finished. */
   readonly length: number;
 }
 
 /** Splits a session file into lines, leaving out an unfinished write at its end. */
-export function splitLines(bytes: Buffer, path: string): Contents {
+export function splitLines(bytes: Buffer, path: string, linesAbove: number): Contents {
   const lines: string[] = [];
   const ends: number[] = [];
   for (let start = 0; start < bytes.length; ) {
     const end = bytes.indexOf(newline, start) + 1 || bytes.length;
     const line = bytes.subarray(start, end);
     if (bytes[end - 1] !== newline && isTorn(line)) break;
-    lines.push(textOf(line, `${path}:${lines.length + 1}`));
+    lines.push(textOf(line, `${path}:${linesAbove + lines.length + 1}`));
     ends.push(end);
     start = end;
   }
@@ -53,6 +53,7 @@ function isTorn(line: Buffer): boolean {
 
 /** Whether the line is of a batch that goes on below it. */
 function isContinued(line: string): boolean {
+  if (!line.includes('"continues"')) return false;
   try {
     return JSON.parse(line).ext?.continues === true;
   } catch {

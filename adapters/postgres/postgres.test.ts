@@ -5,9 +5,10 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { openSession, StoreError } from "../../runtime/index.ts";
-import { deskFolder, deskSource, publish, refund, secret } from "../../runtime/testing/desk.ts";
+import { deskFolder, deskSource, publish, refund, secret, threeADay } from "../../runtime/testing/desk.ts";
 import { compiled } from "../../runtime/testing/policies.ts";
 import { expectFixtureSession, opened, storeFailure, storeSuite } from "../../runtime/testing/store-suite.ts";
+import { productionSuite } from "../stores/testing/suite.ts";
 import { postgresStore } from "./index.ts";
 import { databaseUrl, emptySchema, poolFor } from "./testing/database.ts";
 
@@ -29,6 +30,46 @@ test("a server that never answers fails the opening after the time-out", async (
 
 describe.skipIf(!databaseUrl)("postgresStore", () => {
   storeSuite(desk, async () => postgresStore((await emptySchema()).pool));
+  productionSuite(async () => postgresStore((await emptySchema()).pool));
+
+  test.each([
+    ["one session", () => "busy"],
+    ["as many sessions", (at) => `busy-${at}`],
+  ])("25 writers that wait for %s leave a pool of 10 to the others", async (_, idOf) => {
+    const { pool, url } = await emptySchema();
+    const patient = () => postgresStore(pool, { timeoutMilliseconds: 100_000 });
+    const waiters = await Promise.all(
+      Array.from({ length: 25 }, (_, at) => opened(desk, patient(), idOf(at))),
+    );
+    const holder = await poolFor(url).connect();
+    await holder.query("begin; select from sasy_sessions for update");
+    const waiting = waiters.map((session) => session.check(publish, []));
+    const opening = opened(desk, patient(), idOf(0));
+    const other = await opened(desk, postgresStore(pool), "other")
+      .then((session) => session.check(publish, []))
+      .finally(() => holder.query("rollback").then(() => holder.release()));
+    expect(other.verdict).toBe("allow");
+    expect((await Promise.all(waiting)).map(({ verdict }) => verdict)).toEqual(new Array(25).fill("allow"));
+    await opening;
+  });
+
+  test("the tables are the current schema's own, though a later one on the path has some", async () => {
+    const [mine, theirs] = [await emptySchema(), await emptySchema()];
+    const limited = await compiled(threeADay);
+    const other = await opened(limited, postgresStore(theirs.pool));
+    for (const order of "123") await other.begin(refund(order), []);
+    const address = new URL(mine.url);
+    address.searchParams.set("options", `-csearch_path=${mine.schema},${theirs.schema}`);
+    const notices = [];
+    const store = postgresStore(poolFor(address.href), { onNotice: (notice) => notices.push(notice) });
+
+    expect(await store.read("s")).toBeUndefined();
+    await store.delete("s");
+    expect(await store.erase({ principal: "local" })).toEqual([]);
+    expect((await (await opened(limited, store)).begin(refund("4"), [])).verdict).toBe("allow");
+    expect(await other.messages()).toHaveLength(3);
+    expect(notices).toEqual([expect.stringContaining(`the sessions in ${theirs.schema}`)]);
+  });
 
   test("the version 1 rows open", async () => {
     const { pool } = await emptySchema();

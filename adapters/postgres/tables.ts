@@ -1,6 +1,8 @@
 // IDs and lines are stored as JSON text. Its escapes carry NUL and lone surrogates, which neither `text`
 // nor `jsonb` can hold, and it keeps the order of keys.
 import { createHash } from "node:crypto";
+import { StoreError } from "../../runtime/index.ts";
+import { signInStart } from "../stores/listing.ts";
 import type { Query } from "./transaction.ts";
 
 export interface SessionRow {
@@ -11,14 +13,30 @@ export interface SessionRow {
 
 const linesPerPage = 10_000;
 
-export async function hasTables(query: Query): Promise<boolean> {
-  const found = await query("select 1 where to_regclass('sasy_events') is not null");
+/** In the current schema itself, and not in a later one on the search path, which may be another application's. */
+export async function hasTable(query: Query, name = "sasy_events"): Promise<boolean> {
+  const found = await query(
+    `select from pg_catalog.pg_class join pg_catalog.pg_namespace space on space.oid = relnamespace
+     where nspname = current_schema() and relname = $1`,
+    [name],
+  );
   return found.length > 0;
 }
 
-export async function createTables(query: Query): Promise<void> {
+/** The lines that record a signing in. A query uses their index only if it says just this. */
+export const isSignIn = `starts_with(line, '${signInStart}')`;
+
+export async function createTables(query: Query, onNotice: (notice: string) => void): Promise<void> {
   // Asking first lets a role that may not create tables use those that exist.
-  if (await hasTables(query)) return;
+  if (await hasTable(query)) return;
+  const [hidden] = await query<{ ours: string; theirs: string }>(
+    "select current_schema() as ours, relnamespace::regnamespace::text as theirs from pg_catalog.pg_class where oid = to_regclass('sasy_events')",
+  );
+  if (hidden !== undefined && hidden.ours !== hidden.theirs) {
+    onNotice(
+      `creating sasy's tables in the schema ${hidden.ours}; to use the sessions in ${hidden.theirs}, put that first on the search path`,
+    );
+  }
   // `if not exists` alone fails when two replicas start at once.
   await query(`
     select pg_advisory_xact_lock(hashtext('sasy_sessions'));
@@ -33,7 +51,8 @@ export async function createTables(query: Query): Promise<void> {
       position integer not null,
       line text not null,
       primary key (log, position)
-    )`);
+    );
+    create index if not exists sasy_sign_ins on sasy_events (log, position) where ${isSignIn}`);
 }
 
 function sha256(text: string): string {
@@ -48,6 +67,9 @@ function digestOf(id: string): string {
 }
 
 export async function findOrAddSession(query: Query, id: string): Promise<SessionRow> {
+  // Looking first spares a wait for the row's writer.
+  const found = await findSession(query, id);
+  if (found !== undefined) return found;
   const [row] = await query<SessionRow>(
     `insert into sasy_sessions (digest, id) values ($1, $2)
      on conflict (digest) do update set id = excluded.id returning log::text, length`,
@@ -78,15 +100,22 @@ export function landmarkOf(position: number, line: string): Landmark {
 /**
  * Shuts out every other writer until the transaction ends, and gives the log's length. Throws if the log
  * no longer holds `known`, as after a restore from a backup or a failover to a replica that lagged.
+ * From then on the transaction may wait `timeout` for any other lock.
  */
-export async function lockSession(query: Query, log: string, known: Landmark): Promise<number> {
+export async function lockSession(
+  query: Query,
+  log: string,
+  known: Landmark,
+  timeout: number,
+): Promise<number> {
   const [row] = await query<{ length: number; digest: string | null }>(
     `select length, (
        select encode(sha256(convert_to(line, 'UTF8')), 'hex') from sasy_events where log = $1 and position = $2
-     ) as digest from sasy_sessions where log = $1 for update`,
-    [log, known.position],
+     ) as digest, set_config('lock_timeout', $3, true)
+     from (select length from sasy_sessions where log = $1 for update) as locked`,
+    [log, known.position, `${timeout}`],
   );
-  if (row === undefined) throw new Error("the session was deleted while it was open");
+  if (row === undefined) throw new StoreError("the session was deleted while it was open", { isStale: true });
   if (row.digest !== known.digest) {
     throw new Error(`the database has lost or changed line ${known.position} of the log`);
   }
@@ -95,6 +124,15 @@ export async function lockSession(query: Query, log: string, known: Landmark): P
 
 export async function deleteSession(query: Query, id: string): Promise<void> {
   await query("delete from sasy_sessions where digest = $1", [digestOf(id)]);
+}
+
+/** Tells whether it did. With `length`, only if the log has not grown. */
+export async function deleteLog(query: Query, log: string, length: number | undefined): Promise<boolean> {
+  const rows = await query(
+    "delete from sasy_sessions where log = $1 and length = coalesce($2, length) returning log",
+    [log, length],
+  );
+  return rows.length > 0;
 }
 
 export async function readLines(query: Query, { log, length }: SessionRow, seen: number): Promise<string[]> {

@@ -1,3 +1,5 @@
+import { within } from "../stores/turns.ts";
+
 /** The part of a `pg` client that the store uses. */
 export interface PostgresClient {
   query(text: string, values?: unknown[]): Promise<{ rows: unknown[] }>;
@@ -20,32 +22,61 @@ export function ignoreError(): void {}
 
 class Timeout extends Error {}
 
+/** A writer waits this long for a lock, and then gives its connection to others before it tries again. */
+const lockSlice = 200;
+const lockNotAvailable = "55P03";
+
+export function lateBy(timeout: number): () => Error {
+  return () => new Timeout(`the database did not answer within ${timeout} ms`);
+}
+
 /** Runs `work` in one transaction. No step waits longer than `timeout` milliseconds for the database. */
-export async function transaction<Result>(
+export function transaction<Result>(
   pool: PostgresPool,
   timeout: number,
   work: (query: Query) => Promise<Result>,
 ): Promise<Result> {
-  for (let isRetry = false; ; isRetry = true) {
+  return lockingTransaction(pool, timeout, undefined, work);
+}
+
+/** The same, after `lock`, which may run more than once and must write nothing. */
+export async function lockingTransaction<Locked, Result>(
+  pool: PostgresPool,
+  timeout: number,
+  lock: ((query: Query) => Promise<Locked>) | undefined,
+  work: (query: Query, locked: Locked) => Promise<Result>,
+): Promise<Result> {
+  const deadline = performance.now() + timeout;
+  for (let mayReconnect = true; ; ) {
     const client = await connect(pool, timeout);
     const query = async <Row>(text: string, values?: unknown[]): Promise<Row[]> =>
-      (await within(timeout, client.query(text, values))).rows as Row[];
-    let stage: "beginning" | "working" | "committed" = "beginning";
+      (await within(timeout, lateBy(timeout), client.query(text, values))).rows as Row[];
+    let stage: "beginning" | "locking" | "working" | "ended" = "beginning";
     client.on("error", ignoreError);
     try {
-      await begin(query, timeout);
+      await begin(query, timeout, lock ? Math.min(lockSlice, timeout) : timeout);
+      stage = "locking";
+      const locked = await lock?.(query);
       stage = "working";
-      const result = await work(query);
+      const result = await work(query, locked as Locked);
       await query("commit");
-      stage = "committed";
+      stage = "ended";
       return result;
     } catch (error) {
-      // A pool may hand out a connection that a restart has broken. Nothing has been done on it yet.
-      if (stage !== "beginning" || isRetry || error instanceof Timeout) throw error;
+      if (stage === "locking" && (error as { code?: string }).code === lockNotAvailable) {
+        await query("rollback");
+        stage = "ended";
+        if (performance.now() >= deadline)
+          throw new Error(`another writer has held the lock for ${timeout} ms`, { cause: error });
+      } else {
+        // A pool may hand out a connection that a restart has broken. Nothing has been done on it yet.
+        if (stage !== "beginning" || !mayReconnect || error instanceof Timeout) throw error;
+        mayReconnect = false;
+      }
     } finally {
       // Destroying the connection rolls back, also where the server no longer answers.
-      client.release(stage !== "committed");
-      if (stage === "committed") client.off("error", ignoreError);
+      client.release(stage !== "ended");
+      if (stage === "ended") client.off("error", ignoreError);
     }
   }
 }
@@ -54,10 +85,10 @@ export async function transaction<Result>(
  * Whatever the server's defaults: see the rows of the writer that held the lock before, commit durably,
  * and do not let a writer that has stalled keep the others out for ever.
  */
-async function begin(query: Query, timeout: number): Promise<void> {
+async function begin(query: Query, timeout: number, lockTimeout: number): Promise<void> {
   await query(`
     begin isolation level read committed;
-    set local lock_timeout = ${timeout};
+    set local lock_timeout = ${lockTimeout};
     set local idle_in_transaction_session_timeout = ${3 * timeout};
     select set_config('synchronous_commit', 'on', true) where current_setting('synchronous_commit') = 'off'`);
 }
@@ -65,20 +96,10 @@ async function begin(query: Query, timeout: number): Promise<void> {
 async function connect(pool: PostgresPool, timeout: number): Promise<PostgresClient> {
   const connecting = pool.connect();
   try {
-    return await within(timeout, connecting);
+    return await within(timeout, lateBy(timeout), connecting);
   } catch (error) {
     connecting.then((late) => late.release(), ignoreError);
     // A refused connection to a host with several addresses has its reasons inside.
     throw error instanceof AggregateError ? error.errors[0] : error;
   }
-}
-
-function within<Result>(timeout: number, promise: Promise<Result>): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(
-      () => reject(new Timeout(`the database did not answer within ${timeout} ms`)),
-      timeout,
-    );
-    promise.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
 }

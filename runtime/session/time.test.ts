@@ -94,3 +94,17 @@ test("a fact that no rule reads gets one warning, with the nearest name", () => 
     [expect.stringMatching(/reads the fact `refundsToday`; the nearest .* is `refunds_today`$/)],
   ]);
 });
+
+test("an approval holds though its reason names the time, but not for a reason that time has added", async () => {
+  const aging = await compiled(`IsAuthorized(i) :- Actions(i, _).
+    DenialReason(i, "ask", cat("It is ", to_string(now)), "") :- Actions(i, _), Now(now).
+    DenialReason(i, "ask", "It is late", "") :- Actions(i, _), Now(now), now > @time("2027-01-01").`);
+  const session = createSession(aging);
+  const begin = (at) => session.begin({ tool: "t", at }, []);
+  const { id } = begin("2026-12-01");
+  expect(begin("2026-12-02").id).toBe(id);
+  session.answer(id, { approved: true });
+  expect(begin("2026-12-03").verdict).toBe("allow");
+  session.answer(begin("2026-12-04").id, { approved: true });
+  expect(begin("2027-01-02").verdict).toBe("ask");
+});

@@ -18,5 +18,5 @@ export async function emptySchema() {
   const pool = poolFor(address.href);
   await pool.query(`create schema ${schema}`);
   onTestFinished(() => pool.query(`drop schema ${schema} cascade`));
-  return { url: address.href, pool };
+  return { url: address.href, pool, schema };
 }
