@@ -5,17 +5,9 @@ import { unescaped } from "../../stdlib/origin/spelling.ts";
 import { foldCase } from "../../stdlib/text/fold.ts";
 import { locationOf } from "../interpreter/decide.ts";
 import type { Model } from "../interpreter/model.ts";
+import type { UntrustedValue } from "./explanation.ts";
 import { type Fact, factsBehind } from "./support.ts";
 import { showRow } from "./wording.ts";
-
-/** A guarded value that has no trusted origin. */
-export interface UntrustedValue {
-  readonly value: string;
-  /** The policy's fact that guards it. */
-  readonly guard: RuleLocation & { readonly fact: string };
-  /** The earliest output in context that mentions it, and the text around it there. */
-  readonly source?: { readonly message: string; readonly excerpt: string };
-}
 
 const originModule = "sasy/origin.dl";
 const guards = /^Origin_(Guarded(Text|Wording)?|UserOnly)$/;
