@@ -7,6 +7,16 @@ export interface Arguments {
   forTool(args: unknown): unknown;
 }
 
+/** Text that does not parse stays text, which the check denies. */
+export function jsonOrText(args: unknown): unknown {
+  if (typeof args !== "string") return args === undefined ? {} : args;
+  try {
+    return JSON.parse(args);
+  } catch {
+    return args;
+  }
+}
+
 /** For frameworks whose hook comes before a tool's schema has filled in defaults and coerced values. */
 export async function argumentsOf(raw: unknown, parse: (raw: unknown) => unknown): Promise<Arguments> {
   const given = textOf(raw);

@@ -56,12 +56,12 @@ export class Conversation implements Scope {
 
   /**
    * Whether a framework that approves calls by their ID can pause this one.
-   * A sub-agent's request for approval would reach only the handler that started it.
+   * A sub-agent's request for approval would mostly reach only the handler that started it.
    */
-  canPause({ id, asker }: ToolRequest): boolean {
+  canPause({ id, asker }: ToolRequest, reachesUser = this.parent === undefined): boolean {
     const { onAsk, observeOnly } = this.monitor.settings;
     const isOnlyCall = asker.calls.filter((call) => call.id === id).length === 1;
-    return onAsk === undefined && !observeOnly && this.parent === undefined && isOnlyCall;
+    return onAsk === undefined && !observeOnly && reachesUser && isOnlyCall;
   }
 
   use<Result>(work: (index: SessionIndex) => Promise<Result>): Promise<Result> {

@@ -16,6 +16,11 @@ interface Marked {
   readonly mark?: Mark | undefined;
 }
 
+interface Prompt extends Marked {
+  /** The framework saves summaries as prompts, so one with the text of an earlier summary is that summary. */
+  readonly mayBeDerived?: boolean | undefined;
+}
+
 /** What a text may have been made from. */
 export interface Sources {
   /** Read only when the text is first seen. */
@@ -27,13 +32,13 @@ export interface Sources {
 }
 
 /** Instructions. They are the application's own if the session met them before anything had been computed. */
-export interface SystemEntry extends Marked, Sources {
+export interface SystemEntry extends Prompt, Sources {
   readonly kind: "system";
   readonly handle?: string | undefined;
 }
 
 /** What a person wrote. Inside a tool call it is recorded as that call's hand-over. */
-export interface UserEntry extends Marked {
+export interface UserEntry extends Prompt {
   readonly kind: "user";
   /** The framework's lasting name for the message. Without one, its place in the history names it. */
   readonly handle?: string | undefined;
@@ -54,7 +59,7 @@ export interface ResultEntry extends Marked {
 }
 
 /** What code made from other messages: a summary, a redaction, a hand-over. */
-export interface DerivedEntry extends Marked, Sources {
+export interface DerivedEntry extends Prompt, Sources {
   readonly kind: "derived";
   readonly role: Extract<Role, "agent" | "system">;
   readonly handle?: string | undefined;

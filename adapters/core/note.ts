@@ -7,7 +7,7 @@ export interface Note {
   readonly token: string;
   /** The framework's run that recorded it. */
   readonly run?: string | undefined;
-  /** On a sub-agent's message, the call that it works for. */
+  /** On a sub-agent's message, the call that it works for. On a summary that may come back unmarked, its text. */
   readonly within?: string | undefined;
   /** On a reply, the IDs of its calls. */
   readonly calls?: readonly string[] | undefined;

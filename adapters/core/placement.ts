@@ -38,6 +38,10 @@ function says({ text, wholeText }: ResultEntry, outcome: IndexedMessage): boolea
   return outcome.text === text || outcome.text === wholeText;
 }
 
+function derivedGroup({ mayBeDerived, text }: SystemEntry | UserEntry | DerivedEntry): string | undefined {
+  return mayBeDerived ? digest("derived", text) : undefined;
+}
+
 /** One pass over one history. */
 export class Placement {
   readonly #conversation: Scope;
@@ -119,6 +123,8 @@ export class Placement {
     const token = this.#promptToken(entry, entry.run ?? parent?.start);
     const known = this.#index.named(token) ?? this.#index.named(own);
     if (known !== undefined) return known;
+    const earlier = this.#derivedBefore(entry);
+    if (earlier.length > 0) return this.#once(token, { ...contentOf(entry), inputs: earlier });
     const namesSources = (entry.sources ?? entry.sourceIds) !== undefined;
     const inputs = namesSources ? await this.#sourcesOf(entry, token) : (parent?.seen(this.#index) ?? []);
     return inputs.some((id) => this.#index.isComputed(id))
@@ -131,9 +137,15 @@ export class Placement {
     const token = this.#promptToken(entry, parent?.start);
     const known = this.#index.named(token);
     if (known !== undefined) return known;
+    const earlier = this.#derivedBefore(entry);
+    if (earlier.length > 0) return this.#once(token, { ...contentOf(entry), inputs: earlier });
     if (calledFromElsewhere) return this.#unattributed(entry, [], origins.foreign);
     if (parent === undefined) return this.#once(token, { role: "user", text: entry.text });
     return this.#once(token, { ...contentOf(entry), inputs: parent.seen(this.#index) });
+  }
+
+  #derivedBefore(entry: SystemEntry | UserEntry): string[] {
+    return this.#index.recordedIn(derivedGroup(entry));
   }
 
   async #derived(entry: DerivedEntry): Promise<IndexedMessage> {
@@ -143,7 +155,7 @@ export class Placement {
     const inputs = await this.#sourcesOf(entry, token);
     const horizon = entry.uncertain ? await recordHorizon(this.#index) : undefined;
     return this.#index.record(
-      { kind: "placed", token, horizon },
+      { kind: "placed", token, horizon, within: derivedGroup(entry) },
       { role: entry.role, text: entry.text, ...this.#index.shorten(inputs) },
     );
   }

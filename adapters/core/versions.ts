@@ -6,12 +6,12 @@ import { join } from "node:path";
 import satisfies from "semver/functions/satisfies.js";
 
 export const supportedVersions = {
-  ai: "^6.0.347 || ^7.1.5",
+  ai: "^6.0.141 || ^7.0.3",
   langchain: "^1.6.7",
   "@langchain/core": "^1.5.1",
   "@langchain/langgraph": "^1.7.5",
   "@google/adk": "^2.0.0",
-  "@openai/agents": ">=0.14.3 <1.0.0",
+  "@openai/agents": ">=0.14.0 <1.0.0",
 } as const;
 
 /** Not every package exports its manifest. In a bundle there may be none to find. */

@@ -1,3 +1,4 @@
+import { jsonOrText } from "../core/arguments.ts";
 import type { Conversation } from "../core/conversation.ts";
 import type { Entry } from "../core/entry.ts";
 import { type Monitor, PolicyMonitor } from "../core/monitor.ts";
@@ -37,16 +38,6 @@ export interface Loop {
   derive(text: string, sources: readonly LoopMessage[]): Promise<PromptMessage>;
 }
 
-/** Text that does not parse stays text, which the check denies. */
-function parsedArguments(args: unknown): unknown {
-  if (typeof args !== "string") return args === undefined ? {} : args;
-  try {
-    return JSON.parse(args);
-  } catch {
-    return args;
-  }
-}
-
 export function protectLoop(monitor: Monitor, options: LoopOptions = {}): Loop {
   const core = PolicyMonitor.of(monitor);
   const { agent, ...caller } = options;
@@ -74,7 +65,7 @@ export function protectLoop(monitor: Monitor, options: LoopOptions = {}): Loop {
           throw new Error(`a call to \`${call.tool}\` was given to the tool \`${name}\``);
         const asker = replyEntry(reply);
         const outcome = await enter([asker]).runTool(
-          { id: call.id, tool: name, args: parsedArguments(call.args), asker, agent },
+          { id: call.id, tool: name, args: jsonOrText(call.args), asker, agent },
           { run: (args) => handler(args as Args), signal },
         );
         const message = { role: "tool", callId: call.id, text: outcome.text, sasy: outcome.mark } as const;

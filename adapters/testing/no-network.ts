@@ -2,7 +2,7 @@
 import { Socket } from "node:net";
 
 for (const name of Object.keys(process.env)) {
-  if (/^(LANGCHAIN|LANGSMITH|OTEL|GOOGLE|GEMINI|AI_GATEWAY)_/.test(name)) delete process.env[name];
+  if (/^(LANGCHAIN|LANGSMITH|OTEL|GOOGLE|GEMINI|AI_GATEWAY|OPENAI)_/.test(name)) delete process.env[name];
 }
 process.env.LANGSMITH_TRACING = "false";
 process.env.OTEL_SDK_DISABLED = "true";

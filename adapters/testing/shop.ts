@@ -2,6 +2,7 @@
 import { Client } from "@modelcontextprotocol/client";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 
 export const getOrder = {
@@ -32,13 +33,25 @@ export class Shop {
     this.#answer = answer;
   }
 
+  /** Answers a request in this process, with no socket. */
+  readonly fetch = async (url, init) => {
+    if (init.method !== "POST") return new Response(null, { status: 405 });
+    const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
+    await this.#serve(transport);
+    return transport.handleRequest(new Request(url, init));
+  };
+
   async transport() {
+    const [near, far] = InMemoryTransport.createLinkedPair();
+    await this.#serve(far);
+    return near;
+  }
+
+  async #serve(transport) {
     const server = new Server({ name: "shop", version: "1" }, { capabilities: { tools: {} } });
     server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: [getOrder] }));
     server.setRequestHandler(CallToolRequestSchema, () => this.#answer);
-    const [near, far] = InMemoryTransport.createLinkedPair();
-    await server.connect(far);
-    return near;
+    await server.connect(transport);
   }
 
   async client() {

@@ -1,0 +1,5 @@
+import "../testing/offline.ts";
+import { scenarios } from "../testing/scenarios.ts";
+import { openAiAgents } from "./testing/framework.ts";
+
+scenarios(openAiAgents);
