@@ -6,7 +6,7 @@ import type { Ask } from "../core/options.ts";
 import { readResult } from "../core/result.ts";
 import { createEvent, createEventActions, isFunctionTool } from "./sdk.ts";
 
-export interface ToolCall extends RunAsyncToolRequest {
+export interface GuardedCall extends RunAsyncToolRequest {
   readonly conversation: Conversation;
   readonly tool: BaseTool;
   readonly asker: ReplyEntry;
@@ -16,7 +16,7 @@ export interface ToolCall extends RunAsyncToolRequest {
 const waiting = { error: "The call is waiting for approval." };
 const refused = { error: "The call was refused and did not run." };
 
-async function pause({ tool, toolContext }: ToolCall, ask: Ask | undefined): Promise<unknown> {
+async function pause({ tool, toolContext }: GuardedCall, ask: Ask | undefined): Promise<unknown> {
   const { invocationContext, functionCallId: id, actions } = toolContext;
   const { invocationId, branch, session, sessionService } = invocationContext;
   toolContext.requestConfirmation({ hint: ask?.reasons.join("\n") ?? `Approve ${tool.name}?`, payload: ask });
@@ -41,7 +41,7 @@ function isWaiting({ actions, functionCallId = "" }: Context): boolean {
   );
 }
 
-export async function callTool(call: ToolCall): Promise<unknown> {
+export async function callTool(call: GuardedCall): Promise<unknown> {
   const { conversation, tool, args, toolContext, asker } = call;
   const { functionCallId: id = "", toolConfirmation: confirmation, invocationContext } = toolContext;
   const { checked, forTool } = await argumentsOf(args, (raw) =>

@@ -19,7 +19,7 @@ interface Invocation<Tool> {
   readonly tool: Tool | undefined;
 }
 
-interface ToolRequest<Tool> extends Invocation<Tool> {
+interface HookRequest<Tool> extends Invocation<Tool> {
   readonly state: { readonly messages: readonly BaseMessage[] };
   readonly runtime: { readonly signal?: AbortSignal | undefined };
 }
@@ -53,7 +53,7 @@ function askerOf(messages: readonly BaseMessage[], { id = "", name, args }: Tool
 
 export async function callTool<Tool extends object>(
   { conversation, run, agent }: Step,
-  { toolCall, tool, state, runtime }: ToolRequest<Tool>,
+  { toolCall, tool, state, runtime }: HookRequest<Tool>,
   invoke: (invocation: Invocation<Tool>) => Result | Promise<Result>,
 ): Promise<Result> {
   const { id = "", name } = toolCall;

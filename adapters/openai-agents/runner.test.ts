@@ -263,14 +263,16 @@ describe("tools", () => {
   });
 
   test("one with an `invoke` of its own is not tried out, and runs only on what was checked", async () => {
-    const { bench, scripts, agent, run } = setUp();
+    const { bench, agent, run } = setUp();
     const parameters = z.object({ destination: z.string().toLowerCase() });
     const inner = tool({ name: "publish", description: "", parameters, execute: bench.tools.publish });
     let invoked = 0;
     const tools = [{ ...inner, invoke: (...args) => ++invoked && inner.invoke(...args) }];
     await run(agent("clerk", [[["publish", { destination: "EXTERNAL" }]]], { tools }));
     expect([invoked, bench.ran]).toEqual([1, []]);
-    expect(scripts.clerk.lastPrompt).toContain("changed the arguments");
+    expect(await bench.messages(conversation)).toContainEqual(
+      expect.objectContaining({ failureOf: expect.anything() }),
+    );
   });
 
   test.each([true, false])(

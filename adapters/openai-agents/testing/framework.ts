@@ -66,6 +66,8 @@ export function toolsOf(handlers: Handlers, settings = {}) {
       parameters,
       strict: false,
       execute: (args) => handler(args),
+      // Later versions keep the message from the model unless told otherwise.
+      errorFunction: (_, error) => error.message,
       ...settings,
     }),
   );
