@@ -171,7 +171,9 @@ describe("a rule that fired", () => {
 
   test("is an error where a failure left it in doubt", () => {
     const source = `${leak}Unauthorized(idx) :- Actions(idx, $CallTool(_, args)), to_number(@json_get_str(args, "destination")) > 1.`;
-    expect(short(source, [...history, post("far", "m1")])).toMatch(/^policy.dl:8 .*error: .*far/);
+    expect(short(source, [...history, post("far", "m1")])).toMatch(
+      /^policy.dl:8 could not be decided: .*far/,
+    );
   });
 });
 
@@ -327,4 +329,18 @@ Unauthorized(idx) :-
     const events = [said("m1", "Go"), check("refund", { order: { total: 500 } }, "m1")];
     expect(formatExplanation(explained(rules, events))).toContain("`mode` was missing (there is `order`)");
   });
+});
+
+test("a failure is traced to the helper's condition, and to the earlier call that it read", () => {
+  const rules = `IsAuthorized(idx) :- Actions(idx, _).
+Seen(args.customer) :- ToolResult(_, "read", args).
+Unauthorized(idx) :- Actions(idx, $CallTool("refund", args)), !Seen(args.customer).`;
+  const events = [result("m1", "read", { name: "Ada" }), check("refund", { customer: "Ada" }, "m1")];
+  expect(short(rules, events, { verdict: "allow" })).toBe(
+    [
+      "policy.dl:3 could not be decided: the field `customer` is missing",
+      "  policy.dl:2 failed at `Seen(args.customer)`",
+      "    `customer` was missing (there is `name`)",
+    ].join("\n"),
+  );
 });

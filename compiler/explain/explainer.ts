@@ -17,7 +17,7 @@ import type {
   RuleMiss,
   UntrustedValue,
 } from "./explanation.ts";
-import { isMissing, readsField } from "./json-fields.ts";
+import { failsOn, failureBehind } from "./failures.ts";
 import { Misses, type Shortfall } from "./misses.ts";
 import { cellOf, observe, type Values } from "./observations.ts";
 import { selectsAction } from "./ordering.ts";
@@ -133,6 +133,7 @@ export class Explainer {
       subject,
       row.cells,
     );
+    const failure = row.doubt && failureBehind(this.#model, row);
     const untrusted = untrustedValueOf(this.#model, { relation, row });
     return {
       effect: row.doubt ? "error" : effect,
@@ -140,22 +141,16 @@ export class Explainer {
       rule: locationOf(source),
       ...this.#prove({ relation, row }, untrusted),
       ...(untrusted && { untrusted }),
+      ...(failure && { failure: this.#miss(failure) }),
     };
   }
 
   /** What a condition that held does not show by itself: the sides of an inequality, or why a row is absent. */
   #remarks(condition: Condition, bindings: Values, search: Misses): Remarks {
     const { literals } = condition;
-    const hasFailed = (literal: Literal): boolean =>
-      literal.kind === "apply" &&
-      readsField(literal) &&
-      (cellOf(literal.result, bindings) === undefined ||
-        isMissing(literal.args.map((arg) => cellOf(arg, bindings))));
-    if (
-      literals.some(
-        (literal) => (literal.kind === "compare" && literal.operator !== "=") || hasFailed(literal),
-      )
-    ) {
+    const isTelling = (literal: Literal): boolean =>
+      literal.kind === "compare" ? literal.operator !== "=" : failsOn(this.#model, literal, bindings);
+    if (literals.some(isTelling)) {
       return { notes: observe(this.#model, literals, bindings).notes, causes: [] };
     }
     const atom = literals.find((literal) => literal.kind === "atom");
@@ -165,6 +160,8 @@ export class Explainer {
 
     const pattern = atom.args.map((arg) => cellOf(arg, bindings));
     const [doubtful] = this.#model.rowsOf(atom.relation).matching(pattern);
+    const failure = doubtful?.doubt && failureBehind(this.#model, doubtful);
+    if (failure) return { notes: [], causes: [this.#miss(failure)] };
     if (doubtful) return { notes: doubtful.doubt ? [doubtful.doubt.message] : [], causes: [] };
     const { notes, messages = [], question } = diagnoseAbsence(this.#model, atom.relation, pattern);
     for (const id of messages) this.#mentioned.add(id);

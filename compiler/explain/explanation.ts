@@ -43,6 +43,8 @@ export interface Finding {
   /** The last step of its proof. */
   readonly proof: number;
   readonly paths: readonly Path[];
+  /** For an `error`: the condition that failed, in this rule or in a helper. */
+  readonly failure?: Miss;
   /** For `<sasy/origin.dl>`: the value that has no trusted origin. The paths are then from its source alone. */
   readonly untrusted?: UntrustedValue;
 }

@@ -39,12 +39,6 @@ export function readsField({ callee }: Apply): boolean {
   return callee.kind === "builtin" && takesSteps(callee.operation);
 }
 
-/** Whether the field has no value in the text. `cells` are the text and the steps. */
-export function isMissing(cells: readonly Cell[]): boolean {
-  const [json, ...steps] = cells as [string, ...Step[]];
-  return !cells.includes(undefined) && [undefined, notJson].includes(valueAt(json, steps) as undefined);
-}
-
 /** `cells` are the text and the steps. Undefined if they are not all known. */
 export function describeField(cells: readonly Cell[], result: Cell): string | undefined {
   if (cells.includes(undefined)) return undefined;

@@ -110,7 +110,8 @@ export function observe(model: Model, literals: readonly Literal[], start: Value
           literal.args.map((arg) => cellOf(arg, values)),
           value,
         );
-      const actual = outcome ? `was ${code(showValue(value, free.type))}` : "ranged over no row";
+      const known = value === undefined ? "failed" : `was ${code(showValue(value, free.type))}`;
+      const actual = outcome ? known : "ranged over no row";
       const wanted = solved || !outcome ? undefined : cellOf(result, values);
       const instead = wanted === undefined ? "" : `, not ${code(showValue(wanted, free.type))}`;
       if (!isPassedOn(literal)) notes.push(`${code(labelOf(literal))} ${unread || actual + instead}`);

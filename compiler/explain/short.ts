@@ -11,7 +11,12 @@ export interface Expected {
   readonly transforms?: readonly string[] | undefined;
 }
 
-function findingLines({ rule, effect, message, proof, paths }: Finding, { steps }: Explanation): string[] {
+function findingLines(
+  { rule, effect, message, proof, paths, failure }: Finding,
+  { steps }: Explanation,
+): string[] {
+  if (failure)
+    return [`${place(rule)} could not be decided: ${message}`, ...indent(causeLines(failure, "failed at"))];
   const negations = (steps[proof]?.conditions ?? []).flatMap(({ text, causes: [cause] }) =>
     cause ? [`\`${text}\` held:`, ...indent(causeLines(cause))] : [],
   );
