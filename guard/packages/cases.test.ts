@@ -103,7 +103,7 @@ describe("everyday work", () => {
       python3 -m pip show bad; pip uninstall -y bad; pip install --help; poetry run pytest; poetry show; pipenv run pytest
       pdm run pytest; pipx list; python3 main.py -m pip install bad; cargo build --release; cargo +nightly test
       cargo --version; go test ./...; go run ./cmd/app a@b; go mod tidy; go install ./cmd/app; bundle exec rspec
-      conda env list; apt-get install jq`.split(/\s*[;\n]\s*/);
+      conda env list; apt-get install jq; brew install yarn; mystery npm rocks`.split(/\s*[;\n]\s*/);
     const { judge } = projectIn(sandbox, inSync);
     const before = requests();
     for (const command of [
@@ -199,6 +199,8 @@ test.for([
   "uv init new && cd new && uv add bad",
   "python -m poetry add bad",
   "pip download bad",
+  "corepack pnpm@10 add bad",
+  "rtk pip install bad",
   "pipx run --spec bad a.py",
   "npm install bad --no",
 ])("denies %s", async (command) => {
@@ -230,6 +232,8 @@ test.for<[string, string, Files?]>([
     "conda install a",
   ].map((command): [string, string] => [command, "does not look up what"]),
   ["uv tool upgrade --all", "updates every tool"],
+  ["mystery pip install bad", "bad@1.0 is known to be malicious"],
+  ["mystery pip install -r missing.txt", "does not exist"],
   ["deno add jsr:@std/path", "does not come from the registry"],
   ["pip install -e .", "only building it", { "setup.py": "setup(install_requires=read())" }],
   ["pip install dist/a-1.0-py3-none-any.whl", "cannot be read in advance"],

@@ -38,9 +38,12 @@ class Survey {
   readonly skipped: Skipped[] = [];
   readonly #lookup: Lookup;
   readonly #osv: Osv;
+  readonly #relation: string;
   readonly #registries: Readonly<Record<Ecosystem, Registry>>;
 
-  constructor(lookup: Lookup, caches: PackageCaches) {
+  /** `relation` names the facts about advisories. */
+  constructor(lookup: Lookup, caches: PackageCaches, relation: string) {
+    this.#relation = relation;
     this.#lookup = lookup;
     this.#osv = new Osv(lookup, caches);
     this.#registries = { npm: new NpmRegistry(lookup, caches), PyPI: new PyPi(lookup, caches) };
@@ -97,7 +100,7 @@ class Survey {
         const { withdrawn, aliases } =
           advisory instanceof Error || !advisory ? { withdrawn: "", aliases: [] } : advisory;
         for (const name of withdrawn ? [] : [id, ...(aliases ?? [])]) {
-          this.facts.push(["pkg_verdict", labelOf(release), name]);
+          this.facts.push([this.#relation, labelOf(release), name]);
         }
       }
     }
@@ -127,25 +130,36 @@ function skippedFacts(skipped: readonly Skipped[]): MetadataFact[] {
   });
 }
 
+async function findingsOf(install: Install, lookup: Lookup): Promise<Finding[]> {
+  try {
+    lookup.signal.throwIfAborted();
+    return await readers[install.manager.family](install, lookup);
+  } catch (error) {
+    // Among an unknown program's arguments, the name of a manager is mostly just a word.
+    const { isSuspected, args } = install.command;
+    const isStray = isSuspected && !args.some((word) => /^(install|add|get|require|update|sync)$/.test(word));
+    return isStray ? [] : [{ subject: install.label, cause: describeError(error) }];
+  }
+}
+
 export async function packageFacts(
   commands: readonly PlacedCommand[],
   lookup: Lookup,
   caches: PackageCaches,
 ): Promise<MetadataFact[]> {
-  const findings: Finding[][] = [];
+  const [certain, suspected]: [Finding[][], Finding[][]] = [[], []];
   for (const [place, placed] of commands.entries()) {
     const manager = managerOf(placed);
-    if (!manager) continue;
-    const label = `\`${withoutLogins([placed.command.name, ...placed.command.args].join(" ")).slice(0, 120)}\``;
-    const install: Install = { ...placed, manager, label, earlier: commands.slice(0, place) };
-    try {
-      lookup.signal.throwIfAborted();
-      findings.push(await readers[manager.family](install, lookup));
-    } catch (error) {
-      findings.push([{ subject: label, cause: describeError(error) }]);
-    }
+    const { name, args, isSuspected } = placed.command;
+    if (!manager || (isSuspected && args.length === 0)) continue;
+    const label = `\`${withoutLogins([name, ...args].join(" ")).slice(0, 120)}\``;
+    const install = { ...placed, manager, label, earlier: commands.slice(0, place) };
+    (isSuspected ? suspected : certain).push(await findingsOf(install, lookup));
   }
-  const survey = new Survey(lookup, caches);
-  await survey.take(findings.flat());
-  return [...survey.facts.sort(), ...skippedFacts(survey.skipped)];
+  const [sure, unsure] = [
+    new Survey(lookup, caches, "pkg_verdict"),
+    new Survey(lookup, caches, "pkg_suspected"),
+  ];
+  await Promise.all([sure.take(certain.flat()), unsure.take(suspected.flat())]);
+  return [...[...sure.facts, ...unsure.facts].sort(), ...skippedFacts([...sure.skipped, ...unsure.skipped])];
 }

@@ -23,7 +23,6 @@ function managerNamed(written: string, words: readonly ShellWord[]): Manager | u
 }
 
 export function managerOf({ command: { name, words } }: PlacedCommand): Manager | undefined {
-  if (name === "corepack") return managerNamed(words[0]?.value ?? "", words.slice(1));
   if (!/^(python|py|pypy)[\d.]*t?$/.test(name)) return managerNamed(name, words);
   const module = readOptions(words, 0, { valued: "mcWX" }).options.find((option) => option.name === "m");
   const manager = module && managerNamed(module.value ?? "", words.slice(module.end));
