@@ -29,7 +29,10 @@ export const exportCommand = defineCommand({
       if (json) printJson({ session, events });
       else for (const event of events) process.stdout.write(`${visibleJson(event, 0)}\n`);
     } else {
-      writeAtomically(output, `${lines.join("\n")}\n`);
+      writeAtomically(
+        output,
+        lines.map((line) => `${line}\n`),
+      );
       if (json) printJson({ session, file: output, lines: lines.length });
       else warn(`wrote ${counted(lines.length, "line")} to ${output}`);
     }
