@@ -1,6 +1,7 @@
 // An `AgentTool` starts a runner of its own, which has no plugins, and so may any handler.
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { BaseAgent, BasePlugin, BaseTool, Context, InvocationContext } from "@google/adk";
+import type { BaseAgent, BasePlugin, BaseTool, InvocationContext } from "@google/adk";
+import { copyOf, intercept } from "../core/intercept.ts";
 import { RunningCall } from "../core/running-call.ts";
 import { origins } from "../core/unattributed.ts";
 import { isAgentTool, isBaseAgent, isLlmAgent, PluginManager, Runner } from "./sdk.ts";
@@ -25,31 +26,42 @@ export function outerInvocations(): readonly InvocationContext[] {
   return delegations.getStore()?.outer ?? [];
 }
 
-/** Stays on an agent, and does nothing outside a protected call. */
-function inheritPlugin({ invocationContext: { pluginManager } }: Context): undefined {
-  const plugin = delegations.getStore()?.plugin;
-  if (plugin !== undefined && pluginManager.getPlugin(plugin.name) === undefined)
-    pluginManager.registerPlugin(plugin);
+type Plugins = InvocationContext["pluginManager"];
+
+/** Inside a protected call, these plugins with ours first, if they lack it. */
+function withPlugin(plugins: Plugins): Plugins | undefined {
+  const plugin = RunningCall.current()?.running ? delegations.getStore()?.plugin : undefined;
+  if (plugin === undefined || plugins.getPlugin(plugin.name) !== undefined) return undefined;
+  // biome-ignore lint/complexity/useLiteralKeys: the plugins are private, and there is no other way to them
+  return new PluginManager([plugin, ...plugins["plugins"]]);
 }
 
-let watching = false;
-
-/** Gives the plugin, for that one run, to any runner that is started inside a protected call. */
+/** A runner may serve others too, so it is a copy of it that gets the plugin. */
 export function watchRunners(): void {
-  if (watching) return;
-  watching = true;
   for (const method of ["runAsync", "runLive"] as const) {
-    const original = Runner.prototype[method];
-    Runner.prototype[method] = function (this: InstanceType<typeof Runner>, params: never) {
-      const plugin = RunningCall.current()?.running ? delegations.getStore()?.plugin : undefined;
-      if (plugin === undefined || this.pluginManager.getPlugin(plugin.name) !== undefined) {
-        return original.call(this, params);
-      }
-      // biome-ignore lint/complexity/useLiteralKeys: the plugins are private, and there is no other way to them
-      const pluginManager = new PluginManager([plugin, ...this.pluginManager["plugins"]]);
-      return original.call(Object.create(this, { pluginManager: { value: pluginManager } }), params);
-    };
+    intercept(Runner.prototype, method, function (run, params) {
+      const pluginManager = withPlugin(this.pluginManager);
+      if (pluginManager === undefined) return run(params as never);
+      return copyOf(this, { pluginManager: { value: pluginManager } })[method](params as never);
+    });
   }
+}
+
+/** A CommonJS application has another `Runner` class than ours, and only its agents lead to its classes. */
+function watchAgents(agent: BaseAgent): void {
+  intercept(
+    agent,
+    "runAsync",
+    (run, context) => {
+      const pluginManager = withPlugin(context.pluginManager);
+      return run(
+        pluginManager === undefined
+          ? context
+          : copyOf(context, { pluginManager: { value: pluginManager, enumerable: true } }),
+      );
+    },
+    "base",
+  );
 }
 
 export function delegate<Result>(
@@ -58,15 +70,12 @@ export function delegate<Result>(
   invocation: InvocationContext,
   run: () => Result,
 ): Result {
+  if (invocation.agent !== undefined) watchAgents(invocation.agent);
   if (!isAgentTool(tool)) return delegations.run({ plugin, outer: outerInvocations() }, run);
   // biome-ignore lint/complexity/useLiteralKeys: the agent is private, and there is no other way to it
   const root: unknown = tool["agent"];
   const call = RunningCall.current();
   if (!isBaseAgent(root)) call?.conversation.monitor.requireAccepted(tool.name, "it does not run an agent");
   if (!isBaseAgent(root) || opaqueAgents(root).length > 0) call?.readUnattributed(origins.subAgent);
-  // After a transfer the runner starts from that agent and not from the root.
-  for (const { beforeAgentCallback } of isBaseAgent(root) ? treeOf(root) : []) {
-    if (!beforeAgentCallback.includes(inheritPlugin)) beforeAgentCallback.unshift(inheritPlugin);
-  }
   return delegations.run({ plugin, outer: [invocation, ...outerInvocations()] }, run);
 }

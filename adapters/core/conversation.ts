@@ -113,7 +113,7 @@ export class Conversation implements Scope {
       return await this.#withCheck(request, async (check) => (await this.#admit(check, handler))(handler));
     } catch (error) {
       if (handler.suspends?.(error)) throw error;
-      return this.fail(request, error);
+      return this.#fail(request, error);
     }
   }
 
@@ -122,13 +122,13 @@ export class Conversation implements Scope {
     try {
       return await this.#withCheck(request, (check) => this.#admit(check, gate));
     } catch (error) {
-      const outcome = await this.fail(request, error);
+      const outcome = await this.#fail(request, error);
       return async () => outcome;
     }
   }
 
   /** Denies a call that could not be checked. */
-  async fail({ id, tool, agent, args }: Omit<ToolRequest, "asker">, error: unknown): Promise<Outcome<never>> {
+  async #fail({ id, tool, agent, args }: ToolRequest, error: unknown): Promise<Outcome<never>> {
     const decision = failedDecision(`The call could not be checked: ${messageOf(error)}`);
     await this.monitor.report(decision, { ...this.caller, id, tool, agent, args: { ...(args as object) } });
     return denied(this.monitor, tool, decision);

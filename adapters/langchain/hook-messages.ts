@@ -1,6 +1,8 @@
 // Other middleware's `beforeAgent` and `afterAgent` hooks run outside ours, and may replace the history with a
 // summary in the role of a person. Every change goes through the state's reducer, so that is where it is seen.
 import { AIMessage, type BaseMessage, HumanMessage, SystemMessage } from "@langchain/core/messages";
+import type { Messages } from "@langchain/langgraph";
+import { z } from "zod";
 import { markOf } from "./messages.ts";
 import { MessagesValue, ReducedValue } from "./sdk.ts";
 
@@ -29,9 +31,10 @@ function labelAdded(before: readonly BaseMessage[], after: BaseMessage[]): BaseM
 
 /** LangGraph's own channel for messages, watched. */
 export function watchedMessages(): typeof MessagesValue {
-  const { valueSchema, inputSchema, jsonSchemaExtra, reducer } = MessagesValue;
+  const { valueSchema, jsonSchemaExtra, reducer } = MessagesValue;
   return new ReducedValue(valueSchema, {
-    inputSchema,
+    // LangChain requires of the input what middleware declares, and an agent may be invoked with no messages.
+    inputSchema: z.custom<Messages>().optional() as z.ZodType<Messages>,
     jsonSchemaExtra,
     reducer(before, update) {
       const input = inputs.get(before);

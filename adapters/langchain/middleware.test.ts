@@ -729,6 +729,12 @@ test("a misspelt option is an error, and not the default principal", () => {
   expect(() => sasyMiddleware(new Bench().monitor, { user: () => ({}) })).toThrow('"user"');
 });
 
+test("an agent can be invoked with no messages", async () => {
+  const bench = new Bench();
+  await agentOf(bench, [draft]).agent.invoke({}, thread);
+  expect(bench.ran).toEqual(["draft_summary"]);
+});
+
 test("tokens stream out as they come", async () => {
   const { agent } = agentOf(new Bench(), ["Hi"]);
   const texts = [];

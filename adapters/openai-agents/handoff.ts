@@ -1,7 +1,7 @@
 // A hand-off is checked as a call of its tool. One that is denied hands the run back to the same agent.
 import type { Handoff, HandoffInputData, RunConfig } from "@openai/agents";
 import { jsonOrText } from "../core/arguments.ts";
-import { copyOf } from "./intercept.ts";
+import { copyOf } from "../core/intercept.ts";
 import { type AnyAgent, places, type Run } from "./run.ts";
 import { placeInCall, refuseUnrecorded } from "./tool.ts";
 

@@ -3,9 +3,9 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { CallToolResult, FunctionTool, MCPServer } from "@openai/agents";
 import { jsonOrText } from "../core/arguments.ts";
+import { copyOf, intercept } from "../core/intercept.ts";
 import { type McpResult, type ResultContent, readMcpResult, readResult } from "../core/result.ts";
 import { textOf } from "../core/text.ts";
-import { copyOf, intercept } from "./intercept.ts";
 import {
   getCurrentSpan,
   getCurrentTrace,

@@ -1,5 +1,5 @@
 import type { Model, ModelProvider, ModelRequest, ModelResponse, StreamEvent } from "@openai/agents";
-import { intercept } from "./intercept.ts";
+import { intercept } from "../core/intercept.ts";
 import { type Item, withMark, withoutMark } from "./items.ts";
 import { places, type Run } from "./run.ts";
 

@@ -1,9 +1,9 @@
 import type { AgentInputItem, FunctionTool, Runner, RunState, UserMessageItem } from "@openai/agents";
+import { intercept } from "../core/intercept.ts";
 import { type Monitor, PolicyMonitor } from "../core/monitor.ts";
 import type { Caller } from "../core/options.ts";
 import { validateCaller } from "../core/validate.ts";
 import { protectHandoff } from "./handoff.ts";
-import { intercept } from "./intercept.ts";
 import { prepareInvocations, watchServer } from "./invocation.ts";
 import { shownIn, withMark } from "./items.ts";
 import { watchModel, watchProvider } from "./model.ts";

@@ -1,7 +1,7 @@
 import type { FunctionTool } from "@openai/agents";
 import type { ProposedCall } from "../core/entry.ts";
+import { copyOf } from "../core/intercept.ts";
 import { RunningCall } from "../core/running-call.ts";
-import { copyOf } from "./intercept.ts";
 import { expecting, type Invoked, invoke, parsedArguments } from "./invocation.ts";
 import { toolNameOf } from "./items.ts";
 import { type Place, places, type Run } from "./run.ts";

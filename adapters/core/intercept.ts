@@ -1,5 +1,5 @@
-// The SDK has no hook that can stop a call and that every nested run inherits, so a few of its methods are
-// wrapped where they are defined. Each wrapper does nothing outside a protected run.
+// Where a framework has no hook that every nested run inherits, a few of its methods are wrapped where they
+// are defined. Each wrapper does nothing outside a protected run.
 
 // biome-ignore lint/suspicious/noExplicitAny: any method
 type Method = (...args: any[]) => unknown;
@@ -31,7 +31,7 @@ export function intercept<Target extends object, Key extends keyof Target>(
   wrappers.add(holder[key]);
 }
 
-/** A copy that keeps the SDK's hidden fields. */
+/** A copy that keeps a framework's hidden fields. */
 export function copyOf<Value extends object>(value: Value, changes: PropertyDescriptorMap): Value {
   return Object.create(Object.getPrototypeOf(value), {
     ...Object.getOwnPropertyDescriptors(value),
