@@ -120,7 +120,10 @@ describe.each(["in memory", "on a store"])("a monitor %s", (place) => {
     await expect(
       monitor.signIn({ conversation: "chat", principal: "bo" }, { principal: "bo" }),
     ).rejects.toThrow("another principal");
-    await monitor.signIn({ conversation: "chat", principal: "guest" }, { principal: "ana" });
+    const signIn = (principal) => monitor.signIn({ conversation: "chat", principal: "guest" }, { principal });
+    await expect(signIn(undefined)).rejects.toThrow("`principal` is missing");
+    const outcomes = await Promise.allSettled(["ana", "bo", "ana"].map(signIn));
+    expect(outcomes.map(({ status }) => status)).toEqual(["fulfilled", "rejected", "fulfilled"]);
     expect([await call("search"), await call("publish")]).toEqual(["returned", "denied"]);
     await expect(call("search", { principal: "guest" })).rejects.toThrow("another principal");
   });

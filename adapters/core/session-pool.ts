@@ -27,6 +27,10 @@ function isSameOwner(a: KnownCaller, b: KnownCaller): boolean {
   return a.principal === b.principal && a.tenant === b.tenant;
 }
 
+function foreign(conversation: string): Error {
+  return new Error(`conversation \`${conversation}\` belongs to another principal or tenant`);
+}
+
 /** One open session for each conversation. Past its capacity the idle ones close, least recently used first. */
 export class SessionPool {
   readonly rollout: Rollout;
@@ -58,10 +62,23 @@ export class SessionPool {
     }
   }
 
-  signIn(guest: KnownCaller, identity: SignIn): Promise<void> {
-    return this.use(guest, async ({ session }) =>
-      this.#handOver(this.#slots.get(guest.conversation) as Slot, session, identity),
-    );
+  /** Doing it again, as after a double click, changes nothing. */
+  async signIn(guest: KnownCaller, identity: SignIn): Promise<void> {
+    const { conversation } = guest;
+    try {
+      await this.use(guest, async ({ session }) => {
+        const slot = this.#slots.get(conversation);
+        if (slot === undefined || !isSameOwner(slot.owner, guest)) throw foreign(conversation);
+        await this.#handOver(slot, session, identity);
+      });
+    } catch (error) {
+      const signedIn = {
+        ...guest,
+        principal: identity.principal ?? "",
+        tenant: identity.tenant ?? guest.tenant,
+      };
+      await this.use(signedIn, async () => undefined).catch(() => Promise.reject(error));
+    }
   }
 
   /** Gives nothing if the slot was of no use and has been given up, so that another attempt opens anew. */
@@ -91,8 +108,7 @@ export class SessionPool {
       (owner.tenant ?? tenant) === tenant
     )
       await this.#handOver(slot, index.session, { principal, tenant });
-    if (!isSameOwner(slot.owner, caller))
-      throw new Error(`conversation \`${conversation}\` belongs to another principal or tenant`);
+    if (!isSameOwner(slot.owner, caller)) throw foreign(conversation);
     this.rollout.applyTo(index.session);
     return index;
   }

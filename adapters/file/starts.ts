@@ -43,7 +43,8 @@ export class StartFiles {
       const lock = await lockWithin(waitMilliseconds, () => tryLock(lockPath));
       if (lock === undefined) throw late();
       try {
-        const path = join(this.folder, `${digest}.jsonl`);
+        // Not `.jsonl`, which the commands would take for a session file.
+        const path = join(this.folder, `${digest}.starts`);
         return await work(new StartFile(path, (await readFile(path, "utf8").catch(unlessMissing)) ?? ""));
       } finally {
         lock.release();

@@ -2,11 +2,12 @@ import type { Decision, Reason } from "../decision.ts";
 import type { Policy } from "../evaluator/policy.ts";
 import type { History } from "../history/history.ts";
 import { type Asked, covers } from "../history/questions.ts";
+import type { Proposal } from "../input/action.ts";
 import { isSameSet } from "../input/sets.ts";
 import type { Evaluation } from "./evaluation.ts";
 import { Judge } from "./judge.ts";
 import { CheckRequest } from "./request.ts";
-import { Sharing, type StartSource, sharesStarts } from "./sharing.ts";
+import { Sharing, type StartSource } from "./sharing.ts";
 import type { Waits } from "./waits.ts";
 import { warnOfUnreadFacts } from "./warnings.ts";
 
@@ -37,7 +38,7 @@ export class Checker {
   /** Nothing, unless a policy has rules for `Shared_Window`. */
   sharingFor({ evaluation, starts }: CheckContext, request: CheckRequest): Sharing | undefined {
     const { policy, candidate } = evaluation;
-    if (!sharesStarts(policy) && !sharesStarts(candidate)) return undefined;
+    if (!policy.shares && !candidate?.shares) return undefined;
     const sharing = new Sharing(this.#history, request, starts);
     for (const each of [policy, candidate])
       if (each) this.#judge(each, evaluation).addWindows(request, sharing.windows);
@@ -52,8 +53,9 @@ export class Checker {
     isPreview = false,
   ): Decision[] {
     const { policy, candidate, warn } = context.evaluation;
-    for (const proposal of request.proposals)
-      if (proposal.metadata.length > 0) warnOfUnreadFacts(policy, proposal, warn, candidate);
+    for (let at = 0; at < request.metadata.length; at++)
+      if (request.metadata[at]?.length)
+        warnOfUnreadFacts(policy, request.proposals[at] as Proposal, warn, candidate);
     const decisions = this.#decideUnder(policy, context, request, sharing);
     if (candidate === undefined || isPreview) return decisions;
     return this.#decideUnder(candidate, context, request, sharing).map((other, at) => {
@@ -99,8 +101,10 @@ export class Checker {
   }
 
   #judge(policy: Policy, evaluation: Evaluation): Judge {
-    for (const judge of this.#judges)
-      if (judge.policy === policy && judge.evaluation.functors === evaluation.functors) return judge;
+    for (let at = 0; at < this.#judges.length; at++) {
+      const known = this.#judges[at] as Judge;
+      if (known.policy === policy && known.evaluation.functors === evaluation.functors) return known;
+    }
     const judge = new Judge(policy, evaluation, this.#history);
     if (this.#judges.push(judge) > judgesKept) this.#judges.shift();
     return judge;

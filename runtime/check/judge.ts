@@ -7,7 +7,6 @@ import { isSameSet } from "../input/sets.ts";
 import type { Evaluation } from "./evaluation.ts";
 import { FunctorCalls, type MissingAnswer, reworded } from "./functors.ts";
 import type { CheckRequest } from "./request.ts";
-import { sharesStarts } from "./sharing.ts";
 import { AnswersNeeded, type Waits } from "./waits.ts";
 
 interface Entry {
@@ -56,7 +55,7 @@ export class Judge {
 
   /** Adds the policy's `Shared_Window`s, in seconds, keeping the longest for each tool. */
   addWindows(request: CheckRequest, windows: Map<string, number>): void {
-    if (!sharesStarts(this.policy) || this.#depth > 0) return;
+    if (!this.policy.shares || this.#depth > 0) return;
     for (const [tool, seconds] of this.#engine().query("Shared_Window", request).rows as [string, number][])
       windows.set(tool, Math.max(seconds, windows.get(tool) ?? 0));
   }

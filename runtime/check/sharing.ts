@@ -1,12 +1,6 @@
-import type { Policy } from "../evaluator/policy.ts";
 import type { History } from "../history/history.ts";
 import type { NewStart, Owner, SharedStart, StartWindows } from "../shared-start.ts";
 import type { CheckRequest } from "./request.ts";
-
-/** Whether the policy has rules for `Shared_Window`, and so its evaluator a query for it. */
-export function sharesStarts(policy: Policy | undefined): boolean {
-  return policy !== undefined && "shares" in policy && policy.shares === true;
-}
 
 /** Where a session finds the starts of its owner's other sessions, and leaves its own. */
 export interface StartSource {

@@ -63,8 +63,9 @@ export function atOneTime(proposals: Proposal[]): Proposal[] {
 }
 
 export function givenTime(proposals: readonly Proposal[]): number | undefined {
-  for (const { at } of proposals) if (at !== undefined) return at;
-  return undefined;
+  return (
+    proposals[0]?.at ?? (proposals.length > 1 ? proposals.find(({ at }) => at !== undefined)?.at : undefined)
+  );
 }
 
 function toolOf(call: Call): string {

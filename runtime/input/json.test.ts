@@ -1,8 +1,8 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { jsonGetStr } from "../../stdlib/functors/json.ts";
 import { readAction } from "./action.ts";
-import { parsedArguments } from "./json.ts";
+import { parsedJson } from "./json.ts";
 
 const textOf = (args) => readAction({ tool: "t", args }, 1000).call.args;
 
@@ -28,9 +28,10 @@ test("the arguments that rules are spared parsing are what parsing gives", () =>
       const args = Object.fromEntries(entries);
       const text = textOf(asText ? JSON.stringify(args) : args);
       expect(text).toBe(JSON.stringify(args));
-      const parsed = parsedArguments(text);
-      if (parsed === undefined) return;
-      spared++;
+      const parse = vi.spyOn(JSON, "parse");
+      const parsed = parsedJson(text);
+      if (parse.mock.calls.length === 0) spared++;
+      parse.mockRestore();
       expect(Object.entries(parsed)).toEqual(Object.entries(JSON.parse(text)));
     }),
     { seed: 7, numRuns: 1000 },

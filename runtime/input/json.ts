@@ -1,14 +1,23 @@
-// An action's arguments are read by the session and then by its rules. This spares the rules the parse.
+// An action's arguments are read by the session and then by its rules, and are parsed at most once for both.
 
-/** The arguments of the latest action. INVARIANT: `value` equals `JSON.parse(text)`, and is never changed. */
+/** Private to this file. INVARIANT: `value` equals `JSON.parse(text)`, so it changes no result. */
 const latest: { text: string; value: object } = { text: "{}", value: {} };
 
 /** Longer arguments are not worth keeping alive after their check. */
 const longestKept = 4096;
 
-/** What `text` parses to, if it is the arguments of the latest action. */
-export function parsedArguments(text: string): object | undefined {
-  return text === latest.text ? latest.value : undefined;
+/** Most messages are prose, and an exception costs many times what a parse does. */
+const jsonStart = /^[ \t\r\n]*(?:[{"\d-]|\[[ \t\r\n]*[[\]{"\dtfn-]|true|false|null)/;
+
+/** What `text` parses to, or `undefined` if it is not JSON. The value may be shared, and must not be changed. */
+export function parsedJson(text: string): unknown {
+  if (text === latest.text) return latest.value;
+  if (text.charCodeAt(0) !== 0x7b && !jsonStart.test(text)) return undefined;
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }
 
 function keep(text: string, value: object): void {
@@ -18,14 +27,10 @@ function keep(text: string, value: object): void {
 }
 
 export function isObjectText(text: string): boolean {
-  try {
-    const value: unknown = JSON.parse(text);
-    if (typeof value !== "object" || value === null || Array.isArray(value)) return false;
-    keep(text, value);
-    return true;
-  } catch {
-    return false;
-  }
+  const value = parsedJson(text);
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return false;
+  keep(text, value);
+  return true;
 }
 
 /** The JSON text of a plain object whose values all come back from JSON as they are; else nothing. */

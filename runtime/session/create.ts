@@ -61,13 +61,15 @@ class MemorySession implements Session {
   readonly #core: SessionCore;
   readonly #sizeLimit: number;
   readonly #hasOwnStarts: boolean;
-  #context: CheckContext & { readonly starts: SharedStarts };
+  #context: CheckContext & { readonly starts: SharedStarts | undefined };
 
   constructor(core: SessionCore, evaluation: Evaluation, starts: SharedStarts | undefined) {
     this.#core = core;
     this.#sizeLimit = evaluation.limits.messageSize;
     this.#hasOwnStarts = starts !== undefined;
-    this.#context = { evaluation, starts: starts ?? defaultStarts(evaluation.policy) };
+    const { policy, candidate } = evaluation;
+    const shares = policy.shares || candidate?.shares;
+    this.#context = { evaluation, starts: starts ?? (shares ? defaultStarts(policy) : undefined) };
   }
 
   record(message: Message): string {

@@ -70,12 +70,22 @@ export function storedSession(
   ): Promise<Result> {
     const ours = { roles, evaluation };
     const waits = new Waits(evaluation.limits.waitMilliseconds);
-    const attempt = (core: SessionCore, starts: StartSource | undefined): Result => {
-      core.identify(ours.roles);
-      return call(core, { evaluation: ours.evaluation, starts, waits });
+    const attempts = (mayShare: boolean): Promise<Result> =>
+      waits.through(() =>
+        enqueue((core, starts) => {
+          core.identify(ours.roles);
+          return call(core, { evaluation: ours.evaluation, starts: mayShare ? starts : undefined, waits });
+        }),
+      );
+    // What only the candidate asks of the store must not cost the policy its verdict.
+    const withoutStarts = (error: unknown): Promise<Result> => {
+      const { policy, candidate } = ours.evaluation;
+      return error instanceof StoreError && !policy.shares && candidate?.shares
+        ? attempts(false)
+        : Promise.reject(error);
     };
     try {
-      return await track(() => waits.through(() => enqueue(attempt)));
+      return await track(() => attempts(true).catch(withoutStarts));
     } catch (error) {
       if (!(error instanceof StoreError)) throw error;
       return deny({ ...errorDecision(`The session's store failed: ${error.message}`), verdict: "deny" });

@@ -101,7 +101,10 @@ export class Journal {
       // Memory may now hold what the log does not, so the next call reads the log from its start.
       if (hasStepped || this.#core === undefined) this.#forget();
       const error = asStoreError(cause, log.name);
-      for (const job of jobs) job.fail(error);
+      // A failure to fetch shared starts is no reason to fail the calls behind, which may need none.
+      const failed = needs === undefined || hasStepped ? jobs : jobs.slice(0, 1);
+      this.#queue = jobs.slice(failed.length).concat(this.#queue);
+      for (const job of failed) job.fail(error);
       return;
     }
     this.#queue = jobs.slice(settlements.length).concat(this.#queue);

@@ -1,24 +1,14 @@
 // Finds values in JSON text. `undefined` is a miss.
-import { parsedArguments } from "../../runtime/input/json.ts";
+import { parsedJson } from "../../runtime/input/json.ts";
 import { TextCache } from "../text/cache.ts";
 
 /** Keys and indexes, or `null` for a malformed path. */
 type Path = readonly (string | number)[] | null;
 
-const documents = new TextCache(parseDocument, { entries: 1024, characters: 24_000_000, shortest: 256 });
+const documents = new TextCache(parsedJson, { entries: 1024, characters: 24_000_000, shortest: 256 });
 const paths = new TextCache(parsePath, { entries: 1024, characters: 100_000 });
 
-/** Most messages are prose, and an exception costs many times what a parse does. */
-const jsonStart = /^[ \t\r\n]*(?:[{"\d-]|\[[ \t\r\n]*[[\]{"\dtfn-]|true|false|null)/;
-
-export function parseDocument(text: string): unknown {
-  if (text.charCodeAt(0) !== 0x7b && !jsonStart.test(text)) return undefined;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+export { parsedJson as parseDocument };
 
 export function parsePath(path: string): Path {
   const steps: (string | number)[] = [];
@@ -30,7 +20,7 @@ export function parsePath(path: string): Path {
 }
 
 export function root(json: string): unknown {
-  return parsedArguments(json) ?? documents.get(json);
+  return documents.get(json);
 }
 
 export function member(value: unknown, key: string): unknown {

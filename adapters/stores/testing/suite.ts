@@ -82,6 +82,20 @@ export function productionSuite(newStore: () => ListedStore | Promise<ListedStor
     expect((await session.begin({ tool: "search" }, [])).verdict).toBe("allow");
   });
 
+  test("when shared starts cannot be fetched, only a check whose own policy needs them is denied", async () => {
+    const store = await newStore();
+    const log = await store.open("s");
+    vi.spyOn(log, "updateShared").mockRejectedValue(new Error("permission denied"));
+    const session = await opened(limited, { ...store, open: async () => log });
+    const calls = [session.begin(refund("7"), []), session.begin({ tool: "search" }, [])];
+    expect(await Promise.all(calls)).toMatchObject([storeFailure("permission denied"), { verdict: "allow" }]);
+    await session.update({ policy: desk, candidate: limited });
+    expect(await session.begin(refund("7"), [])).toMatchObject({
+      verdict: "allow",
+      candidate: { verdict: "deny" },
+    });
+  });
+
   test("a setting replaces the stored value, where metadata would add to it", async () => {
     const store = await newStore();
     const onWarning = vi.fn();
