@@ -24,3 +24,9 @@ export async function runToEnd(run: () => Promise<void>): Promise<void> {
   for (const stream of [process.stdout, process.stderr]) await new Promise((done) => stream.write("", done));
   setTimeout(() => process.exit()).unref();
 }
+
+/** For a command whose proper end is `process.exit`. */
+export function runUntilExit(): Promise<never> {
+  process.off("exit", reportUnfinished);
+  return new Promise(() => undefined);
+}

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Program } from "../compiler/core/program.ts";
 import type { Diagnostic } from "../compiler/diagnostics/diagnostic.ts";
-import { checkAgainstTools } from "../compiler/tools/check.ts";
+import { checkAgainstTools, type Tool } from "../compiler/tools/check.ts";
 import { InputError } from "./errors.ts";
 import { readUtf8 } from "./files.ts";
 import { parseJson } from "./json.ts";
@@ -9,7 +9,7 @@ import { parseJson } from "./json.ts";
 const toolList = z.array(z.object({ name: z.string(), inputSchema: z.looseObject({}) }));
 
 /** Reads an MCP `tools/list` result, the whole response around it, or only its list. */
-export function toolsInspector(file: string): (program: Program) => Diagnostic[] {
+export function readTools(file: string): Tool[] {
   const value = Object(parseJson(readUtf8(file).replace(/^\uFEFF/, ""), file));
   const result = Object(value.result ?? value);
   const { data: tools, error } = toolList.safeParse(result.tools ?? result);
@@ -26,5 +26,10 @@ export function toolsInspector(file: string): (program: Program) => Diagnostic[]
       file,
     });
   }
+  return tools;
+}
+
+export function toolsInspector(file: string): (program: Program) => Diagnostic[] {
+  const tools = readTools(file);
   return (program) => checkAgainstTools(program, tools);
 }

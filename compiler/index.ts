@@ -6,4 +6,8 @@ export type * from "./explain/explanation.ts";
 export { type FormatOptions, formatExplanation } from "./explain/format.ts";
 export { type ExplainOptions, explain } from "./explain/index.ts";
 export { type LoadOptions, loadPolicy, PolicyError } from "./load.ts";
+export { formatPolicy, type OutlineOptions, outline } from "./outline/index.ts";
+export type * from "./outline/outline.ts";
+export type { Tool } from "./tools/check.ts";
+export { argumentNames } from "./tools/schema.ts";
 export type { PolicyUses } from "./uses.ts";

@@ -33,13 +33,15 @@ export function templateOf(text: string): (string | Placeholder)[] {
   return [...parts, text.slice(end)].filter((part) => part !== "");
 }
 
-/** The names that the text's placeholders read. */
-export function variablesNamedIn(text: string): string[] {
-  return templateOf(text).flatMap((part) =>
-    typeof part === "string"
-      ? []
-      : [part.variable, ...part.steps.flatMap((each) => (typeof each === "object" ? each.variable : []))],
-  );
+/** The names that the text's placeholders read, and where. */
+export function placesOfVariablesIn(text: string): { name: string; offset: number }[] {
+  return [...text.matchAll(placeholder)].flatMap(({ 1: variable = "", 2: chain = "", index }) => {
+    const start = index + 1 + variable.length;
+    const indexes = [...chain.matchAll(new RegExp(step, "g"))].flatMap(({ 4: name, index: at }) =>
+      name === undefined ? [] : [{ name, offset: start + at + 1 }],
+    );
+    return [{ name: variable, offset: index + 1 }, ...indexes];
+  });
 }
 
 /** The text as plain parts and as the steps of those placeholders that are constant fields of `variable`. */

@@ -19,8 +19,13 @@ export function libraryPaths(): string[] {
     .sort();
 }
 
+/** Where a path such as `sasy/flow.dl` lies on disk. */
+export function libraryFile(path: string): string {
+  return join(libraryFolder, path.slice("sasy/".length));
+}
+
 export function readLibrary(path: string): string {
-  return readFileSync(join(libraryFolder, path.slice("sasy/".length)), "utf8");
+  return readFileSync(libraryFile(path), "utf8");
 }
 
 export function readFromDisk(path: string): string | undefined {

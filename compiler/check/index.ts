@@ -43,6 +43,12 @@ export interface Analysis {
   readonly diagnostics: Diagnostic[];
   /** The paths of the policy and of its own includes. */
   readonly files: string[];
+  /** What checking learnt, errors or not. Absent only where a limit stopped it. */
+  readonly model?: PolicyModel;
+}
+
+export interface PolicyModel extends Context {
+  readonly sources: Sources;
 }
 
 /** Never throws, whatever the text. */
@@ -57,28 +63,32 @@ export function analyse(source: string, options: AnalyseOptions = {}): Analysis 
   const files = sources.paths;
   try {
     sources.load(options.prelude ?? true);
-    const program = check(sources, findings, basename(root.path));
+    const model = declarationsOf(sources, findings);
+    const program = check(model, basename(root.path));
     const earlier = [...findings.all, ...((program && options.inspect?.(program)) ?? [])];
     const found = program ? lint({ trees: sources.trees, files, program, diagnostics: earlier }) : earlier;
     const diagnostics = inOrder(found, sources).map(
       (diagnostic): Diagnostic => (options.denyWarnings ? { ...diagnostic, severity: "error" } : diagnostic),
     );
     const accepted = program && diagnostics.every(({ severity }) => severity !== "error");
-    return accepted ? { program, diagnostics, files } : { diagnostics, files };
+    return { ...(accepted && { program }), diagnostics, files, model };
   } catch (error) {
     return { diagnostics: [...inOrder(findings.all, sources), lastWord(error, root)], files };
   }
 }
 
-function check(sources: Sources, findings: Findings, name: string): Program | undefined {
+function declarationsOf(sources: Sources, findings: Findings): PolicyModel {
   const types = new Types(
     sources.itemsOf("type").map(({ item }) => item),
     findings,
   );
   const functors = new Functors(sources.itemsOf("functor"), types, findings);
   const relations = new Relations(sources, types, findings);
-  const context: Context = { types, functors, relations, findings };
+  return { sources, types, functors, relations, findings };
+}
 
+function check(context: PolicyModel, name: string): Program | undefined {
+  const { sources, relations, findings } = context;
   const written = clausesOf(sources.itemsOf("rule"), context);
   for (const clause of written) resolveVariables(clause, context);
   const clauses = settleGates(written, relations);

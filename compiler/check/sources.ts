@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { basename, dirname, isAbsolute, join, posix, relative, sep } from "node:path";
 import { parse } from "../../grammar/index.ts";
-import type { Include, Item, SourceFile, SyntaxTree } from "../../grammar/tree.ts";
+import type { Include, Item, Name, SourceFile, SyntaxTree } from "../../grammar/tree.ts";
 import * as faults from "../diagnostics/catalogue/files.ts";
 import { nearest } from "../diagnostics/nearest.ts";
 import { syntaxDiagnostic } from "../diagnostics/syntax.ts";
@@ -30,6 +30,10 @@ export class Sources {
   readonly trees: SyntaxTree[] = [];
   /** The paths of the policy and of its own includes. */
   readonly paths: string[] = [];
+  /** The prelude's, if it was loaded. */
+  prelude: SyntaxTree | undefined;
+  /** The names in items that could not be parsed. */
+  readonly skippedNames: Name[] = [];
   /** An included file's items stand in the place of its include. */
   readonly #items: Placed[] = [];
   readonly #seen = new Set<string>();
@@ -48,6 +52,7 @@ export class Sources {
   load(withPrelude: boolean): void {
     if (withPrelude) {
       preludeTree ??= parse({ path: preludePath, text: readLibrary(preludePath) }).tree;
+      this.prelude = preludeTree;
       for (const item of preludeTree.items) this.#items.push({ item, layer: "prelude", file: preludePath });
     }
     this.#seen.add(identityOf(this.#root.path));
@@ -71,7 +76,10 @@ export class Sources {
     this.#length += source.text.length;
     if (layer === "policy") this.paths.push(source.path);
     for (const problem of problems) this.#findings.report(syntaxDiagnostic(problem));
-    for (const name of skippedNames) this.#findings.excuse(name.text);
+    for (const name of skippedNames) {
+      this.#findings.excuse(name.text);
+      this.skippedNames.push(name);
+    }
     if (problems.length > 0 && tree.items.length === 0) this.#findings.excuseAll();
     const file =
       layer === "policy" ? relative(dirname(this.#root.path), source.path).replaceAll(sep, "/") : source.path;

@@ -13,4 +13,6 @@ export interface Diagnostic {
   /** The source line, and how many of its characters from `column` on are at fault. */
   readonly excerpt: string;
   readonly length: number;
+  /** What to write in place of those characters, where the mend is plain. */
+  readonly replacement?: string;
 }

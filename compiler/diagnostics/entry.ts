@@ -1,5 +1,6 @@
 import type { Span } from "../../grammar/tree.ts";
 import type { Diagnostic } from "./diagnostic.ts";
+import { replacementFor } from "./replacements.ts";
 
 /** One lower-case line with the author's text in backticks, and apart from it the advice. */
 export interface Wording {
@@ -45,7 +46,17 @@ function define<Details>(severity: Diagnostic["severity"], definition: Definitio
     explanation,
     at(span: Span, details: Details): Diagnostic {
       const { message, help } = wording(details);
-      return { code, severity, message, ...(help === undefined ? {} : { help }), ...locate(span) };
+      const place = locate(span);
+      const marked = place.excerpt.slice(place.column - 1, place.column - 1 + place.length);
+      const replacement = replacementFor(code, marked, details);
+      return {
+        code,
+        severity,
+        message,
+        ...(help === undefined ? {} : { help }),
+        ...place,
+        ...(replacement && { replacement }),
+      };
     },
   };
 }

@@ -1,4 +1,4 @@
-import { variablesNamedIn } from "../../grammar/placeholders.ts";
+import { placesOfVariablesIn } from "../../grammar/placeholders.ts";
 import type { Rule } from "../../grammar/tree.ts";
 import { descendants, partsOf } from "../../grammar/walk.ts";
 import { variableUsedOnce } from "../diagnostics/catalogue/warnings.ts";
@@ -15,7 +15,7 @@ function singleUses(rule: Rule, isText: (name: string) => boolean): Diagnostic[]
   const variables = nodes.filter((node) => node.kind === "variable");
   const aggregated = new Set(descendants(nodes.filter((node) => node.kind === "aggregate")));
   const outerNames = new Set(variables.filter((use) => !aggregated.has(use)).map((use) => use.name));
-  const shown = rule.annotations.flatMap(({ text }) => variablesNamedIn(text));
+  const shown = rule.annotations.flatMap(({ text }) => placesOfVariablesIn(text)).map(({ name }) => name);
   return [...groupBy(variables, (use) => use.name)].flatMap(([name, [use, another]]) => {
     if (!use || another || name.startsWith("_") || shown.includes(name)) return [];
     const meant = name.length < shortestMisspelling ? undefined : nearest(name, outerNames);

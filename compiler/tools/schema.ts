@@ -128,3 +128,13 @@ export function follow(root: Schema, read: FieldRead): Finding {
     }
   }
 }
+
+/** The names of the members that the tool's arguments may have after `steps`, where a number is any element. */
+export function argumentNames(inputSchema: Schema, steps: readonly Step[]): string[] {
+  let schemas = alternatives(inputSchema, inputSchema);
+  for (const [depth, step] of steps.entries()) {
+    const below = schemas.flatMap((schema) => childrenOf(schema, step, depth === 0));
+    schemas = below.flatMap((child) => alternatives(asSchema(child), inputSchema));
+  }
+  return [...new Set(schemas.flatMap((schema) => Object.keys(asSchema(schema.properties))))];
+}

@@ -38,9 +38,18 @@ export class Functors {
     }
   }
 
-  named({ text: name, span }: Name, layer: Layer): Functor | undefined {
+  get all(): Functor[] {
+    return [...this.#builtIn.values(), ...this.#declared.values()];
+  }
+
+  find(name: string, layer: Layer): Functor | undefined {
     const [declared, builtIn] = [this.#declared.get(name), this.#builtIn.get(name)];
-    const functor = layer === "policy" ? (declared ?? builtIn) : (builtIn ?? declared);
+    return layer === "policy" ? (declared ?? builtIn) : (builtIn ?? declared);
+  }
+
+  /** Like `find`, but an unknown name is an error. */
+  named({ text: name, span }: Name, layer: Layer): Functor | undefined {
+    const functor = this.find(name, layer);
     if (!functor && !this.#findings.isExcused(name)) {
       const known = [...this.#declared.keys(), ...this.#builtIn.keys()];
       const isOperator = [1, 2, 3].some((count) => overloadsOf(name, count).length > 0);

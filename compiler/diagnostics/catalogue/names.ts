@@ -123,7 +123,9 @@ export const fieldUnknown = defineError({
   explanation: "A record type has no field of that name.",
   wording: ({ name, nearest, type, known }: Unknown & { type: string; known: readonly string[] }) => ({
     message: `\`${type}\` has no field \`${name}\``,
-    help: didYouMean(nearest) ?? `it has ${listed(known, "and") || "no fields"}`,
+    help:
+      didYouMean(nearest) ??
+      `it has ${listed(known, "and") || "no fields"}${type === "Message" ? `; for JSON in its text, write \`m.contents.${name}\`` : ""}`,
   }),
 });
 
