@@ -77,19 +77,17 @@ describe("the report", () => {
 
   test("judges a target by its worst finding, and never calls an unmeasured one met", () => {
     const rows = targetTable([
-      { target: 1, measure: "growth", where: "a", value: 1.5, unit: "×", bound: { atMost: 2 } },
-      { target: 1, measure: "growth", where: "b", value: 2.5, unit: "×", bound: { atMost: 2 } },
-      { target: 2, measure: "lead", value: 600, unit: "×", bound: { atLeast: 500 } },
-      { target: 3, measure: "lead", where: "no peer", unit: "×", bound: { atLeast: 3 } },
-      { target: 4, measure: "floor", value: Number.NaN, unit: "×", bound: { atMost: 2 } },
+      { measure: "growth", where: "a", value: 1.5, unit: "×", bound: { atMost: 2 } },
+      { measure: "growth", where: "b", value: 2.5, unit: "×", bound: { atMost: 2 } },
+      { measure: "lead", value: 600, unit: "×", bound: { atLeast: 500 } },
+      { measure: "peer", where: "no peer", unit: "×", bound: { atLeast: 3 } },
+      { measure: "floor", value: Number.NaN, unit: "×", bound: { atMost: 2 } },
     ]);
-    expect(rows.slice(1).map((row) => row.slice(3))).toEqual([
+    expect(rows.slice(1).map((row) => row.slice(2))).toEqual([
       ["2.5× (b)", "**missed** in 1 of 2"],
       ["600×", "met"],
       ["no peer", "not measured"],
       ["NaN×", "**missed**"],
-      ["", "not measured"],
-      ["", "not measured"],
     ]);
   });
 

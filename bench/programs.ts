@@ -12,7 +12,7 @@ export function programOf(policy: string, source = readFileSync(sourceOf(policy)
 }
 
 /** Writes the module that `sasy compile -o POLICY.js` would. */
-export function writeModule(policy: string): void {
+export function writeModule(policy: string, source?: string): void {
   mkdirSync(outputFolder, { recursive: true });
-  writeFileSync(moduleOf(policy), generate(programOf(policy), "js").code);
+  writeFileSync(moduleOf(policy), generate(programOf(policy, source), "js").code);
 }

@@ -14,10 +14,9 @@ export interface Options {
   readonly profile?: string | undefined;
 }
 
-/** One comparison that a target rests on. */
+/** One comparison, with the bound that it should keep. */
 export interface Finding {
-  readonly target: 1 | 2 | 3 | 4 | 5 | 6;
-  /** What was compared. A target shows its worst finding for each. */
+  /** What was compared. The summary shows the worst finding for each. */
   readonly measure: string;
   readonly where?: string | undefined;
   /** Absent, with the reason in `where`, if it could not be measured. */

@@ -5,7 +5,7 @@ import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
 import { emitModule } from "../compiler/emit/module.ts";
 import { compile } from "../compiler/index.ts";
-import { planProgram } from "../compiler/plan/index.ts";
+import { planProgram } from "../compiler/strategies/index.ts";
 import { analysed } from "../compiler/testing/analysed.ts";
 import { typeErrorsIn } from "../compiler/testing/type-check.ts";
 import { conformanceFolder, hasConformance, projectRoot } from "../testing/paths.ts";

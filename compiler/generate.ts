@@ -2,7 +2,7 @@
 import type { Program } from "./core/program.ts";
 import { emitModule } from "./emit/module.ts";
 import { transpile } from "./emit/transpile.ts";
-import { planProgram } from "./plan/index.ts";
+import { planProgram } from "./strategies/index.ts";
 
 export type Language = "ts" | "js";
 

@@ -9,7 +9,7 @@ import type { Diagnostic } from "./diagnostics/diagnostic.ts";
 import { formatDiagnostic } from "./diagnostics/format.ts";
 import { emitModule } from "./emit/module.ts";
 import { transpile } from "./emit/transpile.ts";
-import { planProgram } from "./plan/index.ts";
+import { planProgram } from "./strategies/index.ts";
 
 /** What generated code may import: this very copy of the package, wherever the policy lies. */
 const loaders = new Map<string, () => Promise<unknown>>([

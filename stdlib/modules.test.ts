@@ -5,7 +5,7 @@ import { readSessionFile } from "../cli/sessions/read.ts";
 import { analyse } from "../compiler/check/index.ts";
 import { loadPolicy } from "../compiler/index.ts";
 import { instantiate } from "../compiler/load.ts";
-import { describePlan } from "../compiler/plan/describe.ts";
+import { describePlan } from "../compiler/strategies/index.ts";
 import { createSession, replay } from "../runtime/index.ts";
 import { meets } from "../runtime/log/expectation.ts";
 import { projectRoot } from "../testing/paths.ts";

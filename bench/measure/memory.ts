@@ -20,7 +20,7 @@ const bytesInReference = 8;
 const finishedSize = 20_000;
 const checksWeighed = 50_000;
 
-async function bytesInUse(): Promise<number> {
+export async function bytesInUse(): Promise<number> {
   if (!globalThis.gc) throw new Error("weighing needs `node --expose-gc`");
   // Typed arrays are released a turn after the collection that finds them dead.
   for (let pass = 0; pass < 2; pass++) {
@@ -32,7 +32,7 @@ async function bytesInUse(): Promise<number> {
 }
 
 /** The workloads' text is ASCII, which takes a byte a character. */
-function ownBytes({ text = "", toolCalls = [], resultOf, inputs = [] }: Message): number {
+export function ownBytes({ text = "", toolCalls = [], resultOf, inputs = [] }: Message): number {
   const calls = resultOf ? [resultOf] : toolCalls;
   return (
     text.length + sum(calls.map(({ args }) => JSON.stringify(args).length)) + inputs.length * bytesInReference

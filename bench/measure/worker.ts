@@ -2,8 +2,9 @@
 import { timeChecks } from "./checks.ts";
 import { timeConversations } from "./conversations.ts";
 import { weigh } from "./memory.ts";
+import { timeNatural } from "./natural.ts";
 
-const jobs = { timeChecks, timeConversations, weigh };
+const jobs = { timeChecks, timeConversations, timeNatural, weigh };
 
 export type Jobs = typeof jobs;
 

@@ -9,6 +9,7 @@ import { plot } from "./plot.ts";
 import { targetTable } from "./targets.ts";
 
 const documentFile = new URL("../../docs/performance.md", import.meta.url);
+const injectionFile = new URL("../../docs/prompt-injection.md", import.meta.url);
 const plotFile = new URL("../../docs/check-cost.svg", import.meta.url);
 
 function machine(): string {
@@ -36,9 +37,19 @@ export async function writeDocument(outcomes: ReadonlyMap<string, Outcome>): Pro
     table.length > 0 ? markdownTable(table, { alignDelimiters: false }) : "Not measured.";
   const parts = new Map([
     ["machine", machine()],
-    ["targets", tableText(targetTable(all.flatMap(({ findings }) => findings)))],
+    // The page gives the figures. Whether each keeps its bound is for the benchmark's own output.
+    [
+      "summary",
+      tableText(
+        targetTable(all.flatMap(({ findings }) => findings)).map((row) => [row[0], row[2]] as string[]),
+      ),
+    ],
     ...[...outcomes].map(([name, { table }]) => [name, tableText(table)] as const),
   ]);
-  writeFileSync(documentFile, fill(readFileSync(documentFile, "utf8"), parts));
+  const isOfInjection = (name: string): boolean => name.startsWith("injection");
+  for (const file of [documentFile, injectionFile]) {
+    const own = [...parts].filter(([name]) => isOfInjection(name) === (file === injectionFile));
+    if (own.length > 0) writeFileSync(file, fill(readFileSync(file, "utf8"), new Map(own)));
+  }
   writeFileSync(plotFile, `${await plot(all.flatMap(({ points = [] }) => points))}\n`);
 }

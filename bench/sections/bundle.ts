@@ -1,4 +1,4 @@
-// Target 6: what a web page has to load. runtime/bundle.test.ts runs such a bundle in Chromium.
+// What a web page has to load. runtime/bundle.test.ts runs such a bundle in Chromium.
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
@@ -22,6 +22,6 @@ export async function bundle(): Promise<Outcome> {
     ["Every export, with `replay` and `openSession`", ...sizesOf("*").map(count)],
   ];
   const measure = "`createSession` and a small policy, gzipped";
-  const finding: Finding = { target: 6, measure, value: usual[1] / 1024, unit: " KB", bound: { atMost: 15 } };
+  const finding: Finding = { measure, value: usual[1] / 1024, unit: " KB", bound: { atMost: 15 } };
   return { table, findings: [finding] };
 }

@@ -1,4 +1,4 @@
-// Target 1: what a check costs as the session grows.
+// What a check costs as the session grows.
 import type { Timing } from "../measure/checks.ts";
 import { isolated } from "../measure/isolated.ts";
 import { count, duration, figure } from "../report/format.ts";
@@ -49,11 +49,11 @@ function pointsOf(cells: readonly Cell[]): Point[] {
 }
 
 function findingsOf({ setting, timings }: Cell): Finding[] {
-  const where = `${setting.policy}, ${setting.shape}`;
+  const where = `${setting.policy}, ${setting.growing ? "growing rows" : setting.shape}`;
   const growth = (measure: string, from: number, of: (timing: Timing) => number): Finding[] => {
     const [short, long] = [from, 100_000].map((size) => timings.find((timing) => timing.size === size));
     if (!short || !long) return [];
-    return [{ target: 1, measure, where, value: of(long) / of(short), unit: "×", bound: { atMost: 2 } }];
+    return [{ measure, where, value: of(long) / of(short), unit: "×", bound: { atMost: 2 } }];
   };
   const loading = ({ record, firstCheck, size }: Timing): number => record + firstCheck / size;
   return [
@@ -73,10 +73,14 @@ export async function checks(options: Options): Promise<Outcome> {
   };
 }
 
-/** Checks that read more rows as the session grows, and so have no target. */
+/** Checks whose rules range over more rows as the session grows. */
 export async function growth(options: Options): Promise<Outcome> {
   const policies = options.policies.filter((policy) => growingScenarios.includes(policy));
   const settings = policies.map((policy): Setting => ({ policy, shape: "history", growing: true }));
   const cells = await measure(settings, options);
-  return { table: tableOf(cells, options.sizes), findings: [], points: pointsOf(cells) };
+  return {
+    table: tableOf(cells, options.sizes),
+    findings: cells.flatMap(findingsOf),
+    points: pointsOf(cells),
+  };
 }

@@ -1,4 +1,4 @@
-// Target 6: from a policy's text to its module, and from there to the first decision.
+// From a policy's text to its module, and from there to the first decision.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -17,7 +17,6 @@ import { type Finding, type Options, type Outcome, progress } from "../section.t
 import { longPolicy } from "../workloads/long-policy.ts";
 
 const finding: Finding = {
-  target: 6,
   measure: "Soufflé and g++ on 500 lines against `sasy compile`",
   unit: "×",
   bound: { atLeast: 20 },

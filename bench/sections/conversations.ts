@@ -1,4 +1,4 @@
-// Target 3: whole recorded conversations, with recording timed on both sides.
+// Whole recorded conversations, with recording timed on both sides.
 import { souffle } from "../../compiler/souffle/testing/installation.ts";
 import { hasConformance } from "../../testing/paths.ts";
 import { isolated } from "../measure/isolated.ts";
@@ -18,10 +18,9 @@ const soufflePasses = 31;
 const rounds = 7;
 
 const finding: Finding = {
-  target: 3,
   measure: "Soufflé's time for the recorded conversations against ours",
   unit: "×",
-  bound: { atLeast: 3 },
+  bound: { atLeast: 4 },
 };
 
 export async function conversations(options: Options): Promise<Outcome> {

@@ -1,4 +1,4 @@
-// Target 4: generated code beside a hand-written evaluator of the same policy.
+// Generated code beside a hand-written evaluator of the same policy.
 import type { Series, Timing } from "../measure/checks.ts";
 import { isolated } from "../measure/isolated.ts";
 import { count, duration, figure } from "../report/format.ts";
@@ -32,7 +32,6 @@ export async function floor(options: Options): Promise<Outcome> {
       table.push([form, count(size), duration(ours.cost), duration(theirs.cost), `${figure(value)}×`]);
       const measure = `A check against hand-written \`payments\`, arguments as ${form}`;
       findings.push({
-        target: 4,
         measure,
         where: `${count(size)} messages`,
         value,

@@ -1,4 +1,4 @@
-// Target 5: what a session keeps.
+// What a session keeps.
 import { isolated } from "../measure/isolated.ts";
 import type { Weight } from "../measure/memory.ts";
 import { count } from "../report/format.ts";
@@ -16,9 +16,7 @@ function findingsOf({ perMessage, perCheck, leftPerMessage }: Weight, where: str
   ] as const;
   return limits.flatMap(([measure, bytes, atMost]): Finding[] => {
     if (bytes === undefined) return [];
-    return [
-      { target: 5, measure, where, value: Math.max(0, Math.round(bytes)), unit: " B", bound: { atMost } },
-    ];
+    return [{ measure, where, value: Math.max(0, Math.round(bytes)), unit: " B", bound: { atMost } }];
   });
 }
 

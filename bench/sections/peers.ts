@@ -1,4 +1,4 @@
-// Target 2: one check with full history, beside the engines that evaluate the whole program again.
+// One check with full history, beside the engines that evaluate the whole program again.
 import { souffle } from "../../compiler/souffle/testing/installation.ts";
 import type { Timing } from "../measure/checks.ts";
 import { isolated } from "../measure/isolated.ts";
@@ -74,7 +74,7 @@ export async function peers(options: Options): Promise<Outcome> {
       if (size !== targetSize) continue;
       const measure = "Soufflé's check against ours, at 1,000 messages";
       const where = souffle ? policy : withoutSouffle;
-      findings.push({ target: 2, measure, where, value, unit: "×", bound: { atLeast: 500 } });
+      findings.push({ measure, where, value, unit: "×", bound: { atLeast: 500 } });
     }
   }
   return { table, findings, points };

@@ -13,7 +13,7 @@ export interface Moment {
 export interface Scenario {
   /** The call of an ordinary turn. Its rows grow with the session, under keys of their own. */
   call(moment: Moment): Call;
-  /** Calls whose rows no key tells apart, so that every check reads them all. */
+  /** Calls whose rows no key tells apart. */
   readonly landmarks: readonly ((moment: Moment) => Call)[];
   /** The kinds of check, which take turns. `past` is any earlier turn of the same agent. */
   readonly checks: Readonly<Record<string, (now: Moment, past: Moment) => ToolCall & { args: object }>>;
@@ -143,7 +143,7 @@ export type ScenarioName = keyof typeof scenarios;
 
 export const scenarioNames = Object.keys(scenarios) as ScenarioName[];
 
-/** A sum over the ancestry, and changes times rehearsals: these cost more with every landmark. */
+/** A sum over the ancestry, and changes times rehearsals: these range over every landmark. */
 export const growingScenarios: readonly ScenarioName[] = ["payments", "release"];
 
 export function requestAt(moment: Moment): string {

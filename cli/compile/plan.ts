@@ -1,5 +1,6 @@
 import type { Program } from "../../compiler/core/program.ts";
-import { describePlan, type RulePlan } from "../../compiler/plan/describe.ts";
+import type { RulePlan } from "../../compiler/plan/describe.ts";
+import { describePlan } from "../../compiler/strategies/index.ts";
 import { visibleLine } from "../../stdlib/text/visible.ts";
 import { counted } from "../output.ts";
 import { locateRule } from "../policy.ts";

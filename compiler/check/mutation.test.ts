@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { sources } from "../../grammar/testing/sources.ts";
 import { formatDiagnostic } from "../diagnostics/format.ts";
-import { planProgram } from "../plan/index.ts";
+import { planProgram } from "../strategies/index.ts";
 import { policies } from "../testing/programs.ts";
 import { runs, timeout } from "../testing/runs.ts";
 import { analyse } from "./index.ts";

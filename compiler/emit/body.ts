@@ -1,6 +1,14 @@
 // The statements of one rule: declarations, guards and loops, each inside the loops before it.
-import type { Plan } from "../plan/plan.ts";
-import { isUncertain, isVariable, type Slot, type Term, type Variable } from "../rewrite/clause.ts";
+
+import {
+  isUncertain,
+  isVariable,
+  type Predicate,
+  type Slot,
+  type Term,
+  type Variable,
+} from "../analysis/clause.ts";
+import type { Plan, Procedure } from "../plan/plan.ts";
 import { block, type Code, code, join, lines } from "./code.ts";
 import { type Declarations, helper } from "./declarations.ts";
 import type { Names } from "./names.ts";
@@ -8,6 +16,10 @@ import type { Names } from "./names.ts";
 export interface Context {
   readonly plan: Plan;
   readonly module: Declarations;
+  // A rule's code names these, and their code is made of rules in turn.
+  procedureName(procedure: Procedure, hint?: string): Code;
+  storeName(predicate: Predicate): Code;
+  ancestorTestName(predicate: Predicate, orCurrent: boolean): Code;
 }
 
 type Frame =
@@ -32,6 +44,8 @@ export class Body {
   readonly fields = new Map<Slot, readonly Code[]>();
   /** Set once the result is bound: the loops from here on only look for a witness. */
   seeksWitness = false;
+  /** The label of a loop that ends as soon as the rule has held. */
+  endsAtRow: Code | undefined;
   private readonly values = new Map<Variable, Code>();
   private readonly messages = new Map<Slot, Code>();
   private readonly frames: Frame[] = [];

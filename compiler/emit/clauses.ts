@@ -1,6 +1,8 @@
 // One rule as one function.
+
+import type { Predicate } from "../analysis/clause.ts";
 import type { ClausePlan, Step } from "../plan/plan.ts";
-import type { Predicate } from "../rewrite/clause.ts";
+import { textsMadeBy } from "../plan/texts.ts";
 import { Body, type Context } from "./body.ts";
 import { type Code, code, lines } from "./code.ts";
 import { type Definition, type FunctionShape, helper } from "./declarations.ts";
@@ -13,35 +15,59 @@ import { truthTypeOf, typeOf } from "./types.ts";
 export type Delivery =
   { readonly kind: "truth" } | { readonly kind: "rows" | "sink"; readonly rowType: Code };
 
-export function clauseFunction(
-  plan: ClausePlan,
-  predicate: Predicate,
-  delivery: Delivery,
-  context: Context,
-): Definition {
+/** A rule's steps, before what it does with a row. */
+export interface Search {
+  readonly body: Body;
+  readonly parameters: FunctionShape["parameters"];
+  /** How many loops are open once the result is settled. Those further in only look for a witness. */
+  readonly settled: number;
+}
+
+export function searchOf(plan: ClausePlan, { strategy }: Predicate, context: Context): Search {
   const body = new Body(context);
-  const isView = predicate.strategy.kind === "view";
   const parameters = plan.parameters.map((variable) => {
-    if (!isView) return { name: body.parameter(variable), type: typeOf(variable.type, context.module) };
+    if (strategy.kind !== "view" && strategy.kind !== "move") {
+      const type = typeOf(variable.type, context.module);
+      return {
+        name: body.parameter(variable),
+        type: variable.uncertain ? code`${type} | ${helper("Failure")}` : type,
+      };
+    }
     const name = body.names.issue("message");
     body.unifyMessage(variable, name);
     return { name, type: helper("MessageFacts") };
   });
-  /** How many loops are open once the result is settled. Those further in only look for a witness. */
   let settled: number | undefined;
   for (const step of plan.steps) {
     if (plan.result.every((term) => body.isBound(term))) settled ??= body.loops.length;
     body.seeksWitness = settled !== undefined;
     emitStep(step, body);
   }
+  return { body, parameters, settled: settled ?? body.loops.length };
+}
+
+export function clauseFunction(
+  plan: ClausePlan,
+  predicate: Predicate,
+  delivery: Delivery,
+  context: Context,
+): Definition {
+  const { body, parameters, settled } = searchOf(plan, predicate, context);
+  const isView = predicate.strategy.kind === "view";
+  const made = isView ? [] : textsMadeBy(plan).map((term) => body.value(term));
   const values = plan.result.map((term, place) =>
     isView && place === 0 ? body.message(term) : body.value(term),
   );
   let shape: FunctionShape;
   if (delivery.kind === "truth") shape = truthFunction(body, predicate);
-  else if (delivery.kind === "rows" && !predicate.fallible && body.isDistinct(plan.result))
+  else if (
+    delivery.kind === "rows" &&
+    !predicate.fallible &&
+    made.length === 0 &&
+    body.isDistinct(plan.result)
+  )
     shape = listFunction(body, values, delivery.rowType);
-  else shape = rowsFunction(body, values, predicate, delivery, settled ?? body.loops.length);
+  else shape = rowsFunction(body, { values, made }, predicate, delivery, settled);
   return {
     kind: "function",
     scope: "session",
@@ -61,7 +87,7 @@ function emitStep(step: Step, body: Body): void {
   else emitMeet(step, body);
 }
 
-function doubtIn(body: Body): Code | undefined {
+export function doubtIn(body: Body): Code | undefined {
   return body.doubts.length > 0 ? code`${helper("doubtOf")}(${body.doubts})` : undefined;
 }
 
@@ -85,7 +111,7 @@ function truthFunction(body: Body, predicate: Predicate): FunctionShape {
 function listFunction(body: Body, values: readonly Code[], rowType: Code): FunctionShape {
   const out = body.names.issue("out");
   const exit = code`return ${out};`;
-  const search = body.around(code`${out}.push([${values}]);`, exit);
+  const search = body.around(lines(code`${out}.push([${values}]);`, body.endsAtRow && code`break;`), exit);
   return {
     parameters: [],
     returns: code`readonly ${rowType}[]`,
@@ -95,7 +121,7 @@ function listFunction(body: Body, values: readonly Code[], rowType: Code): Funct
 
 function rowsFunction(
   body: Body,
-  values: readonly Code[],
+  { values, made }: Record<"values" | "made", readonly Code[]>,
   { fallible }: Predicate,
   { kind, rowType }: Exclude<Delivery, { kind: "truth" }>,
   settled: number,
@@ -110,9 +136,12 @@ function rowsFunction(
   const out = body.names.issue("out");
   const exit = kind === "sink" ? code`return;` : code`return ${out}.rows;`;
   const label = body.loops[settled - 1];
-  const next = settled < body.loops.length && (label ? code`continue ${label};` : exit);
+  const next = body.endsAtRow
+    ? code`break ${body.endsAtRow};`
+    : settled < body.loops.length && (label ? code`continue ${label};` : exit);
+  const added = made.length > 0 ? [row, code`${helper("lengthOf")}(${made})`] : [row];
   const search = body.around(
-    lines(code`${out}.add(${row});`, next && doubt ? code`if (!${doubt}) ${next}` : next),
+    lines(code`${out}.add(${added});`, next && doubt ? code`if (!${doubt}) ${next}` : next),
     exit,
   );
   if (kind === "sink")

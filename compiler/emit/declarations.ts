@@ -2,7 +2,8 @@
 import * as evaluator from "../../runtime/evaluator/index.ts";
 import type { Operation } from "../../stdlib/operation.ts";
 import { fieldOperation } from "../../stdlib/operators/fields.ts";
-import type { Literal, Program, SourceRule } from "../core/program.ts";
+import type { SourceRule } from "../core/program.ts";
+import type { Plan } from "../plan/plan.ts";
 import { type Code, lines, reference } from "./code.ts";
 import { Names } from "./names.ts";
 
@@ -14,9 +15,18 @@ const evaluatorTypes = [
   "Policy",
   "Ruling",
   "Sink",
+  "Tally",
   "Truth",
 ] as const;
-const operatorHelpers = ["compareSymbols", "sumNumbers", "sumFloats", "mean"] as const;
+const operatorHelpers = [
+  "compareSymbols",
+  "sumNumbers",
+  "sumFloats",
+  "mean",
+  "numberTotal",
+  "floatTotal",
+  "average",
+] as const;
 
 type Helper = keyof typeof evaluator | (typeof evaluatorTypes)[number] | (typeof operatorHelpers)[number];
 
@@ -62,13 +72,11 @@ export class Declarations {
   private readonly postponed: (() => void)[] = [];
   private readonly issued = new Map<unknown, Map<string, Code>>();
 
-  constructor(program: Program) {
+  constructor(plan: Plan) {
     const from = (module: string, names: readonly string[], isType = false): Import[] =>
       names.map((name) => ({ module, name, isType }));
     const operations = new Map(
-      [fieldOperation("fieldShown", []), ...program.rules.flatMap(({ body }) => operationsIn(body))].map(
-        (used) => [used.exportName, used],
-      ),
+      [fieldOperation("fieldShown", []), ...operationsIn(plan)].map((used) => [used.exportName, used]),
     );
     this.imports = [
       ...from("sasy/evaluator", evaluatorTypes, true),
@@ -127,9 +135,8 @@ export function codeOf(shape: Shape): Code {
   return lines(shape.type, shape.kind === "constant" && shape.value);
 }
 
-function operationsIn(body: readonly Literal[]): Operation[] {
-  return body.flatMap((literal) => {
-    if (literal.kind === "aggregate") return operationsIn(literal.body);
-    return literal.kind === "apply" && "operation" in literal.callee ? [literal.callee.operation] : [];
-  });
+function operationsIn({ clauses }: Plan): Operation[] {
+  return clauses
+    .flatMap(({ steps }) => steps)
+    .flatMap((step) => (step.kind === "apply" && "operation" in step.callee ? [step.callee.operation] : []));
 }

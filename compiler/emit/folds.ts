@@ -1,40 +1,74 @@
 // Aggregates: the rows that they range over, folded.
-import type { Procedure } from "../plan/plan.ts";
-import { type Column, type FoldGoal, isUncertain } from "../rewrite/clause.ts";
+import { type Column, type FoldGoal, isUncertain } from "../analysis/clause.ts";
+import type { Fold } from "../plan/plan.ts";
 import type { Body } from "./body.ts";
 import { type Code, code } from "./code.ts";
 import { helper } from "./declarations.ts";
-import { procedureName } from "./procedures.ts";
 
-export function emitFold(fold: FoldGoal & { readonly procedure: Procedure }, body: Body): void {
-  const { aggregator, predicate, procedure, args } = fold;
+/** How to get each aggregate from what a fold has gathered. */
+export interface Outcomes {
+  count(gathered: Code): Code;
+  total(gathered: Code, kind: "numbers" | "floats" | "mean"): Code;
+  /** The rows that tie for first place. */
+  best(gathered: Code): Code;
+}
+
+export function emitFold(fold: Fold, body: Body): void {
+  if (fold.write) {
+    fold.write(body);
+    return;
+  }
+  const outer = fold.args.slice(0, fold.outer).map((term) => body.value(term));
+  const call = code`${body.context.procedureName(fold.procedure)}(${outer})`;
+  const adders = { numbers: "sumNumbers", floats: "sumFloats", mean: "mean" } as const;
+  emitOutcome(fold, body, "rows", fold.predicate.fallible ? code`${helper("certainRows")}(${call})` : call, {
+    count: (rows) => code`${rows}.length`,
+    total: (rows, kind) => code`${helper(adders[kind])}(${rows}.map((each) => each[0]))`,
+    best: (rows) => {
+      const ties = code`${helper("firstRows")}(${rows}, ${orderOf(fold.aggregator, fold.predicate.columns[fold.outer])})`;
+      return hasWitnesses(fold) ? ties : code`${ties}.slice(0, 1)`;
+    },
+  });
+}
+
+export function hasWitnesses({ args, outer }: FoldGoal): boolean {
+  return args.length > outer + 1;
+}
+
+/** For `min` and `max`: compares two rows by their first column. */
+export function orderOf(aggregator: FoldGoal["aggregator"], target: Column | undefined): Code {
+  const [left, right] = aggregator === "min" ? [code`a[0]`, code`b[0]`] : [code`b[0]`, code`a[0]`];
+  return target?.type === "symbol"
+    ? code`(a, b) => ${helper("compareSymbols")}(${left}, ${right})`
+    : code`(a, b) => ${left} - ${right}`;
+}
+
+/** Binds the result and the witnesses. `gather` gives a failure only if the predicate is fallible. */
+export function emitOutcome(
+  fold: FoldGoal,
+  body: Body,
+  hint: string,
+  gather: Code,
+  outcomes: Outcomes,
+): void {
+  const { aggregator, predicate, args } = fold;
   const outer = args.slice(0, fold.outer);
   const [result, ...witnesses] = args.slice(fold.outer);
-  const call = code`${procedureName(procedure, body.context)}(${outer.map((term) => body.value(term))})`;
-  const rows = body.constant(
-    "rows",
-    body.ifKnown(outer, predicate.fallible ? code`${helper("certainRows")}(${call})` : call),
-  );
+  const gathered = body.constant(hint, body.ifKnown(outer, gather));
   const mayBeUnknown = predicate.fallible || outer.some(isUncertain);
   const ifKnown = (source: Code, value: Code, otherwise: Code = source): Code =>
     mayBeUnknown ? code`${helper("failed")}(${source}) ? ${otherwise} : ${value}` : value;
-  const target = (): Column["type"] | undefined => predicate.columns[fold.outer]?.type;
 
   if (aggregator === "count") {
-    body.unify(result, ifKnown(rows, code`${rows}.length`));
+    body.unify(result, ifKnown(gathered, outcomes.count(gathered)));
   } else if (aggregator === "sum" || aggregator === "mean") {
-    if (aggregator === "mean") body.skipIf(ifKnown(rows, code`${rows}.length === 0`, code`false`));
-    const add = helper(aggregator === "mean" ? "mean" : target() === "float" ? "sumFloats" : "sumNumbers");
-    body.unify(result, ifKnown(rows, code`${add}(${rows}.map((each) => each[0]))`));
+    if (aggregator === "mean")
+      body.skipIf(ifKnown(gathered, code`${outcomes.count(gathered)} === 0`, code`false`));
+    const kind =
+      aggregator === "mean" ? "mean" : predicate.columns[fold.outer]?.type === "float" ? "floats" : "numbers";
+    body.unify(result, ifKnown(gathered, outcomes.total(gathered, kind)));
   } else {
-    const [left, right] = aggregator === "min" ? [code`a[0]`, code`b[0]`] : [code`b[0]`, code`a[0]`];
-    const order =
-      target() === "symbol" ? code`${helper("compareSymbols")}(${left}, ${right})` : code`${left} - ${right}`;
-    const ties = code`${helper("firstRows")}(${rows}, (a, b) => ${order})`;
-    const best = body.loop(
-      "best",
-      ifKnown(rows, witnesses.length > 0 ? ties : code`${ties}.slice(0, 1)`, code`[${rows}]`),
-    );
+    const best = body.loop("best", ifKnown(gathered, outcomes.best(gathered), code`[${gathered}]`));
     for (const [column, slot] of [result, ...witnesses].entries())
       body.unify(slot, ifKnown(best, code`${best}[${column}]`));
   }

@@ -33,7 +33,10 @@ export function guardedFunctor(functor: CustomFunctor, module: Declarations): Co
       scope: "session",
       parameters,
       returns: code`${typeOf(result, module)} | ${helper("Failure")}`,
-      body: code`return ${helper("attempt")}(${name}, ${nameOf(result)}, ${testOf(result, module)}, ${call});`,
+      body: lines(
+        code`db.watchClock();`,
+        code`return ${helper("attempt")}(${name}, ${nameOf(result)}, ${testOf(result, module)}, ${call});`,
+      ),
     };
   });
 }

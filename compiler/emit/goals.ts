@@ -1,6 +1,5 @@
 // The steps that read no relation: comparisons, operations and patterns.
 import type { Comparison } from "../../grammar/tree.ts";
-import type { AdtType, RecordType } from "../core/program.ts";
 import {
   type AgreeGoal,
   type ApplyGoal,
@@ -8,9 +7,11 @@ import {
   type ConstructGoal,
   canFail,
   isUncertain,
+  isVariable,
   type MeetGoal,
   type Term,
-} from "../rewrite/clause.ts";
+} from "../analysis/clause.ts";
+import type { AdtType, RecordType } from "../core/program.ts";
 import { type Body, isPrimitive } from "./body.ts";
 import { type Code, code, reference } from "./code.ts";
 import { helper } from "./declarations.ts";
@@ -66,7 +67,16 @@ export function emitApply({ callee, args: [result, ...inputs] }: ApplyGoal, body
         : code`${values} === null ? ${failure} : ${values}[${callee.index}]`;
   } else if (callee.kind === "custom")
     call = code`${guardedFunctor(callee.functor, body.context.module)}(${values})`;
-  else call = code`${reference(callee.operation.exportName)}(${values})`;
+  else {
+    const { family, name, exportName } = callee.operation;
+    const readsText = family !== "operators" || name === "contains";
+    const paced = values.map((value, place) =>
+      readsText && isVariable(inputs[place]) && inputs[place].type === "symbol"
+        ? code`db.paced(${value})`
+        : value,
+    );
+    call = code`${reference(exportName)}(${paced})`;
+  }
 
   let value = body.ifKnown(inputs, call);
   if (callee.kind === "range") {

@@ -2,12 +2,15 @@
 import { interfaceVersion } from "../../runtime/evaluator/policy.ts";
 import type { Plan } from "../plan/plan.ts";
 import { factsReadBy } from "../uses.ts";
+import type { Context } from "./body.ts";
 import { code, indented, lines, remark } from "./code.ts";
 import { evaluatorObject } from "./decisions.ts";
 import { type Declaration, Declarations, helper } from "./declarations.ts";
 import { functorsType } from "./functors.ts";
 import { laidOut, rulesWithoutCode } from "./layout.ts";
 import { blankLine, functionOf, printFile, type Statement, structureOf } from "./print.ts";
+import { procedureName } from "./procedures.ts";
+import { ancestorTestName, storeName } from "./stores.ts";
 
 export interface GeneratedModule {
   readonly typescript: string;
@@ -17,14 +20,25 @@ export interface GeneratedModule {
   declarations(): string;
 }
 
+function contextOf(plan: Plan, module: Declarations): Context {
+  const context: Context = {
+    plan,
+    module,
+    procedureName: (procedure, hint) => procedureName(procedure, context, hint),
+    storeName: (predicate) => storeName(predicate, context),
+    ancestorTestName: (predicate, orCurrent) => ancestorTestName(predicate, orCurrent, context),
+  };
+  return context;
+}
+
 export function emitModule(plan: Plan): GeneratedModule {
   const { name, hash, functors } = plan.program;
-  const module = new Declarations(plan.program);
+  const module = new Declarations(plan);
   const needsFunctors = functors.length > 0;
   const functorsInterface =
     needsFunctors && code`export interface Functors ${functorsType(functors, module)}`;
   const policyType = needsFunctors ? code`${helper("Policy")}<Functors>` : helper("Policy");
-  const result = code`return ${evaluatorObject({ plan, module })};`;
+  const result = code`return ${evaluatorObject(contextOf(plan, module))};`;
   const publicPart = lines(functorsInterface, policyType);
   const { declarations: reachedInAll, imports } = module.reachedFrom(
     lines(result, publicPart, helper("Database"), helper("Evaluator")),

@@ -1,3 +1,4 @@
+import type { Predicate } from "../analysis/clause.ts";
 import { type Code, reference, word } from "./code.ts";
 
 const reservedWords =
@@ -46,4 +47,8 @@ export class Names {
 
 export function isReserved(name: string): boolean {
   return reservedWords.includes(name);
+}
+
+export function keyedName({ name, columns }: Predicate, keys: readonly number[]): string {
+  return keys.length === 0 ? name : `${name}_by_${keys.map((column) => columns[column]?.name).join("_")}`;
 }

@@ -1,19 +1,17 @@
 // A predicate, called in one way: its rules' functions, and the memo in front of them.
+
+import type { Column, Predicate } from "../analysis/clause.ts";
 import type { SourceRule } from "../core/program.ts";
 import type { ClausePlan, Procedure } from "../plan/plan.ts";
-import type { Column, Predicate } from "../rewrite/clause.ts";
 import type { Context } from "./body.ts";
 import { clauseFunction, type Delivery } from "./clauses.ts";
 import { type Code, code, lines } from "./code.ts";
 import { type Definition, type FunctionShape, helper } from "./declarations.ts";
+import { keyedName } from "./names.ts";
 import { rowTypeOf, truthTypeOf, typeOf } from "./types.ts";
 
 /** Below this estimate, working an answer out again is as quick as remembering it. */
 const WORTH_A_MEMO = 30;
-
-export function keyedName({ name, columns }: Predicate, keys: readonly number[]): string {
-  return keys.length === 0 ? name : `${name}_by_${keys.map((column) => columns[column]?.name).join("_")}`;
-}
 
 export function procedureName(procedure: Procedure, context: Context, hint?: string): Code {
   const { module, plan } = context;
@@ -34,7 +32,7 @@ export function procedureName(procedure: Procedure, context: Context, hint?: str
       args.length === 1 && typeof procedure.predicate.columns[procedure.bound[0] ?? 0]?.type === "string";
     const key = args.length === 0 ? code`0` : isOwnKey ? code`${args}` : code`memoKey`;
     const body = lines(
-      args.length > 0 && !isOwnKey && code`const memoKey = ${helper("keyOf")}([${args}]);`,
+      args.length > 0 && !isOwnKey && code`const memoKey = ${memo}.keyOf([${args}]);`,
       code`return ${memo}.get(${key}) ?? ${memo}.set(${key}, ${derive}(${args}));`,
     );
     return { kind: "function", scope: "session", parameters, returns, body, beside: firstRuleOf(procedure) };

@@ -1,12 +1,13 @@
 // What keeps rows between calls: facts, views, flows, tables and their indexes.
-import type { FlowPlan, Procedure, StratumPlan, TableRule } from "../plan/plan.ts";
+
+import { Level, type Predicate, type Stratum, suppliedName } from "../analysis/clause.ts";
+import type { Procedure, StratumPlan, TableRule } from "../plan/plan.ts";
 import { columnsOf } from "../plan/planner.ts";
-import { Level, type Predicate, type Stratum, suppliedName } from "../rewrite/clause.ts";
 import type { Context } from "./body.ts";
 import { clauseFunction, type Delivery } from "./clauses.ts";
-import { type Code, code, indented, lines, longArray, remark } from "./code.ts";
+import { type Code, code, lines, longArray, remark } from "./code.ts";
 import { type Definition, helper } from "./declarations.ts";
-import { keyedName, procedureName, ruleName } from "./procedures.ts";
+import { ruleName } from "./procedures.ts";
 import { rowTypeOf } from "./types.ts";
 
 export function storeName(predicate: Predicate, context: Context): Code {
@@ -15,7 +16,6 @@ export function storeName(predicate: Predicate, context: Context): Code {
     return suppliedName(predicate) === "PolicyMetadata" ? code`db.metadata` : code`db.actionMetadata`;
   return context.module.constant(predicate, "store", `${name}_${strategy.kind}`, () => {
     if (strategy.kind === "view") return view(predicate, context);
-    if (strategy.kind === "flow") return flow(predicate, strategy.column, context);
     if (strategy.kind !== "table") return facts(predicate, context);
     return perSession(
       code`${stratumName(strategy.stratum, context)}.table<${wholeRow(predicate, context)}>()`,
@@ -23,42 +23,30 @@ export function storeName(predicate: Predicate, context: Context): Code {
   });
 }
 
-export function indexName(predicate: Predicate, columns: readonly number[], context: Context): Code {
-  return context.module.constant(
-    predicate,
-    `index ${columns}`,
-    `${keyedName(predicate, columns)}_index`,
-    () => ({
-      kind: "constant",
-      scope: predicate.strategy.kind === "facts" ? "module" : "session",
-      value: code`${storeName(predicate, context)}.by(${columns})`,
-    }),
-  );
-}
-
-export function ancestorTestName(predicate: Predicate, context: Context): Code {
-  return context.module.constant(predicate, "ancestors", `${predicate.name}_in_ancestry`, () => {
+export function ancestorTestName(predicate: Predicate, orCurrent: boolean, context: Context): Code {
+  const [role, some] = orCurrent
+    ? ["in_context", helper("someInContext")]
+    : ["in_ancestry", helper("someAncestor")];
+  return context.module.constant(predicate, role, `${predicate.name}_${role}`, () => {
     const procedure = context.plan.tests.get(predicate);
     if (procedure)
-      return perSession(
-        code`${helper("someAncestor")}(db, ${messageRule(procedure, { kind: "truth" }, context)})`,
-      );
+      return perSession(code`${some}(db, ${messageRule(procedure, { kind: "truth" }, context)})`);
     const rows = code`${storeName(predicate, context)}.at(message)`;
     return perSession(
-      code`${helper("someAncestor")}(db, (message) => ${predicate.fallible ? code`${helper("truthOf")}(${rows})` : code`${rows}.length > 0`})`,
+      code`${some}(db, (message) => ${predicate.fallible ? code`${helper("truthOf")}(${rows})` : code`${rows}.length > 0`})`,
     );
   });
 }
 
-function perSession(value: Code): Definition {
+export function perSession(value: Code): Definition {
   return { kind: "constant", scope: "session", value };
 }
 
-function wholeRow(predicate: Predicate, { module }: Context): Code {
+export function wholeRow(predicate: Predicate, { module }: Context): Code {
   return rowTypeOf(predicate, columnsOf(predicate), module);
 }
 
-function lifetimeOf(level: number): string {
+export function lifetimeOf(level: number): string {
   return level === Level.check ? "check" : level === Level.metadata ? "metadata" : "session";
 }
 
@@ -99,24 +87,6 @@ function view(predicate: Predicate, context: Context): Definition {
   );
   const args = context.plan.viewsByMessage.has(predicate) ? [rule, "byMessage"] : [rule];
   return perSession(code`${helper("newView")}<${rowType}>(db, ${args})`);
-}
-
-function flow(predicate: Predicate, column: number, context: Context): Definition {
-  const { starts, passes, changes } = context.plan.flows.get(predicate) as FlowPlan;
-  const call = (procedure: Procedure, ...args: Code[]): Code =>
-    code`${procedureName(procedure, context, procedure.predicate.name)}(${[code`message.id`, ...args]})`;
-  const columns = columnsOf(predicate).toSpliced(column, 1);
-  const before = columns.map((_, place) => code`row[${place}]`);
-  const rules = lines(
-    code`starts: (message) => ${call(starts)},`,
-    passes && code`passes: (message) => ${call(passes)},`,
-    changes && code`changes: (message, row) => ${call(changes, ...before)},`,
-  );
-  const rowType = rowTypeOf(predicate, columns, context.module);
-  const lifetime = lifetimeOf(predicate.anchor?.level ?? Level.metadata);
-  return perSession(
-    lines(code`${helper("newFlow")}<${rowType}>(db, ${lifetime}, {`, indented(rules), code`})`),
-  );
 }
 
 function stratumName(stratum: Stratum, context: Context): Code {

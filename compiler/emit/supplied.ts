@@ -1,6 +1,5 @@
 // Reading the relations that the engine supplies, straight from the graph and the request.
-import type { Supplied } from "../core/program.ts";
-import type { Slot, Term } from "../rewrite/clause.ts";
+import type { Primitive, Slot, Term } from "../analysis/clause.ts";
 import type { Body } from "./body.ts";
 import { type Code, code, label } from "./code.ts";
 import { typeOf } from "./types.ts";
@@ -14,7 +13,7 @@ const identityFacts = {
   TenantId: "tenant",
 };
 
-export function emitSupplied(name: Supplied, args: readonly Slot[], lastInput: boolean, body: Body): void {
+export function emitSupplied(name: Primitive, args: readonly Slot[], lastInput: boolean, body: Body): void {
   const [first, second, third] = args;
   switch (name) {
     case "SentMessage": {
@@ -37,7 +36,10 @@ export function emitSupplied(name: Supplied, args: readonly Slot[], lastInput: b
       body.unify(second, body.present("metadata", code`${body.message(first)}.metadata`));
       break;
     case "MessagePlace":
-      body.unify(second, code`${body.message(first)}.index`);
+      if (body.isBound(first)) body.unify(second, code`${body.message(first)}.index`);
+      else if (body.isBound(second))
+        body.unifyMessage(first, body.present("message", code`db.messages[${body.value(second)}]`));
+      else body.unify(second, code`${each(first, "message", code`db.messages`, body)}.index`);
       break;
     case "Now":
       body.unify(first, body.present("now", code`db.now()`));
@@ -69,6 +71,11 @@ export function emitSupplied(name: Supplied, args: readonly Slot[], lastInput: b
       else if (first) each(first, "ancestor", code`db.ancestors()`, body);
       else body.skipIf(code`!db.current.some((each) => db.lastInputOf(each))`);
       break;
+    case "InContext":
+      if (body.isBound(first)) body.skipIf(code`!db.isInContext(${body.message(first)})`);
+      else if (first) each(first, "seen", code`db.context()`, body);
+      else body.skipIf(code`db.current.length === 0`);
+      break;
     case "DependsOn":
       emitDependsOn(first, second, body);
       break;
@@ -99,7 +106,7 @@ function emitDependsOn(later: Slot, earlier: Slot, body: Body): void {
   else body.skipIf(code`!db.lastInputOf(${dest})`);
 }
 
-function emitEdge(name: Supplied, [from, to, extra]: readonly Slot[], lastInput: boolean, body: Body): void {
+function emitEdge(name: Primitive, [from, to, extra]: readonly Slot[], lastInput: boolean, body: Body): void {
   const data = name === "EdgeData" ? extra : undefined;
   const field = name === "EdgePrincipal" ? "principal" : name === "EdgeEntity" ? "entity" : undefined;
   if (from && !to && !data && !field) {

@@ -1,6 +1,7 @@
 // The TypeScript types of a policy's values and rows.
+
+import type { Column, Predicate } from "../analysis/clause.ts";
 import type { AdtType, Field, RecordType, Type } from "../core/program.ts";
-import type { Column, Predicate } from "../rewrite/clause.ts";
 import { type Code, code, join, label } from "./code.ts";
 import { type Declarations, helper } from "./declarations.ts";
 import { isReserved } from "./names.ts";

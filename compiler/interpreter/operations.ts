@@ -4,6 +4,7 @@ import { Failure } from "../../runtime/evaluator/failure.ts";
 import type { Value } from "../../runtime/evaluator/value.ts";
 import type { LoggedAnswer } from "../../runtime/history/answers.ts";
 import { implementationOf } from "../../stdlib/implementations.ts";
+import { mean, sumFloats, sumNumbers } from "../../stdlib/operators/folds.ts";
 import type { Callee, CustomFunctor, Type } from "../core/program.ts";
 import { hasType, type Numbering, order } from "./values.ts";
 
@@ -72,13 +73,6 @@ export function compare(operator: Comparison, left: Value, right: Value, numberi
   }
 }
 
-/** Integers are added exactly and floats in ascending order, so the order of rows changes nothing. */
-function total(targets: readonly Value[]): number {
-  const numbers = targets.map(Number);
-  if (numbers.every(Number.isSafeInteger)) return Number(numbers.reduce((sum, n) => sum + BigInt(n), 0n));
-  return numbers.sort((left, right) => left - right).reduce((sum, n) => sum + n, 0);
-}
-
 /** The aggregate of `targets`, or `undefined` where it gives no row. */
 export function fold(
   aggregator: Aggregator,
@@ -91,7 +85,6 @@ export function fold(
     const sign = aggregator === "min" ? -1 : 1;
     return targets.reduce((best, other) => (sign * order(other, best) > 0 ? other : best));
   }
-  const result = total(targets) / (aggregator === "mean" ? targets.length : 1);
-  const fits = hasType(result, aggregator === "mean" ? "float" : type);
-  return fits ? result : new Failure(`\`${aggregator}\` overflows`);
+  const add = aggregator === "mean" ? mean : type === "float" ? sumFloats : sumNumbers;
+  return add(targets as readonly number[]);
 }

@@ -73,7 +73,10 @@ class Search {
         postponed = [...postponed, planned];
         continue;
       }
-      const step = planned ?? postponed.find((other) => this.#isReady(other));
+      const step =
+        planned ??
+        postponed.find((other) => this.#isReady(other)) ??
+        postponed.find((other) => this.#canList(other));
       if (!step) return this.#visit({ bindings: this.#bindings, premises: this.#premises, doubt });
       if (!planned) postponed = postponed.filter((other) => other !== step);
       const outcome = this.#run(step, (added) => this.from(position + 1, doubt ?? added, postponed));
@@ -85,6 +88,11 @@ class Search {
 
   #isReady({ needs }: Step): boolean {
     return needs.some((list) => list.every((need) => this.#bindings.get(need) !== undefined));
+  }
+
+  /** A range with no values holds for none, not even for one that is unknown. */
+  #canList({ literal }: Step): boolean {
+    return literal.kind === "apply" && literal.args.every((arg) => this.#bindings.get(arg) !== undefined);
   }
 
   #values(patterns: readonly Pattern[]): Value[] {

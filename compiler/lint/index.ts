@@ -1,6 +1,8 @@
 import type { SyntaxTree } from "../../grammar/tree.ts";
 import type { Program } from "../core/program.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
+import { scanWarnings } from "../plan/scans.ts";
+import { planProgram } from "../strategies/index.ts";
 import { missingAllowRule } from "./allow-rule.ts";
 import { idleAnnotations, repeatedAnnotations } from "./annotations.ts";
 import { blankJoins } from "./blank-joins.ts";
@@ -39,6 +41,7 @@ const lints: readonly Lint[] = [
   booleansReadAsText,
   numbersOrderedAsText,
   userTurnsOrdered,
+  ({ program }) => (program.decisions ? scanWarnings(planProgram(program)) : []),
 ];
 
 export interface LintInput {

@@ -1,4 +1,5 @@
 // Chooses how to read one atom, given what is bound.
+import { lastInputPattern } from "../analysis/ancestry.ts";
 import {
   type AtomGoal,
   type Goal,
@@ -11,9 +12,9 @@ import {
   type Term,
   type Variable,
   variablesIn,
-} from "../rewrite/clause.ts";
+} from "../analysis/clause.ts";
 import { CATCH_UP, storedEstimate, suppliedEstimate } from "./estimates.ts";
-import type { Access, Call, Estimate, Key, Procedure, Step } from "./plan.ts";
+import type { Access, Call, Estimate, Fold, Key, Procedure, Step } from "./plan.ts";
 
 /** A join that is partly ordered. */
 export interface Join {
@@ -22,7 +23,20 @@ export interface Join {
   readonly result: readonly Term[];
   /** The stratum whose rule this is. */
   readonly filling: Stratum | undefined;
+  /** An aggregate ranges over its rows. */
+  readonly isFolded: boolean;
+  /** A result of which only the latest values are needed. */
+  readonly latest: Term | undefined;
+  readonly strategies: Planning;
   procedureFor(call: Call): Procedure;
+}
+
+/** What the planner asks of the strategies. */
+export interface Planning {
+  /** A better way to read the atom than `chooseRead` knows. */
+  read(atom: AtomGoal, join: Join): Choice | undefined;
+  /** The same for an aggregate, given the plain way. */
+  fold(fold: Fold, join: Join): Fold | undefined;
 }
 
 export interface Choice extends Estimate {
@@ -31,11 +45,19 @@ export interface Choice extends Estimate {
   readonly settles: readonly Goal[];
 }
 
+export function isBoundIn({ bound }: Join, slot: Slot): slot is Term {
+  return slot !== undefined && (!isVariable(slot) || bound.has(slot));
+}
+
+export function givenColumns({ args }: AtomGoal, join: Join): number[] {
+  return args.flatMap((slot, column) => (isBoundIn(join, slot) ? [column] : []));
+}
+
 export function chooseRead(atom: AtomGoal, join: Join): Choice {
   const { predicate } = atom;
   const { strategy } = predicate;
-  const isBound = (slot: Slot): boolean => slot !== undefined && (!isVariable(slot) || join.bound.has(slot));
-  const given = atom.args.flatMap((slot, column) => (isBound(slot) ? [column] : []));
+  const isBound = (slot: Slot): boolean => isBoundIn(join, slot);
+  const given = givenColumns(atom, join);
   const finish = (
     access: Access,
     args: readonly Slot[],
@@ -48,28 +70,21 @@ export function chooseRead(atom: AtomGoal, join: Join): Choice {
     settles,
   });
   const name = suppliedName(predicate);
-  const messageColumn = strategy.kind === "flow" ? strategy.column : strategy.kind === "view" ? 0 : undefined;
 
   if (name && name !== "PolicyMetadata" && name !== "ActionMetadata") {
     const args = neededArguments(atom, join, [atom]);
-    const lastInput = name === "EdgeData" && !isBound(args[0]) && asksForLastInput(args[2], join.remaining);
+    const lastInput = name === "EdgeData" && !isBound(args[0]) && !!lastInputPattern(args[2], join.remaining);
     const free = args.map((slot) => slot !== undefined && !isBound(slot));
     const estimate =
       lastInput && isBound(args[1]) ? { cost: 2, rows: 1 } : suppliedEstimate(name, args.map(isBound), free);
     return finish({ kind: "supplied", lastInput }, args, estimate, [atom]);
   }
-  if (messageColumn !== undefined && (strategy.kind === "flow" || given.includes(0))) {
-    const messages = given.includes(messageColumn)
-      ? { cost: CATCH_UP, rows: 0.9 }
-      : suppliedEstimate("CurrentAncestor", [], [true]);
-    return finish({ kind: "message" }, neededArguments(atom, join, [atom]), messages, [atom]);
-  }
+  if (strategy.kind === "view" && given.includes(0))
+    return finish({ kind: "message" }, neededArguments(atom, join, [atom]), { cost: CATCH_UP, rows: 0.9 }, [
+      atom,
+    ]);
 
-  const { keys, implied } = keysOf(atom, join, isBound, messageColumn);
-  const settles = [atom, ...implied];
-  const args = neededArguments(atom, join, settles).map((slot, column) =>
-    given.includes(column) ? undefined : slot,
-  );
+  const { keys, args, settles } = lookUp(atom, join);
   if (strategy.kind !== "demand") {
     const isFilling = strategy.kind === "table" && strategy.stratum === join.filling;
     return finish({ kind: "index", keys }, args, storedEstimate(predicate, keys.length, isFilling), settles);
@@ -105,15 +120,17 @@ export function neededArguments(atom: AtomGoal, join: Join, settled: readonly Go
   return atom.args.map((slot) => (isVariable(slot) && !isNeeded(slot) ? undefined : slot));
 }
 
-/** The bound columns, and those that must agree with a bound term. `implied` need no test afterwards. */
-function keysOf(
-  atom: AtomGoal,
-  { remaining }: Join,
-  isBound: (slot: Slot) => boolean,
-  messageColumn: number | undefined,
-): { keys: Key[]; implied: Goal[] } {
+/**
+ * How to find the atom's rows by key: the bound columns, and those that must agree with a bound term. `args`
+ * are those that the rows must still bind, and `settles` the goals that need no test afterwards.
+ */
+export function lookUp(atom: AtomGoal, join: Join): { keys: Key[]; args: Slot[]; settles: Goal[] } {
+  const { remaining } = join;
+  const isBound = (slot: Slot): boolean => isBoundIn(join, slot);
+  const { kind } = atom.predicate.strategy;
+  const messageColumn = kind === "view" || kind === "flow" ? 0 : undefined;
   const keys: Key[] = [];
-  const implied: Goal[] = [];
+  const settles: Goal[] = [atom];
   for (const [column, slot] of atom.args.entries()) {
     if (!slot || column === messageColumn) continue;
     if (isBound(slot)) {
@@ -129,14 +146,8 @@ function keysOf(
     const sure = hints.find((goal) => !isUncertain(goal.args.find(isBound)));
     const hint = sure ?? hints[0];
     if (hint) keys.push({ column, term: hint.args.find(isBound) as Term });
-    if (sure?.args.includes(slot)) implied.push(sure);
+    if (sure?.args.includes(slot)) settles.push(sure);
   }
-  return { keys, implied };
-}
-
-/** Whether the edge's data must have `proximal` 1. */
-function asksForLastInput(data: Slot, goals: readonly Goal[]): boolean {
-  return goals.some(({ kind, args: [value, proximal] }) => {
-    return kind === "construct" && value === data && proximal?.kind === "constant" && proximal.value === 1;
-  });
+  const args = neededArguments(atom, join, settles).map((slot) => (isBound(slot) ? undefined : slot));
+  return { keys, args, settles };
 }

@@ -98,7 +98,7 @@ test("the work limit does stop a rule that walks the session", async () => {
   const rules = `
     .decl Before(id: symbol)
     Before(s) :- Current(c), Edge(s, c).
-    Before(s) :- Before(d), Edge(s, d), !ToolResult(d, "redact", _).
+    Before(s) :- Before(d), Edge(s, d), Sends(_, item), !ToolResult(d, item, _).
     Unauthorized(idx) :- Sends(idx, _), Before(id), ToolResult(id, "read", _).`;
   const policy = await instantiate(analysed(common + rules));
   expect(measure(policy, shapes["a chain"], 2_000).verdicts).toEqual(["deny error", "deny error"]);

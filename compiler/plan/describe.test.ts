@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { describePlan } from "../strategies/index.ts";
 import { analysed } from "../testing/analysed.ts";
-import { describePlan } from "./describe.ts";
 
 /** The plan of each rule, by its line in `lines`. */
 function plans(...lines) {
@@ -17,35 +17,44 @@ test("a question about some ancestor is a flow of constant cost", () => {
   expect(rule.scan).toBeUndefined();
 });
 
-test("a match by key is a view and a probe, and grows with the rows under the key", () => {
+test("a match by key reads the latest row under the key", () => {
   const { 1: rule } = plans(
     'Unauthorized(i) :- Actions(i, $CallTool(_, args)), CurrentDepends(id), ToolResult(id, "read", args).',
   );
   expect(rule.steps.slice(1)).toEqual([
-    'view: finds the messages that match {`ToolResult` "read"} by args',
+    'frontier: finds the latest messages that match {`ToolResult` "read"} by args among the ancestors',
     "probe: asks the ancestry index",
   ]);
+  expect(rule.cost).toBe("constant");
+});
+
+test("a rule that needs each row under a key grows with those, and is no scan", () => {
+  const { 1: rule } = plans(
+    'DenialReason(i, "block", id, "") :- Actions(i, $CallTool(_, args)), CurrentDepends(id), ToolResult(id, "read", args).',
+  );
   expect(rule.cost).toBe('grows with the messages that match {`ToolResult` "read"} by args');
   expect(rule.scan).toBeUndefined();
 });
 
-test("a filtered walk back is a scan, in its own rules and in those that read it", () => {
+test("a walk whose steps read the request is a scan, in its own rules and in those that read it", () => {
   const rules = plans(
-    ".decl Before(id: symbol)",
-    "Before(s) :- Current(s).",
-    'Before(s) :- Before(d), Edge(s, d), !ToolResult(d, "redact", _).',
-    'Unauthorized(i) :- Actions(i, _), Before(id), ToolResult(id, "read", _).',
+    ".decl Behind(id: symbol)",
+    "Behind(s) :- Current(s).",
+    "Behind(s) :- Behind(d), Edge(s, d), Actions(_, $CallTool(tool, _)), !ToolResult(d, tool, _).",
+    'Unauthorized(i) :- Actions(i, _), Behind(id), ToolResult(id, "read", _).',
   );
-  expect(rules[3].scan).toMatch(/follows `Edge` one step at a time/);
-  expect(rules[4].scan).toMatch(/^`Before` is worked out whole at each check/);
+  expect(rules[3].scan).toMatch(/lists the edges at a message/);
+  expect(rules[4].scan).toMatch(/^`Behind` is worked out whole at each check/);
 });
 
-test("counting the ancestors is a scan", () => {
-  const { 1: rule } = plans("Unauthorized(i) :- Actions(i, _), count : { CurrentDepends(_) } > 9.");
-  expect(rule).toMatchObject({
-    cost: "grows with the ancestors",
-    scan: expect.stringMatching(/every ancestor/),
-  });
+test("a flow that goes through its rows at each message is a scan, though a check reads one key", () => {
+  const rules = plans(
+    ".decl Carries(id: symbol, args: symbol)",
+    'Carries(id, args) :- ToolResult(id, "fetch", args).',
+    "Carries(d, args) :- Carries(s, args), Edge(s, d), SentMessage(d, m), !contains(args, m.contents).",
+    "Unauthorized(i) :- Actions(i, $CallTool(_, args)), Current(id), Carries(id, args).",
+  );
+  expect(rules[4].scan).toMatch(/goes through the rows of `Carries.*` that reach a message/);
 });
 
 test("a rule with no code of its own says where it went", () => {

@@ -1,10 +1,10 @@
 // A plan in the author's terms, for `sasy compile --plan`.
-import type { Program, SourceRule } from "../core/program.ts";
-import { suppliedName } from "../rewrite/clause.ts";
+
+import { suppliedName } from "../analysis/clause.ts";
+import type { SourceRule } from "../core/program.ts";
 import { type Growth, GrowthFinder, simplified } from "./growth.ts";
-import { planProgram } from "./index.ts";
 import { byKeys, conditionsOf, functorIn, nameOf } from "./phrases.ts";
-import type { ClausePlan, Plan, Read, Step } from "./plan.ts";
+import type { ClausePlan, Plan, Procedure, Read, Step } from "./plan.ts";
 
 export interface RulePlan {
   readonly file: string;
@@ -18,8 +18,8 @@ export interface RulePlan {
 }
 
 /** The author's rules in source order, without plain facts. */
-export function describePlan(program: Program): { rules: RulePlan[] } {
-  const plan = planProgram(program);
+export function describeRules(plan: Plan): RulePlan[] {
+  const { program } = plan;
   const finder = new GrowthFinder(plan);
   const bySource = new Map<SourceRule, ClausePlan[]>(
     program.rules
@@ -30,7 +30,7 @@ export function describePlan(program: Program): { rules: RulePlan[] } {
     for (const source of clause.clause.sources) bySource.get(source)?.push(clause);
   const perMessage = perMessageClauses(plan);
 
-  const rules = [...bySource].map(([source, clauses]): RulePlan => {
+  return [...bySource].map(([source, clauses]): RulePlan => {
     const { file, span } = source;
     const place = { file, line: span.line, text: span.file.text.slice(span.start, span.end) };
     const own = clauses.filter(({ clause }) => clause.sources[0] === source);
@@ -50,7 +50,7 @@ export function describePlan(program: Program): { rules: RulePlan[] } {
     }
     const steps = own.flatMap((clause) => perMessage.get(clause) ?? clause.steps.flatMap(describeStep));
     const growth = simplified(own.flatMap((clause) => finder.of(clause)));
-    const scan = growth.flat().find((factor) => factor.scan)?.scan;
+    const scan = growth.flat().find((factor) => factor.scan)?.scan?.reason;
     return {
       ...place,
       steps: steps.length > 0 ? [...new Set(steps)] : ["tests its arguments"],
@@ -58,22 +58,17 @@ export function describePlan(program: Program): { rules: RulePlan[] } {
       ...(scan && { scan }),
     };
   });
-  return { rules };
 }
 
-function perMessageClauses({ views, tests, flows }: Plan): Map<ClausePlan, string[]> {
-  const inViews = [...views.values(), ...tests.values()].flatMap(({ clauses }) => clauses);
-  const inFlows = [...flows].flatMap(([{ name }, { starts, passes, changes }]) =>
-    [starts, passes, changes].flatMap((part) =>
-      (part?.clauses ?? []).map((clause): [ClausePlan, string[]] => [
-        clause,
-        [
-          `flow: ${part === starts ? "starts" : "carries along edges"} the rows of \`${name}\`, once a message`,
-        ],
-      ]),
-    ),
-  );
-  return new Map([...inViews.map((clause): [ClausePlan, string[]] => [clause, []]), ...inFlows]);
+function perMessageClauses({ views, tests, upkeep }: Plan): Map<ClausePlan, string[]> {
+  const described = (procedures: Iterable<Procedure>, steps: string[]): [ClausePlan, string[]][] =>
+    [...procedures].flatMap(({ clauses }) =>
+      clauses.map((clause): [ClausePlan, string[]] => [clause, steps]),
+    );
+  return new Map([
+    ...described([...views.values(), ...tests.values()], []),
+    ...described(upkeep, ["runs once for each message"]),
+  ]);
 }
 
 function describeGrowth(growth: Growth): string {
@@ -98,17 +93,19 @@ function describeRead({ atom, access, given }: Read): string {
     case "recent":
       return `takes the last round's rows of ${name}`;
     case "ancestors":
-      return `flow: reads one bit, kept for each message: whether some ancestor matches ${conditionsOf(predicate)}`;
+      return `flow: reads one bit, kept for each message: whether some ${access.orCurrent ? "message in context" : "ancestor"} matches ${conditionsOf(predicate)}`;
+    case "strategy":
+      return access.description;
     case "message":
-      return strategy.kind === "flow"
-        ? `flow: reads the rows of ${name} that are kept for the message`
-        : `view: reads the message's rows for ${conditionsOf(predicate)}`;
+      return `view: reads the message's rows for ${conditionsOf(predicate)}`;
     case "index":
       if (strategy.kind === "view")
         return `view: finds the messages that match ${conditionsOf(predicate)}${byKeys(predicate, access.keys)}`;
       return `looks up ${name}${byKeys(predicate, access.keys)}`;
     case "supplied": {
-      const isAncestry = suppliedName(predicate) === "CurrentAncestor" || predicate.name === "DependsOn";
+      const isAncestry = ["CurrentAncestor", "InContext", "DependsOn"].includes(
+        suppliedName(predicate) ?? "",
+      );
       if (!isAncestry) return `reads ${name}`;
       const isProbe = atom.args.every((slot, column) => !slot || given.includes(column));
       return isProbe ? "probe: asks the ancestry index" : "walks the graph";

@@ -1,10 +1,16 @@
 // The guesses that rank join orders. Only their order of magnitude matters.
-import type { Supplied } from "../core/program.ts";
-import { type Goal, isVariable, Level, type Predicate, type Variable } from "../rewrite/clause.ts";
+import {
+  type Goal,
+  isVariable,
+  Level,
+  type Predicate,
+  type Primitive,
+  type Variable,
+} from "../analysis/clause.ts";
 import type { Estimate } from "./plan.ts";
 
 /** The size of a long session, which makes any walk of it the last choice. */
-const SESSION = 10_000;
+export const SESSION = 10_000;
 /** Reading what is derived from messages may mean catching up, so tests on the request go first. */
 export const CATCH_UP = 20;
 
@@ -20,7 +26,7 @@ export function scoreOf({ cost, rows }: Estimate): number {
 
 /** `bound` and `free` say which columns are given and which are wanted. The rest are wildcards. */
 export function suppliedEstimate(
-  name: Supplied,
+  name: Primitive,
   bound: readonly boolean[],
   free: readonly boolean[],
 ): Estimate {
@@ -33,7 +39,10 @@ export function suppliedEstimate(
     case "KnownStart":
       return { cost: SESSION, rows: 10 };
     case "CurrentAncestor":
+    case "InContext":
       return free[0] ? loop(SESSION) : { cost: 2, rows: 0.9 };
+    case "MessagePlace":
+      return bound[0] || bound[1] ? test : loop(SESSION);
     case "DependsOn":
       if (!bound[0] && !bound[1]) return loop(SESSION ** Math.max(1, open.length));
       // Each walk starts anew, while a helper that lists the other end does so once a check.

@@ -1,43 +1,69 @@
 // How the cost of a planned rule grows with the session: which counts it multiplies.
-import { Level, type Stratum, suppliedName } from "../rewrite/clause.ts";
+import { placesOf } from "../analysis/ancestry.ts";
+import { isBoundedColumn } from "../analysis/bounded.ts";
+import { type Clause, Level, type Stratum, suppliedName, type Variable } from "../analysis/clause.ts";
+import type { SourceRule } from "../core/program.ts";
 import { byKeys, conditionsOf } from "./phrases.ts";
-import type { ClausePlan, Parts, Procedure, Read, Step } from "./plan.ts";
+import type { ClausePlan, Factor, Key, Parts, Procedure, Read, Scan, Step } from "./plan.ts";
 
-/** A count that may grow with the session. */
-export interface Factor {
-  readonly count: string;
-  /** Set if it walks the session: why nothing better was found. */
-  readonly scan?: string;
+/** A factor, with the rules of the clause whose step it counts. */
+export interface Cause extends Factor {
+  readonly sources?: readonly SourceRule[];
 }
 
 /** A sum of products. No product at all is a constant. */
-export type Growth = readonly (readonly Factor[])[];
+export type Growth = readonly (readonly Cause[])[];
 
 interface Measure {
   readonly work: Growth;
-  readonly rows: readonly Factor[];
+  readonly rows: readonly Cause[];
 }
 
 const constant: Measure = { work: [], rows: [] };
 /** More would not help a reader, and long chains of helpers would make them explode. */
 const MOST_TERMS = 4;
 
+const nameTheMessages =
+  'say which messages count, as with `ToolResult(id, "TOOL", args)`, and match them to the request with `=`';
 const ancestors: Factor = {
   count: "the ancestors",
-  scan: "it lists every ancestor, since no condition on the message alone narrows them",
+  scan: { reason: "it lists every ancestor", advice: nameTheMessages },
 };
 const descendants: Factor = {
   count: "the later messages",
-  scan: "it lists every descendant, since no condition on the message alone narrows them",
+  scan: { reason: "it lists every descendant", advice: nameTheMessages },
 };
 const messages: Factor = {
   count: "all messages",
-  scan: "it lists every message, since nothing before it says which one",
+  scan: { reason: "it lists every message", advice: "tie the message to the check, as with `Current(id)`" },
 };
 const neighbours: Factor = {
   count: "the edges at a message",
-  scan: "it follows `Edge` one step at a time, and a model call has an edge from its whole history",
+  scan: {
+    reason: "it lists the edges at a message, and a model call has one from its whole history",
+    advice:
+      "ask only whether some input matches, or use `CurrentDepends(id)` and match it to the request with `=`",
+  },
 };
+
+/** Keys such as a tool's name leave a fixed share of the session, where an order's number leaves a few rows. */
+export function narrows({ predicate }: Read["atom"], keys: readonly Key[]): boolean {
+  return keys.some(({ column }) => !isBoundedColumn(predicate, column));
+}
+
+/** Then the look-up finds one message at most. */
+export function isKeyedByPlace({ predicate }: Read["atom"], keys: readonly Key[]): boolean {
+  const [{ head, goals }] = predicate.clauses as [Clause];
+  return keys.some(({ column }) => placesOf(head[0], goals).includes(head[column] as Variable));
+}
+
+export function scanOf(count: string): Scan {
+  return {
+    reason: `it goes through ${count}`,
+    advice:
+      "match them to the request with `=` or `@mentions`, or ask only whether there is one, for the latest, or for a `count`, `sum`, `min` or `max`",
+  };
+}
 
 export class GrowthFinder {
   private readonly parts: Parts;
@@ -47,22 +73,31 @@ export class GrowthFinder {
     this.parts = parts;
   }
 
+  /** What one check costs, with the messages that are new since the last. */
   of(clause: ClausePlan): Growth {
     return this.ofClause(clause).work;
   }
 
-  private ofClause({ steps, result }: ClausePlan): Measure {
-    const work: (readonly Factor[])[] = [];
-    let rows: readonly Factor[] = [];
+  private ofClause({ steps, result, clause: { sources } }: ClausePlan): Measure {
+    const work: (readonly Cause[])[] = [];
+    let rows: readonly Cause[] = [];
     for (const step of steps) {
       const own = this.ofStep(step);
+      const located = (causes: readonly Cause[]): Cause[] => causes.map((cause) => ({ sources, ...cause }));
       // What takes no argument is worked out once a check, however often it is asked.
       const repeats = takesArguments(step) ? rows : [];
-      work.push(...own.work.map((product) => [...repeats, ...product]));
-      rows = [...rows, ...own.rows].slice(0, MOST_TERMS);
+      work.push(...own.work.map((product) => [...repeats, ...located(product)]));
+      if (step.kind === "read")
+        work.push(...this.upkeepOf(step).flatMap((each) => this.ofProcedure(each).work));
+      rows = [...rows, ...located(own.rows)].slice(0, MOST_TERMS);
       work.push(rows);
     }
     return { work: simplified(work), rows: result.length > 0 ? rows : [] };
+  }
+
+  private upkeepOf({ atom: { predicate }, access }: Read): Procedure[] {
+    const rule = this.parts.views.get(predicate) ?? this.parts.tests.get(predicate);
+    return [...(rule ? [rule] : []), ...(access.kind === "strategy" ? access.upkeep() : [])];
   }
 
   private ofStep(step: Step): Measure {
@@ -72,23 +107,26 @@ export class GrowthFinder {
     const { strategy, name, level } = atom.predicate;
     if (access.kind === "call") return this.ofProcedure(access.procedure);
     if (access.kind === "supplied") return { work: [], rows: suppliedFactors(step, access.lastInput) };
-    if (access.kind === "message") {
-      const column = strategy.kind === "flow" ? strategy.column : 0;
-      return { work: [], rows: step.given.includes(column) ? [] : [messages] };
-    }
+    if (access.kind === "strategy")
+      return { work: access.calls.flatMap((call) => this.ofProcedure(call).work), rows: access.growth };
     if (access.kind !== "index") return constant;
     const lists = atom.args.some(Boolean);
     if (strategy.kind === "table" && level === Level.check) {
       const { work } = this.ofStratum(strategy.stratum);
-      return { work, rows: lists ? [{ count: `the rows of \`${name}\`` }] : [] };
+      return { work, rows: lists && work.length > 0 ? [{ count: `the rows of \`${name}\`` }] : [] };
     }
-    if (strategy.kind !== "view" || !lists) return constant;
+    if (strategy.kind !== "view" || !lists || isKeyedByPlace(atom, access.keys)) return constant;
     const count = `the messages that match ${conditionsOf(atom.predicate)}${byKeys(atom.predicate, access.keys)}`;
-    return { work: [], rows: [{ count }] };
+    if (access.firstFrom) return { work: [], rows: [{ count: `${count}, until one passes` }] };
+    return { work: [], rows: [narrows(atom, access.keys) ? { count } : { count, scan: scanOf(count) }] };
   }
 
   private ofProcedure(procedure: Procedure): Measure {
-    const measure = this.known.get(procedure) ?? this.ofAll(procedure.clauses);
+    const found = this.known.get(procedure);
+    if (found) return found;
+    // The rules of a flow read it too.
+    this.known.set(procedure, constant);
+    const measure = this.ofAll(procedure.clauses);
     this.known.set(procedure, measure);
     return measure;
   }
@@ -101,11 +139,18 @@ export class GrowthFinder {
     const { base = [], step = [] } = this.parts.strata.get(stratum) ?? {};
     const { work } = this.ofAll([...base, ...step].map(({ plan }) => plan));
     const name = stratum.predicates[0]?.name;
-    const whole: Factor = {
+    const whole: Cause = {
       count: `the rows of \`${name}\``,
-      scan: `\`${name}\` is worked out whole at each check: its recursion is neither a plain closure of \`Edge\` nor a flow along it`,
+      scan: {
+        reason: `\`${name}\` is worked out whole at each check`,
+        advice:
+          "let each step read the relation once, move one message along `Edge`, and test only the two ends of that edge, not the request",
+      },
+      sources: step[0]?.plan.clause.sources ?? [],
     };
-    const measure = { work: simplified(stratum.recursive ? [[whole], ...work] : work), rows: [] };
+    // A recursion over the request alone has nothing to do with the session.
+    const isScan = stratum.recursive && work.flat().some(({ scan }) => scan);
+    const measure = { work: isScan ? work.map((product) => [whole, ...product]) : work, rows: [] };
     this.known.set(stratum, measure);
     return measure;
   }
@@ -127,7 +172,7 @@ function suppliedFactors({ atom, given }: Read, lastInput: boolean): Factor[] {
   const [first, second] = [0, 1].map((column) => given.includes(column));
   const [wantsFirst, wantsSecond] = [0, 1].map((column) => atom.args[column] && !given.includes(column));
   const start = first || second ? [] : [messages];
-  if (name === "CurrentAncestor") return wantsFirst ? [ancestors] : [];
+  if (name === "CurrentAncestor" || name === "InContext") return wantsFirst ? [ancestors] : [];
   if (name === "DependsOn") {
     if (wantsSecond && (first || wantsFirst)) return [...start, ancestors];
     return second && wantsFirst ? [descendants] : start;
@@ -143,7 +188,7 @@ export function simplified(products: Growth): Growth {
   const sorted = products
     .map((product) => product.slice(0, MOST_TERMS))
     .sort((a, b) => scans(b) - scans(a) || b.length - a.length);
-  const kept: (readonly Factor[])[] = [];
+  const kept: (readonly Cause[])[] = [];
   for (const product of sorted) {
     const isContained = kept.some((other) =>
       product.every((factor) => other.some(({ count }) => count === factor.count)),

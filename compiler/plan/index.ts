@@ -1,15 +1,21 @@
-// From core rules to a plan: rewrite the predicates, then plan from the decision rules and queries down.
+// Plans from the decision rules and queries down.
+
+import { sameTerm } from "../analysis/clause.ts";
+import { ToolFinder } from "../analysis/tools.ts";
 import type { Program, Relation, Rule, SourceRule } from "../core/program.ts";
-import { sameTerm } from "../rewrite/clause.ts";
-import { Rewriter } from "../rewrite/rewriter.ts";
-import { ToolFinder } from "./dispatch.ts";
+import type { Rewriter } from "../rewrite/rewriter.ts";
+import type { Planning } from "./access.ts";
 import { partsReachedFrom } from "./parts.ts";
 import type { DecisionPlan, Plan } from "./plan.ts";
 import { columnsOf, Planner } from "./planner.ts";
 
-export function planProgram(program: Program, queried: readonly Relation[] = []): Plan {
-  const rewriter = new Rewriter(program);
-  const planner = new Planner();
+export function planWith(
+  program: Program,
+  queried: readonly Relation[],
+  rewriter: Rewriter,
+  strategies: Planning,
+): Plan {
+  const planner = new Planner(strategies);
   const toolFinder = new ToolFinder();
   const decisions = decisionRules(program).map(({ role, rules }): DecisionPlan => {
     const { source } = rules[0];
@@ -35,10 +41,16 @@ export function planProgram(program: Program, queried: readonly Relation[] = [])
   const windows = program.relations.filter(
     (relation) => isSharedWindow(relation, program) && rewriter.relation(relation).clauses.length > 0,
   );
-  const queries = [...new Set([...queried, ...windows])].map((relation) => ({
-    name: relation.name,
-    procedure: planner.listing(rewriter.relation(relation), [querySource(relation)]),
-  }));
+  const queries = [...new Set([...queried, ...windows])].map((relation) => {
+    const predicate = rewriter.reader(relation, querySource(relation));
+    const procedure = planner.procedureFor({
+      predicate,
+      bound: [],
+      outputs: columnsOf(predicate),
+      form: "rows",
+    });
+    return { name: relation.name, procedure };
+  });
   const roots = [...decisions, ...queries].map(({ procedure }) => procedure);
   return { program, decisions, queries, shares: windows.length > 0, ...partsReachedFrom(roots, planner) };
 }

@@ -1,9 +1,8 @@
 // Whether a step can give more than one row.
-import type { Supplied } from "../core/program.ts";
-import { suppliedName } from "../rewrite/clause.ts";
+import { type Primitive, suppliedName } from "../analysis/clause.ts";
 import type { Procedure, Step } from "./plan.ts";
 
-const singleFacts: readonly (Supplied | undefined)[] = ["Principal", "Entity", "TenantId", "Now"];
+const singleFacts: readonly (Primitive | undefined)[] = ["Principal", "Entity", "TenantId", "Now"];
 const oneRowAnswers = new WeakMap<Procedure, boolean>();
 
 /** Whether it derives at most one row, and that at most once. */
@@ -20,13 +19,17 @@ export function mayLoop(step: Step): boolean {
   if (step.kind === "apply") return step.callee.kind === "range";
   if (step.kind !== "read") return step.kind === "fold" && step.args.length > step.outer + 1;
   const { atom, access, given } = step;
-  const { anchor, strategy } = atom.predicate;
+  const { anchor } = atom.predicate;
+  if (access.kind === "strategy") return access.mayLoop;
   if (access.kind === "supplied") {
     const name = suppliedName(atom.predicate);
-    const hasKey = given.includes(0) && (anchor !== undefined || name === "Actions");
+    const hasKey =
+      name === "MessagePlace"
+        ? given.length > 0
+        : given.includes(0) && (anchor !== undefined || name === "Actions");
     return !hasKey && !singleFacts.includes(name) && given.length < atom.args.length;
   }
-  if (access.kind === "recent" || (strategy.kind === "flow" && !given.includes(strategy.column))) return true;
+  if (access.kind === "recent") return true;
   if (access.kind === "call" && !access.fallback && givesOneRow(access.procedure)) return false;
   return atom.args.some((slot, column) => slot && !given.includes(column));
 }

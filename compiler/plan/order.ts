@@ -1,4 +1,5 @@
 // Orders a clause's goals greedily: the cheapest that can run comes next.
+import { isInAncestry, linksIn, placesOf } from "../analysis/ancestry.ts";
 import {
   type AtomGoal,
   type Goal,
@@ -9,7 +10,7 @@ import {
   type Term,
   type Variable,
   variablesIn,
-} from "../rewrite/clause.ts";
+} from "../analysis/clause.ts";
 import { type Choice, chooseRead, type Join, neededArguments } from "./access.ts";
 import { CATCH_UP, goalEstimate, scoreOf } from "./estimates.ts";
 import type { Estimate, Step } from "./plan.ts";
@@ -66,11 +67,11 @@ function settlesResult({ step, rows }: Choice, { result, bound }: Join): boolean
 function choiceFor(goal: Goal, join: Join): Choice {
   if (goal.kind === "atom") {
     const probe = loneProbe(goal, join);
-    if (!probe) return chooseRead(goal, join);
+    if (!probe) return join.strategies.read(goal, join) ?? chooseRead(goal, join);
     const step: Step = {
       kind: "read",
       atom: { ...goal, args: [] },
-      access: { kind: "ancestors" },
+      access: { kind: "ancestors", orCurrent: reads(probe, "InContext") },
       given: [],
     };
     return { step, cost: CATCH_UP, rows: 0.5, settles: [goal, probe] };
@@ -79,7 +80,8 @@ function choiceFor(goal: Goal, join: Join): Choice {
   const columns = goal.predicate.columns.map((_, column) => column);
   const [bound, outputs] = [columns.slice(0, goal.outer), columns.slice(goal.outer)];
   const procedure = join.procedureFor({ predicate: goal.predicate, bound, outputs, form: "rows" });
-  return { step: { ...goal, procedure }, cost: procedure.cost + procedure.rows, rows: 1, settles: [goal] };
+  const step = join.strategies.fold({ ...goal, procedure }, join) ?? { ...goal, procedure };
+  return { step, cost: step.procedure.cost + step.procedure.rows, rows: 1, settles: [goal] };
 }
 
 function readRecent(atom: AtomGoal, join: Join): Choice {
@@ -91,15 +93,25 @@ function readRecent(atom: AtomGoal, join: Join): Choice {
 /** The probe of a view's message, if the rule asks nothing of the view but that some ancestor has a row. */
 function loneProbe(goal: Goal, join: Join): Goal | undefined {
   if (!isViewAtom(goal)) return undefined;
-  const probe = join.remaining.find(
-    (other) => reads(other, "CurrentAncestor") && other.args[0] === goal.args[0],
-  );
+  const probe = join.remaining.find((other) => isInAncestry(other) && other.args[0] === goal.args[0]);
   return probe && neededArguments(goal, join, [goal, probe]).every((slot) => !slot) ? probe : undefined;
 }
 
 function isBetterInline(goal: Goal, join: Join): goal is Goal & { readonly members: readonly Goal[] } {
   if (!isViewAtom(goal) || loneProbe(goal, join)) return false;
-  return isMereCall(goal) || (join.bound.has(goal.args[0] as Variable) && !isCostly(goal.predicate));
+  if (join.bound.has(goal.args[0] as Variable)) return !isCostly(goal.predicate);
+  return isMereCall(goal) && !join.isFolded && !isPlaced(goal, join.remaining);
+}
+
+/** Whether the rule asks where the view's message lies, which a strategy can answer only from a view. */
+function isPlaced(view: AtomGoal, goals: readonly Goal[]): boolean {
+  const [id] = view.args;
+  const placesIt = (goal: Goal): boolean =>
+    goal.kind === "atom" &&
+    goal.args.includes(id) &&
+    (isInAncestry(goal) || (goal.negated && !goal.predicate.anchor));
+  const isLinked = linksIn(goals).some(({ earlier, later }) => id === earlier || id === later);
+  return isLinked || goals.some(placesIt) || placesOf(id, [view]).length > 0;
 }
 
 /** Drops computations that cannot fail and whose result nobody reads. */

@@ -1,7 +1,7 @@
 // Follows the chosen steps from the entry points, and plans the views, flows and tables that they read.
-import type { Predicate, Stratum } from "../rewrite/clause.ts";
+import type { Predicate, Stratum } from "../analysis/clause.ts";
 import { mayLoop } from "./multiplicity.ts";
-import type { ClausePlan, FlowPlan, Parts, Procedure, Read, Step, StratumPlan } from "./plan.ts";
+import type { ClausePlan, Parts, Procedure, Read, Step, StratumPlan } from "./plan.ts";
 import type { Planner } from "./planner.ts";
 
 export function partsReachedFrom(roots: readonly Procedure[], planner: Planner): Parts {
@@ -9,7 +9,7 @@ export function partsReachedFrom(roots: readonly Procedure[], planner: Planner):
   const views = new Map<Predicate, Procedure>();
   const viewsByMessage = new Set<Predicate>();
   const tests = new Map<Predicate, Procedure>();
-  const flows = new Map<Predicate, FlowPlan>();
+  const upkeep = new Set<Procedure>();
   const strata = new Map<Stratum, StratumPlan>();
   const seen = new Set<Procedure>();
   const clauses: ClausePlan[] = [];
@@ -22,6 +22,13 @@ export function partsReachedFrom(roots: readonly Procedure[], planner: Planner):
   };
   const read = ({ atom: { predicate }, access }: Read): void => {
     const { strategy } = predicate;
+    if (access.kind === "strategy") {
+      for (const procedure of access.calls) enter(procedure, true);
+      for (const procedure of access.upkeep()) {
+        if (!upkeep.has(procedure)) enter(procedure);
+        upkeep.add(procedure);
+      }
+    }
     if (strategy.kind === "view") {
       const [plans, form] =
         access.kind === "ancestors" ? [tests, "truth" as const] : [views, "rows" as const];
@@ -29,10 +36,6 @@ export function partsReachedFrom(roots: readonly Procedure[], planner: Planner):
       if (plans.has(predicate)) return;
       plans.set(predicate, planner.view(predicate, form));
       enter(plans.get(predicate));
-    } else if (strategy.kind === "flow" && !flows.has(predicate)) {
-      const flow = planner.flow(predicate);
-      flows.set(predicate, flow);
-      for (const procedure of Object.values(flow)) enter(procedure);
     } else if (strategy.kind === "table" && !strata.has(strategy.stratum)) {
       const stratum = planner.stratum(strategy.stratum);
       strata.set(strategy.stratum, stratum);
@@ -51,7 +54,7 @@ export function partsReachedFrom(roots: readonly Procedure[], planner: Planner):
   }
   // A view that is stored anyway answers for ancestors too, so that its functors still run once a message.
   for (const predicate of views.keys()) if (tests.delete(predicate)) viewsByMessage.add(predicate);
-  return { clauses, repeated, views, viewsByMessage, tests, flows, strata };
+  return { clauses, repeated, views, viewsByMessage, tests, upkeep, strata };
 }
 
 function calledBy(step: Step): Procedure[] {

@@ -1,5 +1,5 @@
 // The parts of a plan, named as their author would know them.
-import type { Goal, Predicate } from "../rewrite/clause.ts";
+import type { Goal, Predicate } from "../analysis/clause.ts";
 import type { Key } from "./plan.ts";
 
 export function nameOf({ name, written }: Predicate, negated = false): string {

@@ -1,5 +1,5 @@
 // A plan: nested loops, one function for each predicate and way of calling it.
-import type { Program, SourceRule } from "../core/program.ts";
+
 import type {
   AtomGoal,
   Clause,
@@ -9,7 +9,8 @@ import type {
   Stratum,
   Term,
   Variable,
-} from "../rewrite/clause.ts";
+} from "../analysis/clause.ts";
+import type { Program, SourceRule } from "../core/program.ts";
 
 /** A guess at the work that something takes and the rows that it gives. It only ranks join orders. */
 export interface Estimate {
@@ -22,17 +23,54 @@ export interface Key {
   readonly term: Term;
 }
 
+/** A count that may grow with the session. */
+export interface Factor {
+  readonly count: string;
+  /** Set if no key narrows it, so that it goes through the session. */
+  readonly scan?: Scan;
+}
+
+export interface Scan {
+  readonly reason: string;
+  /** The wording that would be quick. */
+  readonly advice: string;
+}
+
+/** A way of reading that a strategy brings, with all that the later phases need to know of it. */
+export interface StrategyAccess {
+  readonly kind: "strategy";
+  /** For a view: the keys under which it lists messages. */
+  readonly keys?: readonly Key[];
+  /** For the author. */
+  readonly description: string;
+  /** What the number of its rows grows with. */
+  readonly growth: readonly Factor[];
+  readonly mayLoop: boolean;
+  /** What it may call in a check. */
+  readonly calls: readonly Procedure[];
+  /** What it runs once for each message. */
+  upkeep(): readonly Procedure[];
+  /** Writes its code into the emitter's `Body`. */
+  write(body: object): void;
+}
+
 export type Access =
+  | StrategyAccess
   /** Straight from the graph or the request. */
   | { readonly kind: "supplied"; readonly lastInput: boolean }
   /** The stored rows under the keys: facts, a table, a view or metadata. */
-  | { readonly kind: "index"; readonly keys: readonly Key[] }
+  | {
+      readonly kind: "index";
+      readonly keys: readonly Key[];
+      /** Only the first message from that end for which the rule holds is needed. */
+      readonly firstFrom?: "oldest" | "newest";
+    }
   /** What the last round of a recursion added. */
   | { readonly kind: "recent" }
-  /** A view's or a flow's rows for one message. */
+  /** A view's rows for one message. */
   | { readonly kind: "message" }
-  /** Whether some ancestor has a row in the view. */
-  | { readonly kind: "ancestors" }
+  /** Whether some ancestor has a row in the view, or with `orCurrent` some message in context. */
+  | { readonly kind: "ancestors"; readonly orCurrent: boolean }
   /** `fallback` takes only the keys that are always known, for when another is not. */
   | {
       readonly kind: "call";
@@ -50,7 +88,13 @@ export interface Read {
   readonly given: readonly number[];
 }
 
-export type Step = Read | (FoldGoal & { readonly procedure: Procedure }) | Exclude<Goal, AtomGoal | FoldGoal>;
+export interface Fold extends FoldGoal {
+  readonly procedure: Procedure;
+  /** Set if a strategy keeps totals. It writes the step's code into the emitter's `Body`. */
+  write?(body: object): void;
+}
+
+export type Step = Read | Fold | Exclude<Goal, AtomGoal | FoldGoal>;
 
 export interface ClausePlan extends Estimate {
   readonly clause: Clause;
@@ -69,12 +113,6 @@ export interface Call {
 
 export interface Procedure extends Call, Estimate {
   readonly clauses: readonly ClausePlan[];
-}
-
-export interface FlowPlan {
-  readonly starts: Procedure;
-  readonly passes: Procedure | undefined;
-  readonly changes: Procedure | undefined;
 }
 
 export interface TableRule {
@@ -101,6 +139,8 @@ export interface DecisionPlan {
 /** The parts of a plan that its entry points reach, and how they reach them. */
 export interface Parts {
   readonly clauses: readonly ClausePlan[];
+  /** Those that strategies run once for each message. */
+  readonly upkeep: ReadonlySet<Procedure>;
   /** Those that one check may call twice with the same arguments. */
   readonly repeated: ReadonlySet<Procedure>;
   /** The rule of each view whose rows are stored. */
@@ -108,7 +148,6 @@ export interface Parts {
   readonly viewsByMessage: ReadonlySet<Predicate>;
   /** For a view that is only asked about ancestors, and so stores nothing: whether a message has a row. */
   readonly tests: ReadonlyMap<Predicate, Procedure>;
-  readonly flows: ReadonlyMap<Predicate, FlowPlan>;
   readonly strata: ReadonlyMap<Stratum, StratumPlan>;
 }
 

@@ -1,21 +1,20 @@
 // Plans each way of calling a predicate, once.
 import {
   type AtomGoal,
-  atomOf,
   type Clause,
   type Column,
   type Goal,
   isPositive,
   isVariable,
   type Predicate,
-  predicateOf,
   type Stratum,
   type Term,
   type Variable,
   variableLike,
-} from "../rewrite/clause.ts";
+} from "../analysis/clause.ts";
+import type { Planning } from "./access.ts";
 import { orderGoals } from "./order.ts";
-import type { Call, ClausePlan, FlowPlan, Procedure, StratumPlan, TableRule } from "./plan.ts";
+import type { Call, ClausePlan, Procedure, StratumPlan, TableRule } from "./plan.ts";
 import { Views } from "./views.ts";
 
 export function columnsOf({ columns }: Predicate): number[] {
@@ -25,6 +24,11 @@ export function columnsOf({ columns }: Predicate): number[] {
 export class Planner {
   private readonly procedures = new Map<Predicate, Map<string, Procedure>>();
   private readonly views = new Views();
+  private readonly strategies: Planning;
+
+  constructor(strategies: Planning) {
+    this.strategies = strategies;
+  }
 
   readonly procedureFor = (call: Call): Procedure => {
     const known = this.procedures.get(call.predicate) ?? new Map<string, Procedure>();
@@ -35,18 +39,6 @@ export class Planner {
     return procedure;
   };
 
-  /** All of a predicate's rows, whatever its strategy. */
-  listing(predicate: Predicate, sources: Clause["sources"]): Procedure {
-    const head = predicate.columns.map((column) => variableLike(column, column.uncertain));
-    const reader: Predicate = {
-      ...predicateOf(`${predicate.name}_query`, predicate.columns),
-      clauses: [{ head, goals: [atomOf(predicate, head)], sources }],
-      strategy: { kind: "demand" },
-      fallible: predicate.fallible,
-    };
-    return this.procedureFor({ predicate: reader, bound: [], outputs: columnsOf(predicate), form: "rows" });
-  }
-
   view(predicate: Predicate, form: Call["form"]): Procedure {
     return this.procedureFor({
       predicate,
@@ -54,20 +46,6 @@ export class Planner {
       outputs: form === "rows" ? columnsOf(predicate) : [],
       form,
     });
-  }
-
-  flow({ strategy, columns }: Predicate): FlowPlan {
-    if (strategy.kind !== "flow") throw new Error("not a flow");
-    const { column, starts, passes, changes } = strategy;
-    const rowsOf = (predicate: Predicate, bound: readonly number[]): Procedure => {
-      const outputs = columnsOf(predicate).filter((other) => !bound.includes(other));
-      return this.procedureFor({ predicate, bound, outputs, form: "rows" });
-    };
-    return {
-      starts: rowsOf(starts, [column]),
-      passes: passes && this.procedureFor({ predicate: passes, bound: [0], outputs: [], form: "truth" }),
-      changes: changes && rowsOf(changes, columnsOf(changes).slice(0, columns.length)),
-    };
   }
 
   stratum(stratum: Stratum): StratumPlan {
@@ -96,23 +74,28 @@ export class Planner {
 
   private planClause(clause: Clause, call: Call, filling?: Stratum, recent?: AtomGoal): ClausePlan {
     const { predicate, bound, outputs } = call;
+    const { kind } = predicate.strategy;
     const parameters: Variable[] = [];
     const tests: Goal[] = [];
     for (const column of bound) {
       const term = clause.head[column] as Term;
-      const isOwn = isVariable(term) && !term.uncertain && !parameters.includes(term);
+      const isOwn = isVariable(term) && (!term.uncertain || kind === "change") && !parameters.includes(term);
       const parameter = isOwn ? term : variableLike(predicate.columns[column] as Column);
       parameters.push(parameter);
       if (!isOwn) tests.push({ kind: "agree", args: [parameter, term] });
     }
-    const goals =
-      predicate.strategy.kind === "view" ? clause.goals : this.views.extract(clause, predicate.name);
+    // What runs once a message gains nothing from a view of that message.
+    const own = kind === "view" || kind === "move" ? clause.head[0] : undefined;
+    const goals = kind === "change" ? clause.goals : this.views.extract(clause, predicate.name, own);
     const result = outputs.map((column) => clause.head[column] as Term);
     const join = {
       bound: new Set(parameters),
       remaining: [...tests, ...goals],
       result,
       filling,
+      isFolded: predicate.isFolded === true,
+      latest: predicate.latestIn === undefined ? undefined : clause.head[predicate.latestIn],
+      strategies: this.strategies,
       procedureFor: this.procedureFor,
     };
     return { clause, parameters, result, ...orderGoals(join, recent) };

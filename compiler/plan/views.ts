@@ -1,25 +1,24 @@
 // Lifts what a clause asks of one message alone into a view.
+import { linksIn } from "../analysis/ancestry.ts";
 import {
   type AtomGoal,
   atomOf,
   type Clause,
   type Goal,
-  inputChoices,
   isFallible,
-  isPositive,
-  isReady,
   isVariable,
-  Level,
   type Predicate,
   predicateOf,
+  reads,
   type Slot,
-  suppliedName,
+  sharedBy,
   type Variable,
   variableLike,
   variablesIn,
-} from "../rewrite/clause.ts";
-import { levelBeyond, subjectOf } from "../rewrite/locality.ts";
-import { signatureOf } from "./signature.ts";
+  without,
+} from "../analysis/clause.ts";
+import { goalsAbout, listsMessages, subjectOf } from "../analysis/locality.ts";
+import { signatureOf } from "../analysis/signature.ts";
 
 /** The atom of a view. Its first argument is the message. */
 export interface ViewAtom extends AtomGoal {
@@ -33,7 +32,10 @@ export function isViewAtom(goal: Goal): goal is ViewAtom {
 
 /** Whether the view's rows are worth keeping even for a caller that knows the message. */
 export function isCostly({ clauses }: Predicate): boolean {
-  return clauses.some(({ goals }) => goals.some((goal) => goal.kind === "apply" || goal.kind === "fold"));
+  return clauses.some(
+    ({ goals }) =>
+      goals.some((goal) => goal.kind === "apply" || goal.kind === "fold") || linksIn(goals).length > 0,
+  );
 }
 
 export class Views {
@@ -41,21 +43,25 @@ export class Views {
   private readonly bySignature = new Map<string, Predicate>();
   private readonly identities = new Map<unknown, number>();
 
-  /** The clause's goals, with each message's own goals as one atom. */
-  extract(clause: Clause, owner: string): Goal[] {
-    let goals = clause.goals.map(withNamedSubject);
-    for (const id of new Set(goals.filter(isAnchor).map(subjectOf).filter(isVariable))) {
-      const members = membersOf(goals, id);
-      const others = goals.filter((goal) => !members.includes(goal));
-      const usedOutside = new Set([...clause.head, ...variablesIn(others)]);
-      const head = [
-        ...new Set([id, ...variablesIn(members).filter((variable) => usedOutside.has(variable))]),
-      ];
+  /** The clause's goals, with each message's own goals as one atom, but for the message `own`. */
+  extract(clause: Clause, owner: string, own?: Slot): Goal[] {
+    const picking = clause.goals.filter((goal) => picksMessage(goal, clause.goals));
+    const outside = { head: [...clause.head, ...variablesIn(picking)] };
+    let goals = without(clause.goals, picking).map(withNamedSubject);
+    const isEarlier = (id: Variable): number => Number(linksIn(goals).some(({ earlier }) => earlier === id));
+    const ids = [...new Set(goals.filter(listsMessages).map(subjectOf).filter(isVariable))];
+    // A later message goes first, since its view may take in what the rule asks of its past.
+    for (const id of ids.sort((first, second) => isEarlier(first) - isEarlier(second))) {
+      if (id === own || !goals.some((goal) => listsMessages(goal) && subjectOf(goal) === id)) continue;
+      const members = goalsAbout(id, { ...outside, goals });
+      const others = without(goals, members);
+      const kept = [...sharedBy(members, { ...outside, goals }), ...unreadResults(members)];
+      const head = [...new Set([id, ...variablesIn(members).filter((variable) => kept.includes(variable))])];
       const view = this.viewFor({ head, goals: members, sources: clause.sources }, owner);
       const atom: ViewAtom = { ...atomOf(view, head), members };
       goals = others.toSpliced(goals.indexOf(members[0] as Goal), 0, atom);
     }
-    return goals;
+    return [...goals, ...picking];
   }
 
   private viewFor(clause: Clause, owner: string): Predicate {
@@ -71,71 +77,36 @@ export class Views {
   }
 }
 
-function isAnchor(goal: Goal): boolean {
+/** A place that an aggregate gives leads straight to its message, which then needs no view to be found in. */
+function picksMessage(goal: Goal, goals: readonly Goal[]): boolean {
+  const place = goal.args[1];
   return (
-    isPositive(goal) && goal.predicate.anchor !== undefined && goal.predicate.anchor.level <= Level.session
+    reads(goal, "MessagePlace") &&
+    isVariable(place) &&
+    goals.some((other) => other.kind === "fold" && other.args[other.outer] === place)
   );
+}
+
+/** What a helper computes and this caller ignores. Keeping it lets all the helper's callers share one view. */
+function unreadResults(members: readonly Goal[]): Slot[] {
+  const variables = variablesIn(members);
+  return members
+    .filter((goal) => goal.kind === "apply" && goal.callee.kind === "builtin")
+    .map(({ args }) => args[0])
+    .filter((result) => variables.filter((variable) => variable === result).length === 1);
 }
 
 /** A view needs a name for its message, even where the rule has a wildcard. */
 function withNamedSubject(goal: Goal): Goal {
-  if (goal.kind !== "atom" || !goal.predicate.anchor || !isAnchor(goal) || subjectOf(goal)) return goal;
+  if (goal.kind !== "atom" || !goal.predicate.anchor || !listsMessages(goal) || subjectOf(goal)) return goal;
   return {
     ...goal,
     args: goal.args.with(goal.predicate.anchor.column, variableLike({ name: "id", type: "symbol" })),
   };
 }
 
-/** The goals, in their order, that the message `id` and constants settle between them. */
-function membersOf(goals: readonly Goal[], id: Variable): Goal[] {
-  const eligible = goals.filter((goal) => levelBeyond(goal, id) <= Level.session);
-  const members = new Set(eligible.filter((goal) => isAnchor(goal) && subjectOf(goal) === id));
-  const known = new Set(variablesIn([...members]));
-  const suppliers = suppliersIn(eligible.filter((goal) => subjectOf(goal) !== id));
-  const isAvailable = (slot: Slot): boolean => !isVariable(slot) || known.has(slot) || suppliers.has(slot);
-  const admit = (goal: Goal): void => {
-    const missing = isReady(goal, known)
-      ? []
-      : (inputChoices(goal).find((inputs) => inputs.every(isAvailable)) ?? []);
-    for (const supplier of missing.filter(isVariable).flatMap((variable) => suppliers.get(variable) ?? [])) {
-      members.add(supplier);
-      for (const variable of variablesIn([supplier])) known.add(variable);
-    }
-    members.add(goal);
-    for (const variable of variablesIn([goal])) known.add(variable);
-  };
-  const joins = (goal: Goal): boolean =>
-    !members.has(goal) &&
-    goal.args.some((slot) => isVariable(slot) && known.has(slot)) &&
-    inputChoices(goal).some((inputs) => inputs.every(isAvailable));
-  for (let next = eligible.find(joins); next; next = eligible.find(joins)) admit(next);
-  return goals.filter((goal) => members.has(goal));
-}
-
-/** For each variable that constants alone can bind, the goals that bind it. */
-function suppliersIn(goals: readonly Goal[]): Map<Variable, Goal[]> {
-  const suppliers = new Map<Variable, Goal[]>();
-  const bound = new Set<Variable>();
-  const supplies = (goal: Goal): boolean =>
-    isReady(goal, bound) && variablesIn([goal]).some((variable) => !bound.has(variable));
-  for (let next = goals.find(supplies); next; next = goals.find(supplies)) {
-    const own = variablesIn([next]);
-    const chain = [...new Set(own.flatMap((variable) => suppliers.get(variable) ?? [])), next];
-    for (const variable of own.filter((other) => !bound.has(other))) {
-      suppliers.set(variable, chain);
-      bound.add(variable);
-    }
-  }
-  return suppliers;
-}
-
 /** A view that only repeats another predicate, which has views of its own. */
 export function isMereCall({ members }: ViewAtom): boolean {
   const [only] = members;
-  return (
-    members.length === 1 &&
-    only?.kind === "atom" &&
-    !suppliedName(only.predicate) &&
-    only.predicate.strategy.kind === "demand"
-  );
+  return members.length === 1 && only?.kind === "atom" && only.predicate.strategy.kind === "demand";
 }

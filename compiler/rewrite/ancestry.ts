@@ -1,147 +1,88 @@
-// Finds a policy's own closures of `Edge`, and rewrites them to the ancestry primitives.
-import type { Supplied } from "../core/program.ts";
+// Brings the many ways of placing a message behind the check to one.
+import { isInAncestry, linksIn, scopeGoalsOn, scopeOf } from "../analysis/ancestry.ts";
 import {
-  type AtomGoal,
   atomOf,
   type Clause,
   type Goal,
-  isPositive,
-  isUncertain,
-  isVariable,
   occurrences,
   type Predicate,
+  type Primitive,
   reads,
-  type Slot,
-  variableLike,
-} from "./clause.ts";
+  without,
+} from "../analysis/clause.ts";
+import { subjectOf } from "../analysis/locality.ts";
+import { signatureOf } from "../analysis/signature.ts";
 
-export type Primitives = (name: Supplied) => Predicate;
+export type Primitives = (name: Primitive) => Predicate;
 
-/** A recursive rule that moves one column along one edge. */
-export interface EdgeStep {
-  readonly clause: Clause;
-  readonly column: number;
-  /** From a message to one that was computed from it. */
-  readonly forward: boolean;
-  readonly self: AtomGoal;
-  readonly conditions: readonly Goal[];
-  /** The other columns pass through untouched, and no condition reads them. */
-  readonly keepsValues: boolean;
-}
-
-export function isRecursive(predicate: Predicate, { goals }: Clause): boolean {
-  return goals.some((goal) => isPositive(goal) && goal.predicate === predicate);
-}
-
-/** The recursive rules as steps, if they all move the same column the same way. */
-export function edgeStepsOf(predicate: Predicate): [EdgeStep, ...EdgeStep[]] | undefined {
-  const steps = predicate.clauses
-    .filter((clause) => isRecursive(predicate, clause))
-    .map((clause) => edgeStepOf(predicate, clause));
-  const [first] = steps;
-  const alike =
-    first && steps.every((step) => step?.column === first.column && step.forward === first.forward);
-  return alike && !predicate.columns[first.column]?.uncertain ? (steps as [EdgeStep]) : undefined;
-}
-
-function edgeStepOf(predicate: Predicate, clause: Clause): EdgeStep | undefined {
-  const [self, ...otherSelves] = clause.goals
-    .filter(isPositive)
-    .filter((goal) => goal.predicate === predicate);
-  const [edge, ...otherEdges] = clause.goals.filter((goal) => reads(goal, "Edge"));
-  if (!self || !edge || otherSelves.length + otherEdges.length > 0) return undefined;
-  const conditions = clause.goals.filter((goal) => goal !== self && goal !== edge);
-  for (const [column, from] of self.args.entries()) {
-    const to = clause.head[column];
-    const forward = edge.args[0] === from && edge.args[1] === to;
-    if (!forward && !(edge.args[0] === to && edge.args[1] === from)) continue;
-    if (!isVariable(from) || !isVariable(to) || occurrences(clause, from) !== 2 || self.args.includes(to))
-      continue;
-    const keepsValues = self.args.every(
-      (slot, other) =>
-        other === column ||
-        (isVariable(slot) && slot === clause.head[other] && occurrences(clause, slot) === 2),
+export function withPlainAncestry(clause: Clause, primitives: Primitives): Clause {
+  const { head, goals } = clause;
+  const links = linksIn(goals, head);
+  const replaced = (old: readonly Goal[], ...added: Goal[]): Clause =>
+    withPlainAncestry(
+      { ...clause, goals: goals.flatMap((goal) => (goal === old[0] ? added : without([goal], old))) },
+      primitives,
     );
-    return { clause, column, forward, self, conditions, keepsValues };
+
+  for (const { kind, earlier, later, goals: own, rest } of links) {
+    const [scope] = scopeGoalsOn(later, goals);
+    // A message differs from its ancestors anyway.
+    const needless = goals.find(
+      (goal) =>
+        goal.kind === "compare" &&
+        goal.operator === "!=" &&
+        goal.args.includes(earlier) &&
+        goal.args.includes(later),
+    );
+    if (needless) return replaced([needless]);
+    if (!scope) continue;
+    const spansAncestry =
+      kind === "ancestor" ? scopeOf(scope) !== "ancestors" : kind === "input" && scopeOf(scope) === "context";
+    if (spansAncestry && rest.length === 0 && occurrences(clause, later) === 2)
+      return replaced([...own, scope], atomOf(primitives("CurrentAncestor"), [earlier]));
+    // Where the rule may start from the earlier message, its own scope still narrows the search.
+    const implied = scopeGoalsOn(earlier, goals).filter(isInAncestry);
+    const others = without(goals, [...implied, ...own]);
+    const isOnlyBehind =
+      !head.includes(earlier) &&
+      others.every((goal) => !goal.args.includes(earlier) || subjectOf(goal) === earlier);
+    if (implied.length > 0 && isOnlyBehind) return replaced(implied);
   }
-  return undefined;
-}
-
-/** The predicate's rules without their recursion, if it is a closure. */
-export function closureOf(predicate: Predicate, primitives: Primitives): Clause[] | undefined {
-  const bases = predicate.clauses.filter((clause) => !isRecursive(predicate, clause));
-  const recursive = predicate.clauses.filter((clause) => isRecursive(predicate, clause));
-  const steps = edgeStepsOf(predicate);
-  let clauses: Clause[] | undefined;
-  if (steps?.every((step) => step.keepsValues && step.conditions.length === 0)) {
-    clauses = bases.flatMap((base) => extended(base, steps[0], primitives));
-  } else if (isTransitiveEdge(predicate, bases, recursive)) {
-    clauses = bases.map((base) => ({
-      ...base,
-      goals: base.goals.map((edge) => ancestryFor(edge, primitives)),
-    }));
-  }
-  const folded = recursive.map(({ sources }) => sources[0]);
-  return clauses?.map((clause) => ({ ...clause, sources: [...clause.sources, ...folded] }));
-}
-
-function ancestryFor({ args: [source, dest] }: Pick<Goal, "args">, primitives: Primitives): AtomGoal {
-  return atomOf(primitives("DependsOn"), [dest, source]);
-}
-
-/** A base rule with any number of steps after it. */
-function extended(base: Clause, { column, forward }: EdgeStep, primitives: Primitives): Clause[] {
-  const start = base.head[column];
-  const edge = base.goals.find((goal) => reads(goal, "Edge") && goal.args[forward ? 1 : 0] === start);
-  if (edge && isVariable(start) && occurrences(base, start) === 2) {
-    return [
-      { ...base, goals: base.goals.map((goal) => (goal === edge ? ancestryFor(edge, primitives) : goal)) },
-    ];
-  }
-  const end = variableLike({ name: forward ? "later" : "earlier", type: "symbol" });
-  const path = ancestryFor({ args: forward ? [start, end] : [end, start] }, primitives);
-  return [base, { ...base, head: base.head.with(column, end), goals: [...base.goals, path] }];
-}
-
-/** `Edge` itself, and rules that join two of `Edge` and the relation end to end. */
-function isTransitiveEdge(
-  predicate: Predicate,
-  bases: readonly Clause[],
-  recursive: readonly Clause[],
-): boolean {
-  const [base] = bases;
-  const edge = base?.goals[0];
-  if (!base || !edge || bases.length > 1 || base.goals.length > 1 || base.head.length !== 2) return false;
-  if (!reads(edge, "Edge") || !areDistinct(edge.args) || !areDistinct(base.head)) return false;
-  const reversed = base.head[0] === edge.args[1];
-  return recursive.every(({ head, goals }) => {
-    const links = goals.map((goal) => {
-      if (reads(goal, "Edge")) return reversed ? goal.args.toReversed() : goal.args;
-      return isPositive(goal) && goal.predicate === predicate ? goal.args : [];
-    });
-    const first = links.find(([from]) => from === head[0]);
-    const second = links.find(([, to]) => to === head[1]);
-    return links.length === 2 && !!first && first[1] === second?.[0] && areDistinct([...head, first[1]]);
-  });
-}
-
-function areDistinct(slots: readonly Slot[]): boolean {
-  return (
-    slots.every((slot) => isVariable(slot) && !isUncertain(slot)) && new Set(slots).size === slots.length
-  );
-}
-
-/** `Current(c), DependsOn(c, id)` is `CurrentAncestor(id)` when nothing else reads `c`. */
-export function withCurrentAncestors(clause: Clause, primitives: Primitives): Clause {
-  for (const current of clause.goals.filter((goal) => reads(goal, "Current"))) {
-    const [id] = current.args;
-    const path = clause.goals.find((goal) => reads(goal, "DependsOn") && goal.args[0] === id);
-    if (!path || !isVariable(id) || occurrences(clause, id) !== 2) continue;
-    const probe = atomOf(primitives("CurrentAncestor"), [path.args[1]]);
-    const goals = clause.goals
-      .filter((goal) => goal !== current)
-      .map((goal) => (goal === path ? probe : goal));
-    return withCurrentAncestors({ ...clause, goals }, primitives);
+  for (const goal of goals.filter((each) => reads(each, "InContext"))) {
+    if (scopeGoalsOn(goal.args[0], goals).length > 1) return replaced([goal]);
   }
   return clause;
+}
+
+/** Makes one rule of two that differ only in `Current(id)` and `CurrentAncestor(id)`. */
+export function withContext(clauses: readonly Clause[], primitives: Primitives): readonly Clause[] {
+  const identities = new Map<unknown, number>();
+  const widened = (clause: Clause, name: Primitive): { signature: string; clause: Clause }[] =>
+    clause.goals.flatMap((goal, place) => {
+      if (!reads(goal, name)) return [];
+      const wider = {
+        ...clause,
+        goals: clause.goals.with(place, atomOf(primitives("InContext"), goal.args)),
+      };
+      // The goal may stand anywhere in its rule.
+      const goals = [...clause.goals.toSpliced(place, 1), wider.goals[place] as Goal];
+      return [{ signature: signatureOf({ ...clause, goals }, identities), clause: wider }];
+    });
+  const ofCurrent = new Map(
+    clauses.flatMap((clause) => widened(clause, "Current").map(({ signature }) => [signature, clause])),
+  );
+  if (ofCurrent.size === 0) return clauses;
+  for (const [place, clause] of clauses.entries()) {
+    for (const { signature, clause: wider } of widened(clause, "CurrentAncestor")) {
+      const twin = ofCurrent.get(signature);
+      if (!twin || twin === clause) continue;
+      const [first, ...others] = [...new Set([...twin.sources, ...clause.sources])];
+      const merged = { ...wider, sources: [first, ...others] as Clause["sources"] };
+      return withContext(
+        clauses.with(place, merged).filter((other) => other !== twin),
+        primitives,
+      );
+    }
+  }
+  return clauses;
 }

@@ -1,5 +1,5 @@
 // Turns a core rule into a clause, isolating what may be unknown so that no later pass can change a verdict.
-import type * as core from "../core/program.ts";
+
 import {
   type Clause,
   canFail,
@@ -9,7 +9,8 @@ import {
   type Slot,
   type Term,
   variableLike,
-} from "./clause.ts";
+} from "../analysis/clause.ts";
+import type * as core from "../core/program.ts";
 import { type Reading, stage } from "./definers.ts";
 
 export interface Resolver {

@@ -1,41 +1,45 @@
 import {
+  type AtomGoal,
   atomOf,
   type Clause,
   type Goal,
   isVariable,
-  predicateOf,
   type Slot,
+  type Variable,
   variableLike,
-} from "./clause.ts";
-import { anchorOf } from "./locality.ts";
+} from "../analysis/clause.ts";
+import type { Helpers } from "./helpers.ts";
 
 /**
- * Supplied relations and flows have no index to ask, so their negation becomes that of a small predicate,
- * which can have a view of its own.
+ * A negated atom as the negation of a small predicate, in whose rule the atom is positive and can have a view
+ * or a flow. `known` are goals of the caller that the rule may rely on. They cannot fail, and bind no more
+ * than the atom's own variables.
  */
-export function negationByCall(goal: Goal, { sources: [source] }: Clause): Goal {
-  if (goal.kind !== "atom" || !goal.negated) return goal;
-  const { name, strategy, columns, level, fallible } = goal.predicate;
-  if (strategy.kind !== "supplied" && strategy.kind !== "flow") return goal;
+export function negationByCall(
+  goal: AtomGoal,
+  { sources: [source] }: Clause,
+  helpers: Helpers,
+  known: readonly Goal[] = [],
+): AtomGoal {
+  const { name, columns } = goal.predicate;
   const args = [...new Set(goal.args.filter(isVariable))];
   const head = args.map((variable) => variableLike(variable));
+  const own = (slot: Slot): Slot => (isVariable(slot) ? head[args.indexOf(slot)] : slot);
   const tests: Goal[] = [];
-  const inner = goal.args.map((slot, place): Slot => {
-    const term = isVariable(slot) ? head[args.indexOf(slot)] : slot;
+  const inner = goal.args.map(own).map((term, place): Slot => {
     const column = columns[place];
     if (!term || !column?.uncertain) return term;
-    const value = variableLike(column, true);
+    const value: Variable = variableLike(column, true);
     tests.push({ kind: "agree", args: [value, term] });
     return value;
   });
-  const predicate = {
-    ...predicateOf(`${name}_line${source.span.line}`, head),
-    written: name,
-    level,
-    fallible,
-  };
-  predicate.clauses = [{ head, goals: [atomOf(goal.predicate, inner), ...tests], sources: [source] }];
-  predicate.strategy = { kind: "demand" };
-  predicate.anchor = anchorOf(predicate);
+  const goals = [
+    atomOf(goal.predicate, inner),
+    ...tests,
+    ...known.map((each) => ({ ...each, args: each.args.map(own) })),
+  ];
+  const predicate = helpers.define({ name: `${name}_line${source.span.line}`, written: name }, head, [
+    { head, goals, sources: [source] },
+  ]);
   return { ...goal, predicate, args };
 }

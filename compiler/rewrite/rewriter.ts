@@ -1,23 +1,27 @@
 // Rewrites a program one component at a time, dependencies first, and chooses each predicate's strategy.
-import { componentsOf } from "../core/components.ts";
-import type * as core from "../core/program.ts";
-import { closureOf, withCurrentAncestors } from "./ancestry.ts";
+
 import {
   atomOf,
   type Clause,
+  type Column,
   isFallible,
   isUncertain,
   Level,
   type Predicate,
+  type Primitive,
   predicateOf,
   predicatesIn,
   variableLike,
-} from "./clause.ts";
+} from "../analysis/clause.ts";
+import { anchorOf, levelOf } from "../analysis/locality.ts";
+import { componentsOf } from "../core/components.ts";
+import type * as core from "../core/program.ts";
+import { withContext, withPlainAncestry } from "./ancestry.ts";
+import { withoutIdleCounts } from "./counts.ts";
 import { SuppliedRecords } from "./fields.ts";
-import { makeFlow } from "./flows.ts";
+import type { Helpers, Rewrites } from "./helpers.ts";
 import { inlineHelpers } from "./inline.ts";
 import { type Body, isolate, type Resolver } from "./isolate.ts";
-import { anchorOf, levelOf } from "./locality.ts";
 import { negationByCall } from "./negation.ts";
 import { simplify } from "./simplify.ts";
 import { Specialiser } from "./specialise.ts";
@@ -28,13 +32,17 @@ const DEEPEST_CALLS = 100;
 /** More facts than this, beside rules, become data rather than a function each. */
 const FEW_FACTS = 2;
 
-export class Rewriter implements Resolver {
-  private readonly predicates = new Map<core.Relation | core.Supplied | core.Aggregate, Predicate>();
+export class Rewriter implements Resolver, Helpers {
+  private readonly predicates = new Map<core.Relation | Primitive | core.Aggregate, Predicate>();
   private readonly records = new SuppliedRecords();
-  private readonly specialiser = new Specialiser();
+  private readonly specialiser = new Specialiser(this);
+  private readonly rewrites: Rewrites;
+  private readonly relations: readonly core.Relation[];
   private readonly depths = new Map<Predicate, number>();
 
-  constructor(program: core.Program) {
+  constructor(program: core.Program, rewrites: (helpers: Helpers) => Rewrites) {
+    this.rewrites = rewrites(this);
+    this.relations = program.relations;
     const rulesOf = new Map<core.Relation, core.Rule[]>(program.relations.map((relation) => [relation, []]));
     for (const rule of program.rules) rulesOf.get(rule.relation)?.push(rule);
     for (const { relations, recursive } of componentsOf(program.rules)) {
@@ -44,7 +52,7 @@ export class Rewriter implements Resolver {
       const bodies = relations.map((relation) => this.bodiesOf(rulesOf.get(relation) ?? []));
       const predicates = relations.map((relation) => this.relation(relation));
       for (const predicate of predicates) predicate.strategy = { kind: "pending" };
-      this.define(predicates, bodies);
+      this.translate(predicates, bodies);
       this.chooseStrategy(predicates);
     }
   }
@@ -65,31 +73,69 @@ export class Rewriter implements Resolver {
     const read = [...outer, ...(target ? [target] : []), ...witnesses.map(({ inside }) => inside)];
     const head = [...read, ...over.filter((variable) => !read.includes(variable))];
     const columns = head.map((term) => ({ name: "name" in term ? term.name : "value", type: term.type }));
-    const predicate =
-      this.predicates.get(aggregate) ??
-      this.onDemand(`${aggregator}_line${source.span.line}`, columns, [{ head, body, source, outer }]);
+    const known = this.predicates.get(aggregate);
+    if (known) return known;
+    const predicate = emptyPredicate(`${aggregator}_line${source.span.line}`, columns);
+    predicate.isFolded = true;
     this.predicates.set(aggregate, predicate);
-    return predicate;
+    this.translate([predicate], [[{ head, body, source, outer }]]);
+    predicate.clauses = this.rewrites.aggregate(predicate, outer.length);
+    return this.onDemand(predicate);
   }
 
   /** A predicate of just these rules, which nothing else reads. */
   standAlone(name: string, rules: readonly [core.Rule, ...core.Rule[]]): Predicate {
-    return this.onDemand(name, rules[0].relation.columns, this.bodiesOf(rules));
+    const predicate = emptyPredicate(name, rules[0].relation.columns);
+    this.translate([predicate], [this.bodiesOf(rules)]);
+    return this.onDemand(predicate);
   }
 
-  private readonly primitive = (name: core.Supplied): Predicate => {
-    const predicate = this.predicates.get(name) ?? suppliedPredicate(name);
+  /** A predicate that only reads the relation, so that its rows can be listed whatever its strategy. */
+  reader(relation: core.Relation, source: core.SourceRule): Predicate {
+    const read = this.relation(relation);
+    const head = read.columns.map((column) => variableLike(column, column.uncertain));
+    const clause: Clause = { head, goals: [atomOf(read, head)], sources: [source] };
+    return this.define({ name: `${read.name}_query` }, read.columns, [clause]);
+  }
+
+  readonly primitive = (name: Primitive): Predicate => {
+    const predicate =
+      this.predicates.get(name) ??
+      suppliedPredicate(name, this.relations.find(({ supplied }) => supplied === name)?.columns);
     this.predicates.set(name, predicate);
     return predicate;
   };
+
+  define(
+    title: Pick<Predicate, "name" | "written">,
+    columns: readonly Column[],
+    clauses: readonly Clause[],
+  ): Predicate {
+    const predicate = { ...predicateOf(title.name, columns), ...title, clauses };
+    spreadUncertainty(predicate);
+    this.normalise(predicate);
+    this.onDemand(predicate);
+    predicate.anchor = anchorOf(predicate);
+    return predicate;
+  }
+
+  callable(clause: Clause): Clause {
+    const { goals } = this.specialiser.apply(clause);
+    // Supplied relations have no index to ask.
+    const called = goals.map((goal) =>
+      goal.kind === "atom" && goal.negated && goal.predicate.strategy.kind === "supplied"
+        ? negationByCall(goal, clause, this)
+        : goal,
+    );
+    return { ...clause, goals: called };
+  }
 
   private bodiesOf(rules: readonly core.Rule[]): Body[] {
     return rules.map((rule) => ({ ...rule, body: this.records.withSafeFields(rule.body) }));
   }
 
-  private onDemand(name: string, columns: readonly core.Field[], bodies: readonly Body[]): Predicate {
-    const predicate = emptyPredicate(name, columns);
-    this.define([predicate], [bodies]);
+  private onDemand(predicate: Predicate): Predicate {
+    this.finish(predicate);
     predicate.strategy = { kind: "demand" };
     predicate.level = levelOf(predicate.clauses);
     this.noteDepth(predicate);
@@ -97,7 +143,7 @@ export class Rewriter implements Resolver {
   }
 
   /** What may be unknown in one predicate spreads to the others of its component, so this repeats. */
-  private define(predicates: readonly Predicate[], bodies: readonly (readonly Body[])[]): void {
+  private translate(predicates: readonly Predicate[], bodies: readonly (readonly Body[])[]): void {
     for (let changed = true; changed; ) {
       changed = false;
       for (const [place, predicate] of predicates.entries()) {
@@ -105,16 +151,26 @@ export class Rewriter implements Resolver {
         changed = spreadUncertainty(predicate) || changed;
       }
     }
-    for (const predicate of predicates) {
-      predicate.clauses = predicate.clauses
-        .flatMap((clause) => simplify(clause) ?? [])
-        .flatMap(inlineHelpers)
-        .map((clause) => this.specialiser.apply(withCurrentAncestors(clause, this.primitive)))
-        .map((clause) => ({
-          ...clause,
-          goals: clause.goals.map((goal) => negationByCall(goal, clause)),
-        }));
-    }
+    for (const predicate of predicates) this.normalise(predicate);
+  }
+
+  /** Brings wordings that mean the same to one form. */
+  private normalise(predicate: Predicate): void {
+    const inline = (clause: Clause): Clause[] => inlineHelpers(clause, predicate.isFolded === true);
+    const clauses = predicate.clauses
+      .flatMap((clause) => simplify(clause) ?? [])
+      .flatMap(inline)
+      .flatMap((clause) => withoutIdleCounts(clause) ?? []);
+    predicate.clauses = withContext(clauses, this.primitive).map((clause) =>
+      withPlainAncestry(clause, this.primitive),
+    );
+    predicate.meaning = predicate.clauses;
+  }
+
+  private finish(predicate: Predicate): void {
+    predicate.clauses = predicate.clauses
+      .flatMap((clause) => this.rewrites.clause(clause))
+      .map((clause) => this.callable(clause));
   }
 
   private chooseStrategy(predicates: readonly Predicate[]): void {
@@ -123,18 +179,19 @@ export class Rewriter implements Resolver {
       predicates,
     );
     for (const predicate of predicates) predicate.level = level;
-    const readsItself = (): boolean =>
-      predicates.some(({ clauses }) =>
-        clauses.some(({ goals }) => predicatesIn(goals).some((read) => read.strategy.kind === "pending")),
-      );
     const [first] = predicates as [Predicate];
     const alone = predicates.length === 1;
-    if (alone && readsItself()) {
-      if (makeFlow(first)) return;
-      const closure = closureOf(first, this.primitive);
-      if (closure) first.clauses = closure.map((clause) => withCurrentAncestors(clause, this.primitive));
+    const recursive = !alone || first.clauses.some(({ goals }) => predicatesIn(goals).includes(first));
+    const unrolled = recursive && this.rewrites.recursion(predicates);
+    if (unrolled) {
+      for (const [place, predicate] of predicates.entries()) {
+        predicate.clauses = unrolled[place] ?? [];
+        this.normalise(predicate);
+        this.chooseStrategy([predicate]);
+      }
+      return;
     }
-    const recursive = !alone || readsItself();
+    for (const predicate of predicates) this.finish(predicate);
     if (alone && !first.fallible && first.clauses.every(isFact)) {
       first.strategy = { kind: "facts" };
       return;
@@ -187,4 +244,5 @@ function gatherFacts(predicate: Predicate): void {
   const head = predicate.columns.map((column) => variableLike(column));
   const reader: Clause = { head, goals: [atomOf(facts, head)], sources: first.sources };
   predicate.clauses = [reader, ...predicate.clauses.filter((clause) => !isFact(clause))];
+  predicate.meaning &&= [reader, ...predicate.meaning.filter((clause) => !isFact(clause))];
 }

@@ -1,7 +1,6 @@
 // Removes what a clause says twice, and settles what its constants decide.
 import type { Comparison } from "../../grammar/tree.ts";
 import { compareSymbols } from "../../stdlib/functors/operators.ts";
-import type { Callee, Constant, Supplied } from "../core/program.ts";
 import {
   type Clause,
   type Goal,
@@ -9,21 +8,24 @@ import {
   isUncertain,
   isVariable,
   mapTerms,
+  type Primitive,
   reads,
   type Slot,
   sameTerm,
   suppliedName,
   type Term,
   variablesIn,
-} from "./clause.ts";
+} from "../analysis/clause.ts";
+import type { Callee, Constant } from "../core/program.ts";
 
 /** Their first column determines the others. */
-const functional: ReadonlySet<Supplied | undefined> = new Set<Supplied>([
+const functional: ReadonlySet<Primitive | undefined> = new Set<Primitive>([
   "SentMessage",
   "ToolResult",
   "ToolStarted",
   "ToolFailed",
   "MessageMetadata",
+  "MessagePlace",
   "Actions",
 ]);
 
@@ -65,7 +67,7 @@ function truthOf(goal: Goal): boolean | undefined {
   if (goal.kind === "compare" || goal.kind === "agree") {
     if (goal.kind === "agree" && left === right) return true;
     if (left?.kind !== "constant" || right?.kind !== "constant") return undefined;
-    return compare(goal.kind === "agree" ? "=" : goal.operator, left.value, right.value);
+    return holdsOf(goal.kind === "agree" ? "=" : goal.operator, left.value, right.value);
   }
   if (goal.kind !== "atom" || goal.predicate.strategy.kind !== "facts") return undefined;
   const fits = ({ head }: Clause): boolean =>
@@ -74,7 +76,7 @@ function truthOf(goal: Goal): boolean | undefined {
   return goal.args.some(isVariable) ? undefined : !goal.negated;
 }
 
-function compare(operator: Comparison, left: Constant["value"], right: Constant["value"]): boolean {
+export function holdsOf(operator: Comparison, left: Constant["value"], right: Constant["value"]): boolean {
   if (operator === "=" || operator === "!=") return (left === right) === (operator === "=");
   const order =
     typeof left === "string" ? compareSymbols(left, right as string) : (left as number) - (right as number);
@@ -109,7 +111,7 @@ function determinedAlike(goal: Goal, other: Goal): boolean {
     return goal.direction === "either" && other.direction === "either";
   }
   const name = isPositive(goal) ? suppliedName(goal.predicate) : undefined;
-  return functional.has(name) && reads(other, name as Supplied);
+  return functional.has(name) && reads(other, name as Primitive);
 }
 
 function sameFunction(callee: Callee, other: Callee): boolean {

@@ -1,20 +1,20 @@
 // A question about the ancestry that has only constants for keys, such as `Saw("read_secret")`, gets rules
 // of its own. They become a one-bit flow, where the general rules would probe every row under the key.
+import { isInAncestry } from "../analysis/ancestry.ts";
 import {
   type AtomGoal,
   type Clause,
   type Goal,
   isUncertain,
   isVariable,
+  meaningOf,
   occurrences,
   type Predicate,
-  predicateOf,
   predicatesIn,
-  reads,
   type Slot,
   type Term,
-} from "./clause.ts";
-import { simplify } from "./simplify.ts";
+} from "../analysis/clause.ts";
+import type { Helpers } from "./helpers.ts";
 
 /** Each may look at every message, and helpers that call helpers could multiply them. */
 const MOST_SPECIALISATIONS = 200;
@@ -22,7 +22,12 @@ const MOST_SPECIALISATIONS = 200;
 export class Specialiser {
   private readonly made = new Map<Predicate, Map<string, Predicate>>();
   private readonly probing = new Map<Predicate, boolean>();
+  private readonly helpers: Helpers;
   private count = 0;
+
+  constructor(helpers: Helpers) {
+    this.helpers = helpers;
+  }
 
   apply(clause: Clause): Clause {
     const goals = clause.goals.map((goal) => {
@@ -41,12 +46,11 @@ export class Specialiser {
   }
 
   private probes(predicate: Predicate): boolean {
-    if (predicate.strategy.kind !== "demand") return false;
+    if (predicate.strategy.kind !== "demand" || predicate.isFolded || predicate.isWalk) return false;
     const goals = predicate.clauses.flatMap((clause) => clause.goals);
     const probes =
       this.probing.get(predicate) ??
-      (goals.some((goal) => reads(goal, "CurrentAncestor")) ||
-        predicatesIn(goals).some((read) => this.probes(read)));
+      (goals.some(isInAncestry) || predicatesIn(goals).some((read) => this.probes(read)));
     this.probing.set(predicate, probes);
     return probes;
   }
@@ -58,18 +62,17 @@ export class Specialiser {
     this.made.set(predicate, versions);
     if (versions.has(key) || this.count >= MOST_SPECIALISATIONS) return versions.get(key);
     this.count++;
-    const clauses = predicate.clauses.flatMap(({ head, goals, sources }) => {
+    const clauses = meaningOf(predicate).map(({ head, goals, sources }) => {
       const links = constants.flatMap((constant, column): Goal[] =>
         constant ? [{ kind: "agree", args: [constant, head[column] as Term] }] : [],
       );
-      const clause = simplify({ head: [], goals: [...goals, ...links], sources });
-      return clause ? [this.apply(clause)] : [];
+      return { head: [], goals: [...goals, ...links], sources };
     });
     const values = constants.map((constant) => (constant ? JSON.stringify(constant.value) : "_"));
-    const { name, level, fallible, strategy } = predicate;
+    const { name } = predicate;
     const stem = [name, ...constants.flatMap((constant) => (constant ? [constant.value] : []))].join("_");
     const written = `${name}(${values.join(", ")})`;
-    const version = { ...predicateOf(stem, []), written, clauses, level, fallible, strategy };
+    const version = this.helpers.define({ name: stem, written }, [], clauses);
     versions.set(key, version);
     return version;
   }

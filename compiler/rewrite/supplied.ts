@@ -1,8 +1,9 @@
 // The predicates that the engine supplies.
-import type { Field, Supplied } from "../core/program.ts";
-import { Level, type Predicate, predicateOf } from "./clause.ts";
 
-const aboutOneMessage: readonly Supplied[] = [
+import { Level, type Predicate, type Primitive, predicateOf } from "../analysis/clause.ts";
+import type { Field } from "../core/program.ts";
+
+const aboutOneMessage: readonly Primitive[] = [
   "SentMessage",
   "ToolResult",
   "ToolStarted",
@@ -10,15 +11,16 @@ const aboutOneMessage: readonly Supplied[] = [
   "MessageMetadata",
   "MessagePlace",
 ];
-const ofTheSession: readonly Supplied[] = ["Principal", "PrincipalRole", "Entity", "TenantId"];
+const ofTheSession: readonly Primitive[] = ["Principal", "PrincipalRole", "Entity", "TenantId"];
 
 /** The columns of those that a rewrite may bring in although no rule names them. */
-const primitiveColumns: Partial<Record<Supplied, readonly string[]>> = {
+const primitiveColumns: Partial<Record<Primitive, readonly string[]>> = {
   DependsOn: ["later", "earlier"],
   CurrentAncestor: ["id"],
+  InContext: ["id"],
 };
 
-export function suppliedPredicate(name: Supplied, fields?: readonly Field[]): Predicate {
+export function suppliedPredicate(name: Primitive, fields?: readonly Field[]): Predicate {
   const columns =
     fields ?? (primitiveColumns[name] ?? []).map((column): Field => ({ name: column, type: "symbol" }));
   const level =
@@ -30,6 +32,6 @@ export function suppliedPredicate(name: Supplied, fields?: readonly Field[]): Pr
     ),
     strategy: { kind: "supplied", name },
     level,
-    ...(aboutOneMessage.includes(name) && { anchor: { column: 0, level: Level.constant } }),
+    ...(aboutOneMessage.includes(name) && { anchor: { column: 0, level: Level.constant, many: [] } }),
   };
 }

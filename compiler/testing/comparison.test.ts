@@ -1,8 +1,10 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import type { Decision } from "../../runtime/decision.ts";
+import { thresholds } from "../../runtime/evaluator/thresholds.ts";
 import { analyse } from "../check/index.ts";
 import type { Program } from "../core/program.ts";
+import { describePlan } from "../strategies/index.ts";
 import { compareDecisions, compareRows } from "./compare.ts";
 import { type Case, minimise } from "./minimise.ts";
 import { datalogPrograms, policies } from "./programs.ts";
@@ -56,6 +58,43 @@ test("generated code decides as the interpreter does", { timeout }, async () => 
   const failed = ({ reasons }: Decision) =>
     reasons.some(({ kind, message }) => kind === "error" && !message.includes("JSON object"));
   expect(share(decisions, failed)).toBeGreaterThan(0.02);
+});
+
+test("walks, frontiers and folds decide as the interpreter does, by every method", { timeout }, async () => {
+  const usual = { ...thresholds };
+  onTestFinished(() => void Object.assign(thresholds, usual));
+  // Short sessions meet the sets only if these are used from the first row, and their cap only if it is low.
+  const withSets = { ...usual, frontierRows: 0, totalsRows: 0 };
+  const settings = fc.constantFrom(
+    withSets,
+    withSets,
+    { ...withSets, lineageBytes: 0, lineageBytesPerMessage: 8 },
+    usual,
+  );
+  const plans: string[] = [];
+  const parameters = runs(150);
+  const sources = policies({ strategies: true });
+  const property = fc.asyncProperty(
+    sources,
+    sessions(),
+    sessions(),
+    settings,
+    async (source, first, second, setting) => {
+      Object.assign(thresholds, setting);
+      await agreed({ source, events: [...first, ...second] }, true, (program, events) => {
+        plans.push(JSON.stringify(describePlan(program)));
+        return compareDecisions(program, events);
+      });
+    },
+  );
+  await fc.assert(property, parameters);
+
+  expect(plans.length / parameters.numRuns).toBeGreaterThan(0.9);
+  for (const strategy of ["walk: ", "frontier: ", " leaves", "fold: ", "worked out whole"])
+    expect(
+      share(plans, (plan) => plan.includes(strategy)),
+      strategy,
+    ).toBeGreaterThan(0.04);
 });
 
 test("generated code gives the interpreter's rows for plain Datalog", { timeout }, async () => {

@@ -4,12 +4,16 @@ import { addAllows, addDenial, addGates } from "./decisions.ts";
 import { type Dice, rolled } from "./dice.ts";
 import { Draft } from "./draft.ts";
 import { addFieldDenial } from "./fields.ts";
+import { orderShapes } from "./orders.ts";
 import { shapes } from "./shapes.ts";
 import type { Signature, Sort } from "./vocabulary.ts";
+import { walkShapes } from "./walks.ts";
 
 export interface ProgramOptions {
   /** No operation that can fail, and nothing that Soufflé itself would not read. */
   readonly portable?: boolean;
+  /** Mostly walks, frontiers and folds. */
+  readonly strategies?: boolean;
 }
 
 export const statementSeparator = "\n\n";
@@ -52,8 +56,11 @@ export function policies(options: ProgramOptions = {}): fc.Arbitrary<string> {
   return rolled((dice) => {
     const draft = draftOf(dice, options, options.portable ? supplied : [...ours, ...supplied]);
     addGates(draft);
+    if (options.strategies) dice.several(2, 3, () => dice.pick([...walkShapes, ...orderShapes])(draft));
     if (dice.chance(0.3)) addFacts(draft);
-    dice.several(2, 5, () => (dice.chance(0.7) ? dice.pick(shapes)(draft) : draft.random()));
+    dice.several(options.strategies ? 0 : 2, options.strategies ? 1 : 5, () =>
+      dice.chance(0.7) ? dice.pick(shapes)(draft) : draft.random(),
+    );
     for (const signature of draft.defined) if (dice.chance(0.75)) addDenial(draft, signature);
     addDenial(draft);
     if (draft.dialect.failures && dice.chance(0.5)) addFieldDenial(draft);

@@ -7,6 +7,9 @@ import { runs, timeout } from "./runs.ts";
 import { typeErrorsIn } from "./type-check.ts";
 
 test("the modules of generated policies pass a strict type check", { timeout }, () => {
-  const modules = fc.sample(policies(), runs(60)).map((source) => generate(analysed(source), "ts").code);
+  const modules = [
+    ...fc.sample(policies(), runs(50)),
+    ...fc.sample(policies({ strategies: true }), runs(50)),
+  ].map((source) => generate(analysed(source), "ts").code);
   expect(typeErrorsIn(modules)).toBe("");
 });

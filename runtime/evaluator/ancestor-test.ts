@@ -1,4 +1,5 @@
 import { either, type Failure, type Truth } from "./failure.ts";
+import { STEPS_A_MESSAGE } from "./meter.ts";
 import type { Scope } from "./scope.ts";
 import type { GraphNode, MessageFacts } from "./world.ts";
 
@@ -9,7 +10,7 @@ const ANCESTORS = ANCESTOR_PASSES | ANCESTOR_IN_DOUBT;
 /** The same two bits, this much higher, count the message itself too. */
 const SELF = 2;
 
-/** Whether some proper ancestor of the current messages passes a test: a flow of one bit. */
+/** Whether some ancestor of the current messages passes a test: a flow of one bit. */
 export class AncestorTest {
   readonly #scope: Scope;
   readonly #test: (message: MessageFacts) => Truth;
@@ -23,24 +24,23 @@ export class AncestorTest {
     this.#test = test;
   }
 
-  holdsFor(messages: readonly GraphNode[]): Truth {
+  /** With `orSelf`, the messages themselves count too. */
+  holdsFor(messages: readonly GraphNode[], orSelf: boolean): Truth {
     let truth: Truth = false;
     for (const message of messages) {
       if (message.index >= this.#known) this.#catchUp(message.index);
-      const state = this.#stateAt(message.index);
+      const state = this.#stateAt(message.index) >> (orSelf ? SELF : 0);
       if (state & ANCESTOR_PASSES) return true;
-      if (state & ANCESTOR_IN_DOUBT) truth = either(truth, this.#doubtBefore(message));
+      if (state & ANCESTOR_IN_DOUBT) truth = either(truth, this.#doubtBehind(message, orSelf));
     }
     return truth;
   }
 
   #catchUp(last: number): void {
     const { meter, world } = this.#scope;
-    meter.aside(() => {
-      for (; this.#known <= last; this.#known++) {
-        meter.restart();
-        this.#append(world.graph.nodes[this.#known] as GraphNode);
-      }
+    meter.catchUp(this.#known, last + 1, STEPS_A_MESSAGE, (index) => {
+      this.#append(world.graph.nodes[index] as GraphNode);
+      this.#known++;
     });
   }
 
@@ -64,9 +64,11 @@ export class AncestorTest {
     return (word >> shiftOf(index)) & (ANCESTORS | (ANCESTORS << SELF));
   }
 
-  #doubtBefore(message: GraphNode): Failure {
+  #doubtBehind(message: GraphNode, orSelf: boolean): Failure {
     const { graph } = this.#scope.world;
-    const found = this.#doubts?.findLast(([earlier]) => graph.dependsOn(message, earlier));
+    const found = this.#doubts?.findLast(
+      ([earlier]) => (orSelf && earlier === message) || graph.dependsOn(message, earlier),
+    );
     if (!found) throw new Error("a doubt has lost its cause");
     return found[1];
   }

@@ -11,6 +11,10 @@ import type { MessageFacts, Triple } from "./world.ts";
 export interface Database extends Scope {
   /** Counts one turn of a loop, and throws past the check's limits. */
   step(): void;
+  /** Gives back a text that an operation is about to read, and throws past the time limit. */
+  paced(text: string): string;
+  /** Throws past the time limit. For before a call that may take any time. */
+  watchClock(): void;
 
   readonly actions: readonly (ActionValue | undefined)[];
   readonly actionMetadata: Store<readonly [index: number, ...Triple]>;
@@ -32,6 +36,9 @@ export interface Database extends Scope {
   /** The proper ancestors of the current messages. */
   ancestors(): readonly MessageFacts[];
   isAncestor(message: MessageFacts): boolean;
+  /** The current messages and their ancestors. */
+  context(): readonly MessageFacts[];
+  isInContext(message: MessageFacts): boolean;
 
   dependsOn(later: MessageFacts, earlier: MessageFacts): boolean;
   ancestorsOf(message: MessageFacts): readonly MessageFacts[];

@@ -26,8 +26,13 @@ export class Engine {
 
   constructor(policy: Policy, world: World, functors: unknown, limits?: Partial<CheckLimits>) {
     assertUsable(policy, functors);
-    const { work = defaultCheckLimits.work, milliseconds = defaultCheckLimits.milliseconds } = limits ?? {};
-    this.#db = new SessionDatabase(world, new Meter({ work, milliseconds }));
+    const {
+      work = defaultCheckLimits.work,
+      milliseconds = defaultCheckLimits.milliseconds,
+      bytes = defaultCheckLimits.bytes,
+    } = limits ?? {};
+    const meter = new Meter({ work, milliseconds, bytes }, policy.interfaceVersion === 1);
+    this.#db = new SessionDatabase(world, meter);
     this.#evaluator = policy.evaluator(this.#db, functors);
   }
 

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { instantiate } from "../../compiler/load.ts";
 import { analysed } from "../../compiler/testing/analysed.ts";
 import { createSession } from "../index.ts";
@@ -98,4 +98,97 @@ test.each([
   const session = await sessionOf(rules);
   expect(session.check({ tool: "t999" }, []).reasons.map(({ kind }) => kind)).toEqual(["block"]);
   expect(session.check({ tool: "other" }, []).verdict).toBe("allow");
+});
+
+/** A chain of results, each with the text that `textOf` gives. Returns the last. */
+function recordPages(session, count, textOf) {
+  let last = "";
+  for (let page = 0; page <= count; page++) {
+    const resultOf = { tool: "fetch", args: { page } };
+    last = session.record({ role: "tool", text: textOf(page), resultOf, inputs: last ? [last] : [] });
+  }
+  return last;
+}
+
+test("the rows that a check stores are bounded in bytes", async () => {
+  const session = await sessionOf(
+    "Pair(x, y) :- Actions(_, _), x = range(0, 300), y = range(0, 300). Unauthorized(i) :- Actions(i, _), count : Pair(_, _) = 7.",
+    { limits: { bytes: 1_000_000 } },
+  );
+  expect(errorIn(session.check({ tool: "any" }, []))).toContain("memory limit of 1000000 bytes");
+});
+
+test("a text that a row only refers to is not charged by its length", async () => {
+  const session = await sessionOf(
+    `Page(id, m.contents) :- CurrentDepends(id), (ToolResult(id, _, _); ToolFailed(id, _, _)), SentMessage(id, m).
+     Unauthorized(i) :- Actions(i, $CallTool(tool, _)), count : { Page(_, text), text != tool } != 100.`,
+    { limits: { bytes: 200_000, work: 20_000 } },
+  );
+  const filler = "x".repeat(50_000);
+  const last = recordPages(session, 100, (page) => `${filler}${page}`);
+  expect(session.check({ tool: "send" }, [last])).toMatchObject({ verdict: "allow" });
+});
+
+describe("with a clock that each reading of a page moves on", () => {
+  async function slowSession(rule) {
+    let now = 1;
+    const clock = vi.spyOn(Date, "now").mockImplementation(() => now);
+    onTestFinished(() => clock.mockRestore());
+    const reads = [];
+    const slow = (text) => {
+      now += 10;
+      return reads.push(text) && 0;
+    };
+    const session = await sessionOf(`.functor slow(text: symbol): number ${rule}`, {
+      functors: { slow },
+      limits: { milliseconds: 100 },
+    });
+    const last = recordPages(session, 50, String);
+    return { reads, check: () => session.check({ tool: "send" }, [last]) };
+  }
+  const pages = "Unauthorized(i) :- Actions(i, $CallTool(tool, _)), CurrentDepends(id), SentMessage(id, m)";
+
+  test("a check stops at the first call past the time limit", async () => {
+    const { reads, check } = await slowSession(`${pages}, @slow(cat(tool, m.contents)) = 1.`);
+    expect(errorIn(check())).toContain("time limit");
+    expect(reads).toHaveLength(11);
+  });
+
+  test("slow catching up stops there too, and the next check goes on from that message", async () => {
+    const { reads, check } = await slowSession(`${pages}, tool = "send", @slow(m.contents) = 1.`);
+    expect(Array.from({ length: 5 }, () => check().verdict)).toEqual([
+      "deny",
+      "deny",
+      "deny",
+      "deny",
+      "allow",
+    ]);
+    expect(reads).toEqual(Array.from({ length: 51 }, (_, page) => String(page)));
+  });
+});
+
+test("the clock is read before each functor that is given a long text", async () => {
+  const session = await sessionOf(
+    "Unauthorized(i) :- Actions(i, $CallTool(tool, _)), CurrentDepends(id), SentMessage(id, m), match(tool, m.contents).",
+    { limits: { milliseconds: 100 } },
+  );
+  const last = recordPages(session, 20, () => "x".repeat(20_000));
+  let now = 1;
+  const clock = vi.spyOn(Date, "now").mockImplementation(() => (now += 10));
+  onTestFinished(() => clock.mockRestore());
+  expect(errorIn(session.check({ tool: "y" }, [last]))).toContain("time limit");
+});
+
+test("a flow that goes through its rows at every message is stopped by the work limit, and resumed", async () => {
+  const session = await sessionOf(
+    `L(id, a) :- ToolResult(id, _, a). L(d, a) :- L(s, a), Edge(s, d), SentMessage(d, m), !contains(a, m.contents).
+     Unauthorized(i) :- Actions(i, $CallTool(_, a)), Current(id), L(id, a).`,
+    { limits: { work: 20_000 } },
+  );
+  const last = recordPages(session, 200, () => "text");
+  const kinds = Array.from(
+    { length: 40 },
+    () => session.check({ tool: "send", args: { page: 3 } }, [last]).reasons[0].kind,
+  );
+  expect([kinds[0], kinds.at(-1)]).toEqual(["error", "block"]);
 });

@@ -1,10 +1,15 @@
+import { Keys } from "./keys.ts";
+import type { Row } from "./row.ts";
 import type { Scope, Temporary } from "./scope.ts";
 
 /** The answers of one function, kept until the check ends. */
 export interface Memo<T> {
+  keyOf(values: Row): unknown;
   get(key: unknown): T | undefined;
   set(key: unknown, value: T): T;
 }
+
+const BYTES = { anAnswer: 96, aRow: 80 };
 
 /** Most functions are asked one question a check, so the first answer needs no map. */
 export class CheckMemo<T> implements Memo<T>, Temporary {
@@ -12,9 +17,15 @@ export class CheckMemo<T> implements Memo<T>, Temporary {
   #firstKey: unknown;
   #first: T | undefined;
   #others: Map<unknown, T> | undefined;
+  #keys: Keys | undefined;
 
   constructor(scope: Scope) {
     this.#scope = scope;
+  }
+
+  keyOf(values: Row): unknown {
+    this.#keys ??= new Keys();
+    return this.#keys.of(values);
   }
 
   get(key: unknown): T | undefined {
@@ -27,6 +38,7 @@ export class CheckMemo<T> implements Memo<T>, Temporary {
       this.#first = value;
       this.#scope.temporaries.push(this);
     } else {
+      this.#scope.meter.hold(BYTES.anAnswer + (Array.isArray(value) ? BYTES.aRow * value.length : 0));
       this.#others ??= new Map();
       this.#others.set(key, value);
     }
@@ -35,5 +47,6 @@ export class CheckMemo<T> implements Memo<T>, Temporary {
 
   clear(): void {
     this.#firstKey = this.#first = this.#others = undefined;
+    this.#keys?.forget();
   }
 }

@@ -2,12 +2,15 @@
 import { AncestorTest } from "./ancestor-test.ts";
 import type { Database } from "./database.ts";
 import type { Truth } from "./failure.ts";
-import { type Flow, type FlowRules, RowFlow } from "./flow.ts";
+import { Flow, type Moves } from "./flow.ts";
+import { Frontier, type FrontierRules } from "./frontier.ts";
+import type { ViewRow } from "./groups.ts";
 import { CheckMemo, type Memo } from "./memo.ts";
 import type { Row } from "./row.ts";
 import { RowSet, type Rows } from "./row-set.ts";
 import type { Lifetime } from "./scope.ts";
 import { Fixpoint, type Stratum } from "./table.ts";
+import { Totals, type TotalsRules } from "./totals.ts";
 import { type Derive, MessageView, type View } from "./view.ts";
 import type { GraphNode, MessageFacts } from "./world.ts";
 
@@ -29,11 +32,36 @@ export function someAncestor<T extends Truth>(
   test: (message: MessageFacts) => T,
 ): () => T | boolean {
   const flow = new AncestorTest(db, test);
-  return () => flow.holdsFor(db.current as readonly GraphNode[]) as T | boolean;
+  return () => flow.holdsFor(db.current as readonly GraphNode[], false) as T | boolean;
 }
 
-export function newFlow<R extends Row>(db: Database, lifetime: Lifetime, rules: FlowRules<R>): Flow<R> {
-  return new RowFlow(db, lifetime, rules);
+/** The same, where the current messages count too. */
+export function someInContext<T extends Truth>(
+  db: Database,
+  test: (message: MessageFacts) => T,
+): () => T | boolean {
+  const flow = new AncestorTest(db, test);
+  return () => flow.holdsFor(db.current as readonly GraphNode[], true) as T | boolean;
+}
+
+export function newWalk(db: Database, lifetime: Lifetime, moves: Moves, rounds?: "repeated"): Flow {
+  return new Flow(db, lifetime, moves, rounds === "repeated");
+}
+
+export function newFrontier<R extends ViewRow>(
+  db: Database,
+  view: View<R>,
+  rules: FrontierRules<R>,
+): Frontier<R> {
+  return new Frontier(db, view, rules);
+}
+
+export function newTotals<R extends ViewRow, Part extends Row>(
+  db: Database,
+  view: View<R>,
+  rules: TotalsRules<R, Part>,
+): Totals<R, Part> {
+  return new Totals(db, view, rules);
 }
 
 export function newStratum(db: Database, lifetime: Lifetime, base: () => void, step?: () => void): Stratum {

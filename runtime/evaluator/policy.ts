@@ -4,7 +4,7 @@ import type { Failure, Truth } from "./failure.ts";
 import type { Row } from "./row.ts";
 
 /** The newest version of `sasy/evaluator` that this runtime offers. It loads every older module too. */
-export const interfaceVersion = 1;
+export const interfaceVersion = 2;
 
 export interface DecisionRule extends RuleLocation {
   /** Its place among the policy's decision rules, by which reasons are listed. */

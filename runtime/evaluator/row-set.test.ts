@@ -4,7 +4,8 @@ import { Failure } from "./failure.ts";
 import { Meter } from "./meter.ts";
 import { RowSet } from "./row-set.ts";
 
-const newSet = (work = 1e9) => new RowSet(new Meter({ work, milliseconds: 1e9 }));
+const newSet = (limits = {}, ofInterface1 = false) =>
+  new RowSet(new Meter({ work: 1e9, milliseconds: 1e9, bytes: 1e9, ...limits }, ofInterface1));
 const doubt = new Failure("unknown");
 const orUnknown = (values) => fc.oneof({ arbitrary: values, weight: 9 }, fc.constant(doubt));
 const text = orUnknown(fc.constantFrom("", "a", "b", "1:a", "1;", "?"));
@@ -39,9 +40,19 @@ test.each([
   ["after a text of its own", (n) => [`m${n}`, long]],
   ["after a shared text", (n) => ["m", n, long]],
   ["inside a record", (n) => [`m${n}`, [long]]],
-])("a long text counts against the work limit %s", (_, rowOf) => {
-  const set = newSet(50_000);
-  expect(() => {
-    for (let n = 0; n < 100; n++) set.add(rowOf(n));
-  }).toThrow("work limit");
+])("a long text %s is charged only if the rule made it, or cannot say", (_, rowOf) => {
+  const fill = (set, made) => () => {
+    for (let n = 0; n < 100; n++) set.add(rowOf(n), made);
+  };
+  const limits = { work: 50_000, bytes: 100_000 };
+  expect(fill(newSet(limits))).not.toThrow();
+  expect(fill(newSet(limits), long.length)).toThrow("memory limit");
+  expect(fill(newSet(limits, true))).toThrow("work limit");
+});
+
+test("tells apart long texts that differ anywhere, and no others", () => {
+  const page = (place) => `${"x".repeat(place)}y${"x".repeat(40_000 - place)}`;
+  const places = Array.from({ length: 40 }, (_, n) => 1_000 * n);
+  const set = newSet();
+  expect([...places, ...places].filter((place) => set.add([page(place)]))).toEqual(places);
 });

@@ -45,9 +45,12 @@ export function fieldsOf<Fields extends Row>(value: unknown, branch?: string): F
   return value as Row as Fields;
 }
 
-function encode(value: unknown): string {
-  if (typeof value === "string") return `${value.length}:${value}`;
-  if (Array.isArray(value)) return `[${value.map(encode).join("")}]`;
+/** Gives a text's stand-in in a key, if it has one. */
+type Abbreviate = (text: string) => string | undefined;
+
+function encode(value: unknown, abbreviate?: Abbreviate): string {
+  if (typeof value === "string") return abbreviate?.(value) ?? `${value.length}:${value}`;
+  if (Array.isArray(value)) return `[${value.map((field) => encode(field, abbreviate)).join("")}]`;
   return failed(value) ? "?" : `${value};`;
 }
 
@@ -60,9 +63,9 @@ export function keyOfValue(value: unknown): unknown {
 }
 
 /** The same for lists of values of the same types. */
-export function keyOf(values: Row, count: number = values.length): unknown {
-  if (count === 1) return keyOfValue(values[0]);
+export function keyOf(values: Row, count: number = values.length, abbreviate?: Abbreviate): unknown {
+  if (count === 1 && (!abbreviate || typeof values[0] === "number")) return keyOfValue(values[0]);
   let key = "";
-  for (let place = 0; place < count; place++) key += encode(values[place]);
+  for (let place = 0; place < count; place++) key += encode(values[place], abbreviate);
   return key;
 }

@@ -1,11 +1,11 @@
 import type { SharedStart } from "../shared-start.ts";
 import type { Database } from "./database.ts";
 import type { Meter } from "./meter.ts";
+import { ancestorsOf, descendantsOf } from "./relatives.ts";
 import { noRows } from "./row.ts";
 import type { Temporary } from "./scope.ts";
 import { ListedRows, type Store } from "./store.ts";
 import type { ActionValue } from "./value.ts";
-import { ancestorsOf, descendantsOf } from "./walk.ts";
 import type { Graph, GraphNode, Request, Triple, World } from "./world.ts";
 
 type ActionFact = readonly [index: number, ...Triple];
@@ -76,6 +76,15 @@ export class SessionDatabase implements Database {
     return this.#knownStarts;
   }
 
+  paced(text: string): string {
+    this.meter.read(text.length);
+    return text;
+  }
+
+  watchClock(): void {
+    this.meter.look();
+  }
+
   get messages(): readonly GraphNode[] {
     return this.#graph.nodes;
   }
@@ -102,6 +111,14 @@ export class SessionDatabase implements Database {
       if (this.#graph.dependsOn(probed[place] as GraphNode, message)) return true;
     }
     return false;
+  }
+
+  context(): readonly GraphNode[] {
+    return this.#charged([...new Set([...this.current, ...this.ancestors()])]);
+  }
+
+  isInContext(message: GraphNode): boolean {
+    return this.isCurrent(message) || this.isAncestor(message);
   }
 
   dependsOn(later: GraphNode, earlier: GraphNode): boolean {

@@ -77,8 +77,8 @@ class DerivedTable<R extends Row> extends IndexedRows<R> implements Table<R> {
     return this.#set.rows;
   }
 
-  add(row: R): void {
-    if (this.#set.add(row)) this.#added.push(row);
+  add(row: R, made?: number): void {
+    if (this.#set.add(row, made)) this.#added.push(row);
   }
 
   nextRound(): boolean {

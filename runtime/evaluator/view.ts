@@ -1,3 +1,4 @@
+import { STEPS_A_MESSAGE } from "./meter.ts";
 import { noRows, type Row } from "./row.ts";
 import type { Sink } from "./row-set.ts";
 import type { Scope } from "./scope.ts";
@@ -14,6 +15,15 @@ export interface View<R extends Row> extends Store<R> {
 }
 
 export type Derive<R extends Row> = (out: Sink<R>, message: MessageFacts) => void;
+
+const FREE_ROWS = 32;
+const BYTES_A_ROW = 128;
+
+/** Memory that is linear in what was recorded counts against no limit: a row for each character. */
+function unearnedRows(rows: number, { contents, result, started, failure }: MessageFacts): number {
+  const characters = contents.length + ((result ?? started ?? failure)?.args.length ?? 0);
+  return Math.max(0, rows - FREE_ROWS - characters);
+}
 
 export class MessageView<R extends Row> extends IndexedRows<R> implements View<R>, Sink<R> {
   readonly #scope: Scope;
@@ -41,14 +51,10 @@ export class MessageView<R extends Row> extends IndexedRows<R> implements View<R
   all(): readonly R[] {
     const { meter, world } = this.#scope;
     const nodes = world.graph.nodes;
-    if (this.#next < nodes.length) {
-      meter.aside(() => {
-        while (this.#next < nodes.length) {
-          meter.restart();
-          this.#append(nodes[this.#next] as GraphNode);
-        }
-      });
-    }
+    if (this.#next < nodes.length)
+      meter.catchUp(this.#next, nodes.length, STEPS_A_MESSAGE, (index) =>
+        this.#append(nodes[index] as GraphNode),
+      );
     return this.#rows;
   }
 
@@ -77,6 +83,8 @@ export class MessageView<R extends Row> extends IndexedRows<R> implements View<R
   #rowsOf(message: MessageFacts): readonly R[] {
     this.#derived = undefined;
     this.#derive(this, message);
-    return this.#derived ?? noRows;
+    const rows: readonly R[] = this.#derived ?? noRows;
+    if (rows.length > FREE_ROWS) this.#scope.meter.keep(BYTES_A_ROW * unearnedRows(rows.length, message));
+    return rows;
   }
 }

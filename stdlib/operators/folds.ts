@@ -1,48 +1,46 @@
-// The arithmetic of aggregates. No result depends on the order of the values.
+// The arithmetic of aggregates. Values are added exactly and rounded once, so their order changes nothing.
+import { addExactly, type ExactSum, rounded } from "../../runtime/evaluator/exact-sum.ts";
 import { Failure } from "../../runtime/evaluator/failure.ts";
 import { outOfRange } from "./failures.ts";
 
-/** A power of two, so that scaling by it is exact, and more than any array's length. */
-const headroom = 0x4_0000_0000;
+interface Summed {
+  readonly count: number;
+  readonly sum: ExactSum;
+}
+
+/** More bits than any array's length has. */
+const HEADROOM = 64;
 
 /** Fails only if the total is out of range, whatever happens on the way. */
+export function numberTotal({ sum }: Summed): number | Failure {
+  const total = rounded(sum);
+  return Number.isSafeInteger(total) ? total + 0 : new Failure(`the \`sum\` ${outOfRange}`);
+}
+
+export function floatTotal({ sum }: Summed): number | Failure {
+  const total = rounded(sum);
+  return Number.isFinite(total) ? total + 0 : new Failure(`the \`sum\` ${outOfRange}`);
+}
+
+/** Of at least one value. It lies between the values, so it is in range even where their sum is not. */
+export function average({ sum, count }: Summed): number | Failure {
+  const direct = rounded(sum) / count;
+  const result = Number.isFinite(direct) ? direct : (rounded(sum, -HEADROOM) / count) * 2 ** HEADROOM;
+  return Number.isFinite(result) ? result + 0 : new Failure(`the \`mean\` ${outOfRange}`);
+}
+
+function summed(values: readonly number[]): Summed {
+  return { count: values.length, sum: values.reduce<ExactSum>(addExactly, 0) };
+}
+
 export function sumNumbers(values: readonly number[]): number | Failure {
-  let total = 0;
-  for (const value of values) {
-    total += value;
-    if (!Number.isSafeInteger(total)) {
-      total = Number(values.reduce((sum, each) => sum + BigInt(each), 0n));
-      break;
-    }
-  }
-  return Number.isSafeInteger(total) ? total : new Failure(`the \`sum\` ${outOfRange}`);
-}
-
-/** Neumaier's compensated sum, in ascending order. */
-function orderedSum(values: readonly number[]): number {
-  let total = 0;
-  let lost = 0;
-  for (const value of Float64Array.from(values).sort()) {
-    const next = total + value;
-    lost += Math.abs(total) >= Math.abs(value) ? total - next + value : value - next + total;
-    total = next;
-  }
-  return total + lost;
-}
-
-function dividedSum(name: string, values: readonly number[], divisor: number): number | Failure {
-  let result = orderedSum(values) / divisor;
-  if (!Number.isFinite(result)) {
-    result = (orderedSum(values.map((value) => value / headroom)) / divisor) * headroom;
-  }
-  return Number.isFinite(result) ? result + 0 : new Failure(`the \`${name}\` ${outOfRange}`);
+  return numberTotal(summed(values));
 }
 
 export function sumFloats(values: readonly number[]): number | Failure {
-  return dividedSum("sum", values, 1);
+  return floatTotal(summed(values));
 }
 
-/** Of at least one value. */
 export function mean(values: readonly number[]): number | Failure {
-  return dividedSum("mean", values, values.length);
+  return average(summed(values));
 }

@@ -1,4 +1,5 @@
 import type { Documented } from "../entry.ts";
+import * as cost from "./cost.ts";
 import * as files from "./files.ts";
 import * as names from "./names.ts";
 import * as rules from "./rules.ts";
@@ -16,5 +17,6 @@ export const catalogue: Readonly<Record<string, readonly Documented[]>> = {
   Types: Object.values(types),
   Rules: Object.values(rules),
   "Policies that do not protect": [...Object.values(warnings), ...Object.values(values)],
+  Speed: Object.values(cost),
   "Tool lists": Object.values(tools),
 };

@@ -1,4 +1,4 @@
-// The form that the rewriting passes work on: flat bodies in which what may be unknown is marked.
+// The form that the analyses, rewrites and strategies work on: flat bodies in which what may be unknown is marked.
 import type { Aggregator, Comparison } from "../../grammar/tree.ts";
 import type { AdtType, Callee, Constant, RecordType, SourceRule, Supplied, Type } from "../core/program.ts";
 
@@ -64,24 +64,36 @@ export interface Stratum {
   readonly recursive: boolean;
 }
 
-export interface FlowParts {
-  /** Its columns are the flow's. */
-  readonly starts: Predicate;
-  /** Of a message alone. */
-  readonly passes: Predicate | undefined;
-  /** Of a message, the other columns that reach it, and what they become. */
-  readonly changes: Predicate | undefined;
+/** `InContext(id)` is `Current(id); CurrentAncestor(id)`, as one goal. */
+export type Primitive = Supplied | "InContext";
+
+/** Predicates whose rows are worked out at each message, in order. Their first column is the message. */
+export interface Flow {
+  readonly states: readonly Predicate[];
+  /** The states that have no rules, but take what another has at the message's inputs, or at its last. */
+  readonly receivers: ReadonlyMap<Predicate, { readonly from: Predicate; readonly lastOnly: boolean }>;
+}
+
+export interface Anchor {
+  readonly column: number;
+  readonly level: number;
+  /** The columns in which one message may have as many values as it has ancestors. */
+  readonly many: readonly number[];
 }
 
 export type Strategy =
   /** Its component is still being rewritten. */
   | { readonly kind: "pending" }
-  | { readonly kind: "supplied"; readonly name: Supplied }
+  | { readonly kind: "supplied"; readonly name: Primitive }
   | { readonly kind: "facts" }
   | { readonly kind: "demand" }
   | { readonly kind: "table"; readonly stratum: Stratum }
   | { readonly kind: "view" }
-  | ({ readonly kind: "flow"; readonly column: number } & FlowParts);
+  | { readonly kind: "flow"; readonly flow: Flow }
+  /** One rule of a flow, which is given its message. */
+  | { readonly kind: "move" }
+  /** One rule of a flow, which is given a row, whose columns may be unknown. */
+  | { readonly kind: "change" };
 
 export interface Predicate {
   readonly name: string;
@@ -89,12 +101,20 @@ export interface Predicate {
   readonly written?: string;
   readonly columns: readonly Column[];
   clauses: readonly Clause[];
+  /** The clauses before any strategy rewrote them, which is how callers and analyses see them. */
+  meaning?: readonly Clause[];
   strategy: Strategy;
+  /** An aggregate ranges over its rows. */
+  isFolded?: true;
+  /** Its caller needs no row whose message, in this column, is an ancestor of another row's. */
+  latestIn?: number;
+  /** It was written as a recursion along edges, which each caller may read in a way of its own. */
+  isWalk?: true;
   /** Some row may be doubtful. */
   fallible: boolean;
   level: number;
-  /** Set if each row is about the one message in `column`, and otherwise depends only on `level`. */
-  anchor?: { readonly column: number; readonly level: number };
+  /** Set if each row is about the message in `column` and its past, and otherwise depends only on `level`. */
+  anchor?: Anchor | undefined;
 }
 
 export function predicateOf(name: string, columns: readonly Column[]): Predicate {
@@ -135,12 +155,12 @@ export function isPositive(goal: Goal): goal is AtomGoal & { readonly negated: f
   return goal.kind === "atom" && !goal.negated;
 }
 
-export function suppliedName({ strategy }: Predicate): Supplied | undefined {
+export function suppliedName({ strategy }: Predicate): Primitive | undefined {
   return strategy.kind === "supplied" ? strategy.name : undefined;
 }
 
 /** Whether the goal is a positive atom of that supplied relation. */
-export function reads(goal: Goal, name: Supplied): boolean {
+export function reads(goal: Goal, name: Primitive): boolean {
   return isPositive(goal) && suppliedName(goal.predicate) === name;
 }
 
@@ -161,6 +181,37 @@ export function mapTerms(clause: Clause, change: (variable: Variable) => Term): 
   const term = (old: Term): Term => (isVariable(old) ? change(old) : old);
   const goals = clause.goals.map((goal) => ({ ...goal, args: goal.args.map((slot) => slot && term(slot)) }));
   return { head: clause.head.map(term), goals, sources: clause.sources };
+}
+
+/** The clause with variables of its own. */
+export function renamed(clause: Clause): Clause {
+  const copies = new Map<Variable, Variable>();
+  return mapTerms(clause, (variable) => {
+    const copy = copies.get(variable) ?? { ...variable };
+    copies.set(variable, copy);
+    return copy;
+  });
+}
+
+export function meaningOf({ meaning, clauses }: Predicate): readonly Clause[] {
+  return meaning ?? clauses;
+}
+
+/** Goals that give an atom's arguments the values of a head. */
+export function bindings(args: readonly Slot[], head: readonly Term[]): Goal[] {
+  return args.flatMap((slot, column): Goal[] =>
+    slot ? [{ kind: isUncertain(slot) ? "meet" : "agree", args: [slot, head[column] as Term] }] : [],
+  );
+}
+
+export function without(goals: readonly Goal[], dropped: readonly Goal[]): Goal[] {
+  return goals.filter((goal) => !dropped.includes(goal));
+}
+
+/** The variables of `part` that the head or the other goals have too. */
+export function sharedBy(part: readonly Goal[], { head, goals }: Pick<Clause, "head" | "goals">): Variable[] {
+  const outside = new Set([...head, ...variablesIn(without(goals, part))]);
+  return [...new Set(variablesIn(part))].filter((variable) => outside.has(variable));
 }
 
 /** The ways to run a goal, each as the arguments that must be bound first. Running it binds the rest. */

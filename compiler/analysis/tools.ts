@@ -1,5 +1,5 @@
 // Which tools a decision rule can hold for, so that a check branches on the tool's name first.
-import { type Clause, type Goal, isPositive, type Predicate, reads, type Slot } from "../rewrite/clause.ts";
+import { type Clause, type Goal, isPositive, type Predicate, reads, type Slot } from "./clause.ts";
 
 /** `undefined` stands for any action. */
 type Tools = ReadonlySet<string> | undefined;

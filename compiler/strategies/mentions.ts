@@ -3,6 +3,7 @@
 // from words to messages, and `@mentions` tests only what the look-up finds.
 import { unknownValue } from "../../stdlib/functors/mentions-index.ts";
 import type { Operation } from "../../stdlib/operation.ts";
+import { isInAncestry } from "../analysis/ancestry.ts";
 import {
   type Clause,
   type Goal,
@@ -18,8 +19,8 @@ import {
   type Variable,
   variableLike,
   variablesIn,
-} from "./clause.ts";
-import { levelBeyond, subjectOf } from "./locality.ts";
+} from "../analysis/clause.ts";
+import { levelBeyond, subjectOf } from "../analysis/locality.ts";
 
 const keysOfText: Operation = {
   name: "mentions",
@@ -32,9 +33,7 @@ const keysOfText: Operation = {
 };
 const keysOfValue: Operation = { ...keysOfText, exportName: "keysOfValue" };
 
-/** A module may call these although no rule names them. */
-export const mentionKeyOperations: readonly Operation[] = [keysOfText, keysOfValue];
-
+const zero: Term = { kind: "constant", value: 0, type: "unsigned" };
 const one: Term = { kind: "constant", value: 1, type: "unsigned" };
 
 export function withMentionKeys(clause: Clause): Clause {
@@ -57,14 +56,21 @@ function needsKeys(goal: Goal, goals: readonly Goal[]): boolean {
 }
 
 function mustHold(result: Slot, goals: readonly Goal[]): boolean {
-  const requires = ({ kind, args }: Goal): boolean =>
-    kind === "agree" && args.includes(result) && args.some((side) => sameTerm(side, one));
+  const requires = (goal: Goal): boolean => {
+    if ((goal.kind !== "agree" && goal.kind !== "compare") || !goal.args.includes(result)) return false;
+    const other = goal.args.find((side) => side !== result);
+    const operator = goal.kind === "agree" ? "=" : goal.operator;
+    // The result is 0 or 1 and has no sign, so a strict order against 0 holds only for 1.
+    return operator === "="
+      ? sameTerm(other, one)
+      : ["!=", "<", ">"].includes(operator) && sameTerm(other, zero);
+  };
   return sameTerm(result, one) || goals.some(requires);
 }
 
 /** False if the rule picks its message some other way, as the current one or the last, and so tests few. */
 function isOneOfMany(id: Variable, goals: readonly Goal[]): boolean {
-  const isAncestry = (goal: Goal): boolean => reads(goal, "CurrentAncestor") || reads(goal, "DependsOn");
+  const isAncestry = (goal: Goal): boolean => isInAncestry(goal) || reads(goal, "DependsOn");
   return goals
     .filter(isPositive)
     .filter((goal) => goal.args.includes(id) && subjectOf(goal) !== id)

@@ -1,14 +1,18 @@
 import type { Callee } from "../core/program.ts";
-import type { Clause, Goal, Slot } from "../rewrite/clause.ts";
+import type { Clause, Goal, Predicate, Slot } from "./clause.ts";
 
 /** Text that is the same for clauses that differ only in their variables' names. `identities` numbers objects. */
-export function signatureOf({ head, goals }: Clause, identities: Map<unknown, number>): string {
+export function signatureOf(
+  { head, goals }: Pick<Clause, "head" | "goals">,
+  identities: Map<unknown, number>,
+  identityOf: (predicate: Predicate) => unknown = (predicate) => predicate,
+): string {
   const variables = new Map<unknown, number>();
   const slot = (term: Slot): unknown =>
-    term?.kind === "variable" ? [numberIn(variables, term)] : term && { is: term.value };
+    term?.kind === "variable" ? [numberIn(variables, term), term.uncertain] : term && { is: term.value };
   const goal = (part: Goal): unknown => [
     part.kind,
-    detailsOf(part).map((detail) => numberIn(identities, detail)),
+    detailsOf(part, identityOf).map((detail) => numberIn(identities, detail)),
     part.args.map(slot),
   ];
   return JSON.stringify([goals.map(goal), head.map(slot)]);
@@ -20,10 +24,10 @@ function numberIn(numbers: Map<unknown, number>, key: unknown): number {
   return number;
 }
 
-function detailsOf(goal: Goal): unknown[] {
+function detailsOf(goal: Goal, identityOf: (predicate: Predicate) => unknown): unknown[] {
   switch (goal.kind) {
     case "atom":
-      return [goal.predicate, goal.negated];
+      return [identityOf(goal.predicate), goal.negated];
     case "compare":
       return [goal.operator];
     case "construct":

@@ -1,0 +1,145 @@
+// The code of a fold: totals beside their view, and a function that works out the keys and reads the tally.
+import type { AtomGoal, Column, FoldGoal, Term } from "../../analysis/clause.ts";
+import type { Body, Context } from "../../emit/body.ts";
+import { doubtIn, searchOf } from "../../emit/clauses.ts";
+import { type Code, code, indented, label, lines } from "../../emit/code.ts";
+import { helper } from "../../emit/declarations.ts";
+import { emitOutcome, hasWitnesses, orderOf } from "../../emit/folds.ts";
+import { keyedName } from "../../emit/names.ts";
+import { emitRows } from "../../emit/reads.ts";
+import { perSession } from "../../emit/stores.ts";
+import { typeOf } from "../../emit/types.ts";
+import { givesOneRow } from "../../plan/multiplicity.ts";
+import type { ClausePlan, Key, Procedure } from "../../plan/plan.ts";
+import { type Bound, type Range, rangeCode, windowCode } from "../ranges.ts";
+
+/** Keeps only the messages that are, or are not, ancestors of those that the procedure lists. */
+export interface Cut {
+  readonly side: "behind" | "notBehind";
+  readonly procedure: Procedure;
+  readonly args: readonly Term[];
+}
+
+export interface TotalsPlan {
+  /** Its steps work out the keys. */
+  readonly procedure: Procedure;
+  readonly atom: AtomGoal;
+  readonly keys: readonly Key[];
+  readonly range: Range;
+  readonly window: readonly Bound[];
+  readonly cuts: readonly Cut[];
+  /** What the aggregate ranges over: its target and witnesses, then what else tells two rows apart. */
+  readonly part: readonly Term[];
+  readonly namesMessage: boolean;
+}
+
+export function writeTotals(fold: FoldGoal, plan: TotalsPlan, body: Body): void {
+  const outer = fold.args.slice(0, fold.outer).map((term) => body.value(term));
+  const totals = { numbers: "numberTotal", floats: "floatTotal", mean: "average" } as const;
+  emitOutcome(fold, body, "tally", code`${tallyName(fold, plan, body.context)}(${outer})`, {
+    count: (tally) => code`${tally}.count`,
+    total: (tally, kind) => code`${helper(totals[kind])}(${tally})`,
+    best: (tally) => code`${helper("bestRows")}(${tally})`,
+  });
+}
+
+function partType({ part }: TotalsPlan, { module }: Context): Code {
+  return code`readonly [${part.map(({ type }: Pick<Column, "type">) => typeOf(type, module))}]`;
+}
+
+function tallyName(fold: FoldGoal, plan: TotalsPlan, context: Context): Code {
+  const { procedure, keys, range, window } = plan;
+  const { predicate } = procedure;
+  return context.module.hoisted(fold.predicate, "tally", predicate.name, () => {
+    const [clause] = procedure.clauses as [ClausePlan];
+    const { body, parameters } = searchOf(clause, predicate, context);
+    const doubt = doubtIn(body);
+    const cuts = plan.cuts.map(
+      ({ side, procedure, args }) =>
+        code`${label(side)}: ${context.procedureName(procedure)}(${args.map((term) => body.value(term))})`,
+    );
+    const limits = windowCode(window, body, cuts);
+    const args = [
+      rangeCode(range, body),
+      code`[${keys.map(({ term }) => body.value(term))}]`,
+      ...(doubt ? [limits ?? code`undefined`, doubt] : limits ? [limits] : []),
+    ];
+    const tally = code`${helper("Tally")}<${partType(plan, context)}>`;
+    const none = code`return ${helper("emptyTally")};`;
+    const call = code`${totalsName(fold, plan, context)}.of(${args})`;
+    return {
+      kind: "function",
+      scope: "session",
+      parameters,
+      returns: predicate.fallible ? code`${tally} | ${helper("Failure")}` : tally,
+      body: lines(
+        body.around(predicate.fallible ? code`return ${call};` : code`return ${call} as ${tally};`, none),
+        body.loops.length > 0 && none,
+      ),
+      sources: clause.clause.sources,
+    };
+  });
+}
+
+function totalsName(fold: FoldGoal, plan: TotalsPlan, context: Context): Code {
+  const { atom, keys, part, namesMessage } = plan;
+  const { aggregator } = fold;
+  const view = context.plan.views.get(atom.predicate);
+  const values = part.map((term) => {
+    const column = atom.args.indexOf(term);
+    return term.kind === "constant" ? term.value : column === 0 ? code`each[0].id` : code`each[${column}]`;
+  });
+  const isExtreme = aggregator === "min" || aggregator === "max";
+  const rules = lines(
+    code`keys: [${keys.map(({ column }) => column)}],`,
+    code`part: (each) => [${values}] as ${partType(plan, context)},`,
+    namesMessage && code`distinct: ${view && givesOneRow(view) ? "rows" : "messages"},`,
+    isExtreme
+      ? code`order: ${orderOf(aggregator, fold.predicate.columns[fold.outer])},`
+      : aggregator !== "count" && code`sums: true,`,
+    hasWitnesses(fold) && code`keepsTies: true,`,
+  );
+  return context.module.constant(fold.predicate, "totals", `${fold.predicate.name}_totals`, () =>
+    perSession(
+      lines(
+        code`${helper("newTotals")}(db, ${context.storeName(atom.predicate)}, {`,
+        indented(rules),
+        code`})`,
+      ),
+    ),
+  );
+}
+
+export interface ExtremePlan extends Pick<TotalsPlan, "atom" | "keys" | "range" | "window"> {
+  readonly column: number;
+  readonly aggregator: "min" | "max";
+}
+
+export function writeExtreme(
+  { atom, keys, range, window, column, aggregator }: ExtremePlan,
+  body: Body,
+): void {
+  const { context } = body;
+  const { predicate } = atom;
+  const bound = keys.map((key) => key.column);
+  const compared = predicate.columns[column] as Column;
+  const rules = [
+    code`keys: [${bound}]`,
+    code`part: (each) => [each[${column}] as ${typeOf(compared.type, context.module)}, each] as const`,
+    code`distinct: "rows"`,
+    code`order: ${orderOf(aggregator, compared)}`,
+  ];
+  const value = code`${helper("newTotals")}(db, ${context.storeName(predicate)}, { ${rules} })`;
+  const totals = context.module.constant(
+    predicate,
+    value.text,
+    `${keyedName(predicate, bound)}_${aggregator}`,
+    () => perSession(value),
+  );
+  const args = [
+    rangeCode(range, body),
+    code`[${keys.map(({ term }) => body.value(term))}]`,
+    ...[windowCode(window, body) ?? []].flat(),
+  ];
+  emitRows(atom, code`${totals}.leading(${args})`, atom.args, body, "forward");
+}
