@@ -375,17 +375,21 @@ describe("a silencing comment", () => {
 });
 
 test.skipIf(!hasConformance)(
-  "the conformance policies are quiet, but for one gate that hides on purpose and IDs that are read as text",
+  "the conformance policies are quiet, but for a gate that hides on purpose, two scans and IDs that are read as text",
   () => {
     const found = globSync("policies/*/policy.dl", { cwd: conformanceFolder }).flatMap((file) =>
       codes(readFileSync(`${conformanceFolder}/${file}`, "utf8")).map((code) => `${file} ${code}`),
     );
-    expect([...new Set(found)].sort()).toEqual([
-      "policies/actions/policy.dl gate_hides_ancestry",
-      ...["airline", "freshness", "payments", "retraction"].map(
-        (name) => `policies/${name}/policy.dl misses_join`,
-      ),
-    ]);
+    expect(new Set(found)).toEqual(
+      new Set([
+        "policies/retraction/policy.dl rule_scans",
+        "policies/seed-guard/policy.dl rule_scans",
+        "policies/actions/policy.dl gate_hides_ancestry",
+        ...["airline", "freshness", "payments", "retraction"].map(
+          (name) => `policies/${name}/policy.dl misses_join`,
+        ),
+      ]),
+    );
   },
 );
 

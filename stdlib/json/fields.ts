@@ -1,8 +1,9 @@
 // Follows the steps of a field, as in `args.items[0].price`, through JSON text.
 import { Failure } from "../../runtime/evaluator/failure.ts";
+import { parsedJson } from "../../runtime/input/json.ts";
 import { TextCache } from "../text/cache.ts";
 import { quote } from "../text/quote.ts";
-import { member, parseDocument, root } from "./lookup.ts";
+import { member, root } from "./lookup.ts";
 
 /** A key, or a place in a list. */
 export type Step = string | number;
@@ -22,7 +23,7 @@ function withLongIntegersQuoted(json: string): string {
 }
 
 const exactDocuments = new TextCache(
-  (json) => (root(json) === undefined ? undefined : parseDocument(withLongIntegersQuoted(json))),
+  (json) => (root(json) === undefined ? undefined : parsedJson(withLongIntegersQuoted(json))),
   { entries: 64, characters: 4_000_000 },
 );
 
