@@ -185,6 +185,6 @@ test("a policy with errors gives its diagnostics and status 1", () => {
 test("the manual's examples print what it shows", () => {
   const manual = readFileSync(join(projectRoot, "docs", "explain.md"), "utf8");
   const examples = [...manual.matchAll(/^\$ sasy (.*)\n([\s\S]*?)^```/gm)];
-  expect(examples).toHaveLength(2);
+  expect(examples).toHaveLength(3);
   for (const [, command = "", shown] of examples) expect(runSasy(command.split(" ")).stdout).toBe(shown);
 });
