@@ -2,8 +2,8 @@
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { program } from "../guard/paths.ts";
-import type { DaemonStatus } from "../guard/protocol.ts";
+import { program } from "../guard/core/paths.ts";
+import type { DaemonStatus } from "../guard/core/protocol.ts";
 import { Host, toolUse } from "../guard/testing/host.ts";
 import { createSandbox, runProgram } from "../guard/testing/sandbox.ts";
 import type { ToolUse } from "../guard/testing/transcript.ts";

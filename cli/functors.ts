@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import type { Program } from "../compiler/core/program.ts";
 import { causeOf, InputError } from "./errors.ts";
 import { readUtf8 } from "./files.ts";
 
@@ -13,26 +14,31 @@ export function functorsFile(policyFile: string, named?: string): string | undef
   return named ?? beside.find((file) => existsSync(file));
 }
 
-/** Finds each functor that the program calls. */
-export async function loadFunctors(
+export async function loadFunctors(policyFile: string, program: Program, named?: string): Promise<Functors> {
+  const names = program.functors.map(({ name }) => name);
+  return withOwnFunctors(policyFile, names, names.length > 0 ? await shippedFunctors(program) : {}, named);
+}
+
+/** Finds each functor that is not among `shipped` in the module's exports, or in an exported object of them. */
+export async function withOwnFunctors(
   policyFile: string,
-  program: { readonly functors: readonly { readonly name: string }[] },
+  names: readonly string[],
+  shipped: Functors,
   named?: string,
 ): Promise<Functors> {
-  const shipped = await shippedFunctors(program.functors.map(({ name }) => name));
-  const own = program.functors.filter(({ name }) => !Object.hasOwn(shipped, name));
+  const own = names.filter((name) => !Object.hasOwn(shipped, name));
   const [first] = own;
   if (first === undefined && named === undefined) return shipped;
   const file = functorsFile(policyFile, named);
   if (file === undefined) {
     throw new InputError(
-      `the policy calls \`@${first?.name}\`; export it from functors.ts beside the policy, or name a module with --functors`,
+      `the policy calls \`@${first}\`; export it from functors.ts beside the policy, or name a module with --functors`,
       { file: policyFile },
     );
   }
   const find = await functorsIn(file);
   const found = Object.fromEntries(
-    own.map(({ name }) => {
+    own.map((name) => {
       const functor = find(name);
       if (functor) return [name, functor];
       throw new InputError(`the policy calls \`@${name}\`, and this module exports no such function`, {
@@ -53,10 +59,15 @@ export async function functorsIn(file: string): Promise<(name: string) => Functo
   };
 }
 
-/** Those of sasy/guard.dl, for a policy that includes it. */
-async function shippedFunctors(names: readonly string[]): Promise<Functors> {
-  if (!names.some((name) => name.startsWith("guard_"))) return {};
-  return (await import("../guard/functors/index.ts")).guardFunctors;
+/** A standard module `<sasy/NAME.dl>` may come with `functors`, which the package then exports from `sasy/NAME`. */
+async function shippedFunctors({ rules }: Program): Promise<Functors> {
+  const modules = new Set(rules.flatMap(({ source }) => /^sasy\/\w+/.exec(source.file) ?? []));
+  const unlessAbsent = (error: NodeJS.ErrnoException): object => {
+    if (error.code !== "ERR_PACKAGE_PATH_NOT_EXPORTED") throw error;
+    return {};
+  };
+  const loaded = await Promise.all([...modules].map((name) => import(name).catch(unlessAbsent)));
+  return Object.assign({}, ...loaded.map(({ functors }) => functors));
 }
 
 /** Node 20 cannot import TypeScript, and under `--watch` it would keep a module's first version. */

@@ -2,10 +2,12 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { conformanceFolder, hasConformance } from "../testing/paths.ts";
-import { readDecisions } from "./decisions.ts";
-import { Host, toolUse } from "./testing/host.ts";
+import { readDecisions } from "./core/decisions.ts";
+import { claudeCodePlayer } from "./hosts/claude-code/testing/player.ts";
 import { busyRepository } from "./testing/repository.ts";
 import { sharedSandbox } from "./testing/scoped.ts";
+
+const players = [claudeCodePlayer];
 
 const sandbox = await sharedSandbox();
 const busy = busyRepository(sandbox).root;
@@ -17,33 +19,43 @@ const cases = (hasConformance ? ["guard.jsonl", "guard-field.jsonl"] : [])
     return { ...JSON.parse(line.replaceAll("$PROJECT", cwd)), cwd };
   });
 
-describe.skipIf(!hasConformance)("the conformance cases", () => {
-  test("are there", () => expect(cases.length).toBeGreaterThan(0));
+test.skipIf(!hasConformance)("the conformance cases are there", () =>
+  expect(cases.length).toBeGreaterThan(100),
+);
 
-  test.for(cases)("$name, by `sasy-guard hook` alone", async ({ before, call, verdict, cwd }) => {
-    const host = new Host(sandbox, { spawns: true, cwd });
-    for (const { tool, input, output, failed } of before) {
-      const use = toolUse(tool, input);
-      await host.before(use);
-      await host.after(use, output, failed);
+describe.skipIf(!hasConformance).each(players)("$name", (player) => {
+  for (const [place, { name, before, call, verdict, cwd }] of cases.entries()) {
+    const exception = [...before, call].map((each) => player.exception?.(each)).find(Boolean);
+    if (exception) {
+      test.skip(`${name}: ${exception}`);
+      continue;
     }
-    const { decision, questions } = await host.before(toolUse(call.tool, call.input));
-    expect(questions.length > 0 ? "ask" : decision).toBe(verdict);
-    expect(readDecisions(sandbox.state).at(-1)).toMatchObject({
-      session: host.session,
-      verdict: verdict === "pass" ? "allow" : verdict,
+
+    async function expectVerdict(play) {
+      expect(await play.runs(call)).toBe(verdict === "pass");
+      // The log has the policy's verdict, however the host delivers it.
+      expect(readDecisions(sandbox.state).at(-1)).toMatchObject({
+        host: player.name,
+        session: play.session,
+        verdict: verdict === "pass" ? "allow" : verdict,
+      });
+    }
+
+    test(`${name}, by its events alone`, async () => {
+      // A process for each event is slow, so only every fourth case takes that way unless all are asked for.
+      const play = player.start(sandbox, {
+        cwd,
+        spawns: place % 4 === 0 || Boolean(process.env.SASY_EVERY_HOOK),
+      });
+      for (const earlier of before) await play.report(earlier);
+      await expectVerdict(play);
     });
-  });
 
-  test.for(cases)("$name, with its past in the transcript alone", async ({ before, call, verdict, cwd }) => {
-    const host = new Host(sandbox, { cwd });
-    host.transcript.prompt("Get to work");
-    for (const { tool, input, output, failed } of before) {
-      const use = toolUse(tool, input);
-      host.transcript.call(use);
-      host.transcript.result(use.id, output, failed);
-    }
-    const { decision, questions } = await host.before(toolUse(call.tool, call.input));
-    expect(questions.length > 0 ? "ask" : decision).toBe(verdict);
-  });
+    if (before.length === 0) continue;
+    test(`${name}, with its past in the transcript alone`, async () => {
+      const play = player.start(sandbox, { cwd, spawns: false });
+      for (const earlier of before) play.write(earlier);
+      await expectVerdict(play);
+    });
+  }
 });

@@ -18,7 +18,7 @@ const { editorSchema } = await import("../dist/cli/sessions/yaml/schema.js");
 writeFileSync("dist/session.schema.json", `${JSON.stringify(editorSchema(), undefined, 2)}\n`);
 
 // The guard's hook starts twice for every tool call, and its daemon must not need the compiler.
-const { builtInPolicySource, program } = await import("../dist/guard/paths.js");
+const { builtInPolicySource, program } = await import("../dist/guard/core/paths.js");
 const { compile, formatDiagnostic } = await import("../dist/compiler/index.js");
 const { code, diagnostics } = compile(builtInPolicySource, { language: "js" });
 if (code === undefined) throw new Error(diagnostics.map(formatDiagnostic).join("\n"));

@@ -1,5 +1,5 @@
 import { connect } from "node:net";
-import { deadlines, type Reply, type Request, stateFiles } from "../protocol.ts";
+import { deadlines, type Reply, type Request, stateFiles } from "../core/protocol.ts";
 
 /** Runs `step` inside `folder`. A socket's path may hold only about 100 bytes, so it is named from there. */
 export function inFolder<Result>(folder: string, step: () => Result): Result {

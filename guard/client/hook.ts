@@ -1,22 +1,10 @@
-// `sasy-guard hook`. Claude Code runs the tool after any exit status but 2, so every failure here ends in 2.
+// `sasy-guard hook`. A host runs the tool after any exit status but 2, so every failure here ends in 2.
 import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Caller, deadlines, guardHome, type Reply, spoolFolder } from "../protocol.ts";
+import { type Caller, deadlines, guardHome, type Reply, spoolFolder, type Triage } from "../core/protocol.ts";
+import { triages } from "../hosts/triage.ts";
 import { ask } from "./connection.ts";
 import { askOrStart } from "./start.ts";
-
-/** Events that only report, and the status for a failure. With 1 the host shows it and goes on. */
-const reportingEvents = new Map([
-  ["PostToolUse", 2],
-  ["PostToolUseFailure", 2],
-  ["PostToolBatch", 1],
-  ["SessionStart", 1],
-  ["SessionEnd", 1],
-  ["UserPromptSubmit", 1],
-  ["InstructionsLoaded", 1],
-  ["SubagentStart", 1],
-  ["SubagentStop", 1],
-]);
 
 function exit(status: number, stream: 1 | 2, text: string): never {
   try {
@@ -27,9 +15,10 @@ function exit(status: number, stream: 1 | 2, text: string): never {
   process.exit(status);
 }
 
-function nameAndSession(event: string): { hook_event_name?: string; session_id?: unknown } {
+function triaged(event: string, host: string | undefined): Partial<ReturnType<Triage>> {
   try {
-    return JSON.parse(event) ?? {};
+    const [first] = triages.values();
+    return (host === undefined ? first : triages.get(host))?.(JSON.parse(event)) ?? {};
   } catch {
     return {};
   }
@@ -44,9 +33,8 @@ function spool(session: string, event: string): void {
   renameSync(file, `${file}.json`);
 }
 
-function fail(event: string, cause: unknown): never {
-  const { hook_event_name: name = "", session_id: session } = nameAndSession(event);
-  const status = reportingEvents.get(name);
+function fail(event: string, host: string | undefined, cause: unknown): never {
+  const { session, status } = triaged(event, host);
   const problem = cause instanceof Error ? cause.message : String(cause);
   const recovery =
     "To recover, the user runs `sasy-guard status` in their own terminal; `sasy-guard stop` ends a stuck daemon.";
@@ -60,31 +48,36 @@ function fail(event: string, cause: unknown): never {
   exit(status, 2, `sasy-guard could not record this event: ${problem}\n${recovery}`);
 }
 
-async function send(event: string, daemonFile: string, caller: Caller): Promise<Reply> {
+async function send(
+  event: string,
+  host: string | undefined,
+  daemonFile: string,
+  caller: Caller,
+): Promise<Reply> {
   const home = guardHome(caller.environment);
-  const request = { command: "hook", event, ...caller } as const;
+  const request = { command: "hook", event, host, ...caller } as const;
   const reply = await ask(home, request);
   if (reply) return reply;
-  if (nameAndSession(event).hook_event_name === "SessionEnd") return {};
+  if (triaged(event, host).isEnd) return {};
   return askOrStart(home, daemonFile, request);
 }
 
-export function runHook(daemonFile: string, managed: string | undefined): void {
+export function runHook(daemonFile: string, host: string | undefined, managed: string | undefined): void {
   let event = "";
-  process.on("uncaughtException", (error) => fail(event, error));
-  setTimeout(() => fail(event, "the check took too long"), deadlines.hookMilliseconds);
+  process.on("uncaughtException", (error) => fail(event, host, error));
+  setTimeout(() => fail(event, host, "the check took too long"), deadlines.hookMilliseconds);
   const chunks: Buffer[] = [];
   // As a stream: a blocked file read would keep the process from ending at its deadline.
   process.stdin.on("data", (chunk: Buffer) => chunks.push(chunk));
   process.stdin.on("end", () => {
     event = Buffer.concat(chunks).toString();
-    send(event, daemonFile, { environment: process.env, managed }).then(
+    send(event, host, daemonFile, { environment: process.env, managed }).then(
       ({ output = "", refusal, failure }) => {
-        if (failure !== undefined) fail(event, failure);
+        if (failure !== undefined) fail(event, host, failure);
         if (refusal !== undefined) exit(2, 2, refusal);
         exit(0, 1, output);
       },
-      (cause) => fail(event, cause),
+      (cause) => fail(event, host, cause),
     );
   });
 }

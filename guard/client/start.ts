@@ -1,6 +1,6 @@
 import { closeSync, mkdirSync, openSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { deadlines, type Reply, type Request, stateFiles } from "../protocol.ts";
+import { deadlines, type Reply, type Request, stateFiles } from "../core/protocol.ts";
 import { ask } from "./connection.ts";
 
 /** A daemon listens before it loads anything, so a lock this old was left by one that never will. */

@@ -2,9 +2,11 @@ import { statSync } from "node:fs";
 import { defineCommand, exitStatus } from "../../cli/command.ts";
 import { InputError } from "../../cli/errors.ts";
 import { counted, print, printJson, warn } from "../../cli/output.ts";
-import { readConfiguration } from "../configuration.ts";
-import { PolicyLibrary } from "../policy/library.ts";
-import { type Replay, replayTranscript } from "../transcript/replay.ts";
+import { readConfiguration } from "../core/configuration.ts";
+import { PolicyLibrary } from "../core/policy/library.ts";
+import { type Replay, replayTranscript } from "../core/replay.ts";
+import { toolsets } from "../hosts/toolsets.ts";
+import { hostNamed, hostOption } from "./places.ts";
 import { reasonLines } from "./report.ts";
 
 function format(file: string, { calls, stopped }: Replay): string {
@@ -56,21 +58,25 @@ export const auditCommand = defineCommand({
   usage: "audit <transcripts..>",
   summary: "Report what the policy would have stopped in past conversations, changing nothing",
   options: (parser) =>
-    parser.positional("transcripts", {
+    parser.option("host", hostOption).positional("transcripts", {
       type: "string",
       array: true,
       demandOption: true,
-      describe: "Claude Code's .jsonl files, from ~/.claude/projects",
+      describe: "The host's .jsonl files, as in ~/.claude/projects",
     }),
-  async run({ transcripts, json }) {
+  async run({ transcripts, host, json }) {
     const caller = { environment: process.env };
     const configuration = readConfiguration(caller);
-    const policy = await new PolicyLibrary().load(configuration.policy);
+    const policy = await new PolicyLibrary(toolsets).load(configuration.policy);
     const reports = [];
     for (const file of transcripts) {
       if (!statSync(file).isFile())
         throw new InputError("name the .jsonl files, and not their folder", { file });
-      const replay = await replayTranscript(file, { caller, configuration, policy });
+      const replay = await replayTranscript(
+        file,
+        { host: hostNamed(host), caller, configuration, policy },
+        toolsets,
+      );
       const { isTranscript, calls, stopped, unscannedPushes, damagedLines } = replay;
       if (!isTranscript && damagedLines > 0) {
         throw new InputError("this is not a transcript: expected UTF-8, with one JSON record a line", {

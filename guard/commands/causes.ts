@@ -2,22 +2,21 @@
 import { join } from "node:path";
 import { fileStore } from "../../adapters/file/index.ts";
 import { readText } from "../../cli/files.ts";
-import { loadFunctors } from "../../cli/functors.ts";
-import { analyse } from "../../compiler/check/index.ts";
-import type { Program } from "../../compiler/core/program.ts";
-import { explainCheck } from "../../compiler/explain/check.ts";
+import { withOwnFunctors } from "../../cli/functors.ts";
+import { createExplainer, type PolicyExplainer } from "../../compiler/index.ts";
 import type { SessionEvent } from "../../runtime/index.ts";
-import { nameOfMessage } from "../approvals/wording.ts";
-import type { LoggedDecision } from "../decisions.ts";
-import { ExpiringCache } from "../expiring.ts";
-import { Ledger } from "../graph/ledger.ts";
-import { builtInPolicySource } from "../paths.ts";
-import { stateFiles } from "../protocol.ts";
+import { nameOfMessage } from "../core/approvals/wording.ts";
+import type { LoggedDecision } from "../core/decisions.ts";
+import { ExpiringCache } from "../core/expiring.ts";
+import { Ledger } from "../core/graph/ledger.ts";
+import { builtInPolicySource } from "../core/paths.ts";
+import { stateFiles } from "../core/protocol.ts";
+import { functors as shipped } from "../index.ts";
 import type { ExplainedReason } from "./report.ts";
 
 export class Causes {
   readonly #home: string;
-  readonly #programs = new ExpiringCache<Program>(Number.POSITIVE_INFINITY, 8);
+  readonly #explainers = new ExpiringCache<PolicyExplainer>(Number.POSITIVE_INFINITY, 8);
   readonly #sessions = new ExpiringCache<SessionEvent[]>(Number.POSITIVE_INFINITY, 4);
 
   constructor(home: string) {
@@ -27,19 +26,17 @@ export class Causes {
   /** Throws if the decision can no longer be retraced. */
   async of({ session, check, reasons, policy }: LoggedDecision): Promise<ExplainedReason[]> {
     if (reasons.every(({ rule }) => !rule)) return [...reasons];
-    const program = await this.#programs.remember(policy ?? "", async () => {
-      const analysis = analyse(policy ? readText(policy) : builtInPolicySource, { file: policy });
-      if (!analysis.program) throw new Error("the policy now has errors");
-      return analysis.program;
-    });
+    const explainer = await this.#explainers.remember(policy ?? "", async () =>
+      createExplainer(policy ? readText(policy) : builtInPolicySource, { file: policy }),
+    );
     const events = await this.#eventsOf(session);
     const at = events.findLastIndex((event) => event.type === "check" && event.inputs.includes(check));
     const line = events[at];
     if (line?.type !== "check") throw new Error("the session file no longer holds this check");
-    if (line.policy !== program.hash) throw new Error("the policy has changed since");
-    const functors = await loadFunctors(policy ?? "", program);
+    if (line.policy !== explainer.hash) throw new Error("the policy has changed since");
+    const functors = await withOwnFunctors(policy ?? "", explainer.functors, shipped);
 
-    const [explained] = explainCheck(program, events, { at, functors }).actions;
+    const [explained] = explainer.explain(events, { at, functors }).actions;
     const ledger = new Ledger(events.filter((event) => event.type === "message"));
     return reasons.map((reason) => {
       const findings = (explained?.findings ?? []).filter(({ message }) => message === reason.message);

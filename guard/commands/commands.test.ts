@@ -1,8 +1,8 @@
 import { chmodSync, mkdirSync, readdirSync, readlinkSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { program } from "../core/paths.ts";
 import { runningDaemon } from "../daemon/process.ts";
-import { program } from "../paths.ts";
 import { Host, hidden, toolUse } from "../testing/host.ts";
 import { runProgram, type Sandbox } from "../testing/sandbox.ts";
 import { ownSandbox } from "../testing/scoped.ts";

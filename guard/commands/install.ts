@@ -1,21 +1,22 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { existsSync, rmSync } from "node:fs";
 import type { Argv } from "yargs";
 import { type CommonOptions, defineCommand, exitStatus } from "../../cli/command.ts";
+import { InputError } from "../../cli/errors.ts";
 import { readUtf8, writeAtomically } from "../../cli/files.ts";
 import { print, printJson, warn } from "../../cli/output.ts";
-import { program, realPath } from "../paths.ts";
-import { withHooks, withoutHooks } from "../settings/hooks.ts";
-import { type Scope, settingsFile } from "../settings/scopes.ts";
-import { foldersHere, managedDirOption } from "./places.ts";
+import { program, realPath } from "../core/paths.ts";
+import type { Target } from "../core/settings/installation.ts";
+import { foldersHere, hostNamed, hostOption, managedDirOption } from "./places.ts";
 
 interface ScopeOptions extends CommonOptions {
-  readonly scope: Scope;
-  readonly "managed-dir": string;
+  readonly host: string | undefined;
+  readonly scope: Target["scope"];
+  readonly "managed-dir": string | undefined;
 }
 
 function scopeOptions(parser: Argv<CommonOptions>): Argv<ScopeOptions> {
   return parser
+    .option("host", hostOption)
     .option("scope", {
       choices: ["user", "project", "managed"] as const,
       default: "user" as const,
@@ -25,33 +26,40 @@ function scopeOptions(parser: Argv<CommonOptions>): Argv<ScopeOptions> {
     .option("managed-dir", managedDirOption);
 }
 
-/** Rewrites the scope's settings, unless `edit` leaves them as they are. */
+/** Rewrites the scope's settings, unless they are as they should be. */
 function editSettings(
-  { scope, "managed-dir": managedDir, json }: ScopeOptions,
-  edit: (text: string, file: string) => string,
+  { host: name, scope, "managed-dir": managedDir, json }: ScopeOptions,
+  action: "install" | "uninstall",
   words: { readonly changed: string; readonly unchanged: string },
 ): void {
-  const file = settingsFile(scope, foldersHere(), managedDir);
+  const host = hostNamed(name);
+  const { installation } = host;
+  if (scope === "managed" && installation.managedFolder === undefined)
+    throw new InputError(`${host.title} has no managed settings`);
+  const managedFolder = managedDir ?? installation.managedFolder ?? "";
+  const { file, edit } = installation[action]({ ...foldersHere(host), scope, managedFolder });
   const before = existsSync(file) ? readUtf8(file) : "";
-  const after = edit(before, file);
-  const changed = after !== before;
-  // Every user's Claude Code must be able to read what root writes.
+  const after = edit(before);
+  const changed = (after ?? "") !== before;
+  // Every user's agent must be able to read what root writes.
   if (scope === "managed") process.umask(0o022);
-  if (changed) writeAtomically(realPath(file), after);
+  if (after === undefined) rmSync(file, { force: true });
+  else if (changed) writeAtomically(realPath(file), after);
   if (json) printJson({ file, changed });
   else print(`${changed ? words.changed : words.unchanged} ${file}`);
 }
 
 export const installCommand = defineCommand({
   usage: "install",
-  summary: "Add the guard's hooks to Claude Code's settings",
+  summary: "Add the guard's hooks to a coding agent's settings",
   options: scopeOptions,
   async run(options) {
-    const managed = options.scope === "managed" ? resolve(options.managedDir) : undefined;
-    editSettings(options, (text, file) => withHooks(text, file, managed), {
+    editSettings(options, "install", {
       changed: "Added the guard's hooks to",
       unchanged: "The guard's hooks are already in",
     });
+    const { nextStep } = hostNamed(options.host).installation;
+    if (nextStep && options.scope !== "managed") warn(nextStep);
     if (program.client.includes("/_npx/")) {
       warn(
         "warning: the hooks run a copy in npx's cache. If npm clears it, every call is blocked. Install sasy globally.",
@@ -66,7 +74,7 @@ export const uninstallCommand = defineCommand({
   summary: "Remove the guard's hooks, and nothing else",
   options: scopeOptions,
   async run(options) {
-    editSettings(options, withoutHooks, {
+    editSettings(options, "uninstall", {
       changed: "Removed the guard's hooks, for conversations that start from now on, from",
       unchanged: "The guard has no hooks in",
     });

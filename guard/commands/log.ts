@@ -1,10 +1,10 @@
 import { defineCommand, exitStatus } from "../../cli/command.ts";
 import { InputError } from "../../cli/errors.ts";
 import { print, printJson } from "../../cli/output.ts";
-import { type LoggedDecision, type Outcome, readDecisions } from "../decisions.ts";
-import { describeError } from "../problems.ts";
-import { guardHome } from "../protocol.ts";
-import { requireKnownFormat } from "../state.ts";
+import { type LoggedDecision, type Outcome, readDecisions } from "../core/decisions.ts";
+import { describeError } from "../core/problems.ts";
+import { guardHome } from "../core/protocol.ts";
+import { requireKnownFormat } from "../core/state.ts";
 import { type ExplainedReason, reasonLines } from "./report.ts";
 
 interface ExplainedDecision extends LoggedDecision {
@@ -15,7 +15,7 @@ interface ExplainedDecision extends LoggedDecision {
 
 const outcomes: Readonly<Record<Outcome, string>> = {
   passed: "passed",
-  prompted: "put to the user by Claude Code",
+  prompted: "put to the user by the host's own prompt",
   blocked: "blocked",
   released: "released by the user",
   observed: "let through, since observeOnly was set",

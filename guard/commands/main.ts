@@ -6,7 +6,7 @@ import { approveCommand, rejectCommand } from "./settle.ts";
 import { statusCommand } from "./status.ts";
 import { stopCommand } from "./stop.ts";
 
-await runCommandLine("sasy-guard", "Enforces a policy on every tool call of Claude Code.", (parser) =>
+await runCommandLine("sasy-guard", "Enforces a policy on every tool call of a coding agent.", (parser) =>
   parser
     .command(installCommand)
     .command(uninstallCommand)
@@ -17,7 +17,7 @@ await runCommandLine("sasy-guard", "Enforces a policy on every tool call of Clau
     .command(auditCommand)
     .command(stopCommand)
     // The client answers it before this file is loaded, unless it is given something that it does not take.
-    .command("hook", "Answer the hook event on standard input; Claude Code runs this", {}, () => {
-      throw new Error("`hook` takes no options");
+    .command("hook", "Answer the hook event on standard input; the coding agent runs this", {}, () => {
+      throw new Error("`hook` takes no options but `--host NAME`");
     }),
 );

@@ -1,15 +1,28 @@
 import type { Options } from "yargs";
-import { agentConfigFolder, systemManagedFolder } from "../paths.ts";
-import type { Folders } from "../settings/scopes.ts";
+import type { Host } from "../core/host.ts";
+import type { HostFolders } from "../core/settings/installation.ts";
+import { hosts } from "../hosts/index.ts";
+
+export const hostOption = {
+  type: "string",
+  choices: hosts.map(({ name }) => name),
+  requiresArg: true,
+  defaultDescription: hosts[0].name,
+  describe: "The coding agent",
+} as const satisfies Options;
 
 export const managedDirOption = {
   type: "string",
   requiresArg: true,
-  default: systemManagedFolder,
-  describe: "The folder of Claude Code's managed settings",
+  defaultDescription: "the system's",
+  describe: "The folder of the host's managed settings",
 } as const satisfies Options;
 
-/** The folders of a Claude Code that is started here. */
-export function foldersHere(): Folders {
-  return { project: process.cwd(), agentConfig: agentConfigFolder(process.env) };
+export function hostNamed(name: string | undefined): Host {
+  return hosts.find((host) => host.name === name) ?? hosts[0];
+}
+
+/** The folders of a host that is started here. */
+export function foldersHere({ installation }: Host): HostFolders {
+  return { project: process.cwd(), agentConfig: installation.configFolder(process.env) };
 }

@@ -2,10 +2,10 @@ import type { CommandModule } from "yargs";
 import { type CommonOptions, defineCommand, exitStatus } from "../../cli/command.ts";
 import { InputError } from "../../cli/errors.ts";
 import { print, printJson } from "../../cli/output.ts";
-import type { Approval } from "../approvals/book.ts";
 import { askOrStart } from "../client/start.ts";
-import { program } from "../paths.ts";
-import { guardHome } from "../protocol.ts";
+import type { Approval } from "../core/approvals/book.ts";
+import { program } from "../core/paths.ts";
+import { guardHome } from "../core/protocol.ts";
 
 const effects = {
   source: {

@@ -1,15 +1,17 @@
 import { resolve } from "node:path";
 import { defineCommand, exitStatus } from "../../cli/command.ts";
 import { counted, print, printJson } from "../../cli/output.ts";
-import { ApprovalBook } from "../approvals/book.ts";
 import { ask } from "../client/connection.ts";
-import { builtInGroups, type Configuration, isEnabled, readConfiguration } from "../configuration.ts";
-import { PolicyLibrary } from "../policy/library.ts";
-import { describeError } from "../problems.ts";
-import { type DaemonStatus, guardHome } from "../protocol.ts";
-import { type Health, surveyHooks } from "../settings/survey.ts";
-import { requireKnownFormat } from "../state.ts";
-import { foldersHere, managedDirOption } from "./places.ts";
+import { ApprovalBook } from "../core/approvals/book.ts";
+import { builtInGroups, type Configuration, isEnabled, readConfiguration } from "../core/configuration.ts";
+import { PolicyLibrary } from "../core/policy/library.ts";
+import { describeError } from "../core/problems.ts";
+import { type DaemonStatus, guardHome } from "../core/protocol.ts";
+import type { Health, HookSurvey } from "../core/settings/installation.ts";
+import { requireKnownFormat } from "../core/state.ts";
+import { hosts } from "../hosts/index.ts";
+import { toolsets } from "../hosts/toolsets.ts";
+import { foldersHere, hostOption, managedDirOption } from "./places.ts";
 
 async function healthOf(check: () => Promise<Health>): Promise<Health> {
   return check().catch((error: unknown) => ({ works: false, notes: [describeError(error)] }));
@@ -38,6 +40,29 @@ function notesOn(configuration: Configuration): string[] {
   ];
 }
 
+/** Of the named host, or else of each that has the hooks, or else of the default one. */
+function surveysOf(
+  name: string | undefined,
+  managedDir: string | undefined,
+): (HookSurvey & { managedFolder: string })[] {
+  const surveys = hosts
+    .filter((host) => name === undefined || host.name === name)
+    .map((host) => {
+      const managedFolder = resolve(managedDir ?? host.installation.managedFolder ?? "/");
+      return {
+        ...host.installation.survey(foldersHere(host), managedFolder),
+        managedFolder,
+        title: host.title,
+      };
+    });
+  const installed = surveys.filter(({ isInstalled }) => isInstalled);
+  if (installed.length < 2) return installed.length === 1 ? installed : surveys.slice(0, 1);
+  return installed.map(({ title, hooks, ...rest }) => ({
+    ...rest,
+    hooks: { ...hooks, notes: hooks.notes.map((note) => `${title}: ${note}`) },
+  }));
+}
+
 function indented(text: string, width: number): string {
   return text.trimEnd().replace(/\n(?=.)/g, `\n${" ".repeat(width)}`);
 }
@@ -45,18 +70,29 @@ function indented(text: string, width: number): string {
 export const statusCommand = defineCommand({
   usage: "status",
   summary: "Say whether the guard works, what would switch it off, and what waits for an answer",
-  options: (parser) => parser.option("managed-dir", managedDirOption),
-  async run({ managedDir, json }) {
+  options: (parser) =>
+    parser
+      .option("host", { ...hostOption, defaultDescription: "each that has the hooks" })
+      .option("managed-dir", managedDirOption),
+  async run({ host, managedDir, json }) {
     const home = guardHome(process.env);
-    const { hooks, isManaged, switchedOffBy } = surveyHooks(foldersHere(), managedDir);
-    const caller = { environment: process.env, managed: isManaged ? resolve(managedDir) : undefined };
+    const surveys = surveysOf(host, managedDir);
+    const hooks = {
+      works: surveys.every((survey) => survey.hooks.works),
+      notes: surveys.flatMap((survey) => survey.hooks.notes),
+    };
+    const switchedOffBy = [...new Set(surveys.flatMap((survey) => survey.switchedOffBy))];
+    const caller = {
+      environment: process.env,
+      managed: surveys.find(({ isManaged }) => isManaged)?.managedFolder,
+    };
     const parts = {
       hooks,
       daemon: await healthOf(() => daemonHealth(home)),
       configuration: await healthOf(async () => ({ works: true, notes: notesOn(readConfiguration(caller)) })),
       policy: await healthOf(async () => {
         const { policy: file } = readConfiguration(caller);
-        await new PolicyLibrary().load(file);
+        await new PolicyLibrary(toolsets).load(file);
         return { works: true, notes: [file ?? "the built-in policy"] };
       }),
     };

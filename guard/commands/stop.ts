@@ -3,8 +3,8 @@ import { defineCommand, exitStatus } from "../../cli/command.ts";
 import { InputError } from "../../cli/errors.ts";
 import { print, printJson } from "../../cli/output.ts";
 import { ask } from "../client/connection.ts";
+import { guardHome } from "../core/protocol.ts";
 import { runningDaemon } from "../daemon/process.ts";
-import { guardHome } from "../protocol.ts";
 
 const patienceMilliseconds = 2_000;
 

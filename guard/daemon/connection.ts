@@ -1,5 +1,5 @@
 import type { Socket } from "node:net";
-import { deadlines, type Reply, type Request } from "../protocol.ts";
+import { deadlines, type Reply, type Request } from "../core/protocol.ts";
 
 /** Reads one request from the socket and writes its reply. */
 export function serve(socket: Socket, answer: (request: Request) => Promise<Reply>): void {

@@ -3,7 +3,7 @@ import { chmodSync, ftruncateSync, rmSync, statSync, writeFileSync } from "node:
 import { createServer } from "node:net";
 import { fileURLToPath } from "node:url";
 import { tryLock } from "../../adapters/file/lock.ts";
-import { stateFiles } from "../protocol.ts";
+import { stateFiles } from "../core/protocol.ts";
 import { serve } from "./connection.ts";
 
 const sweepMilliseconds = 5_000;
@@ -40,7 +40,7 @@ server.on("close", () => process.exit(0));
 server.listen(stateFiles.socket);
 rmSync(stateFiles.startLock, { force: true });
 
-const service = import("./service.ts").then(({ Service }) => new Service(home));
+const service = import("./service.ts").then(({ serviceIn }) => serviceIn(home));
 service.catch((error: unknown) => {
   console.error(error);
   // The waiting hooks get the reason first. The next hook tries afresh.

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { tryLock } from "../../adapters/file/lock.ts";
-import { stateFiles } from "../protocol.ts";
+import { stateFiles } from "../core/protocol.ts";
 
 /** The daemon holds a lock on the file that names it, so the ID is never that of some later process. */
 export async function runningDaemon(home: string): Promise<number | undefined> {

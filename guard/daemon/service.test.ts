@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Host } from "../testing/host.ts";
 import { ownSandbox } from "../testing/scoped.ts";
-import { Service } from "./service.ts";
+import { serviceIn } from "./service.ts";
 
 const minute = 60_000;
 
@@ -12,7 +12,7 @@ async function inProcess() {
   vi.useFakeTimers({ toFake: ["Date"] });
   onTestFinished(() => void vi.useRealTimers());
   const sandbox = await ownSandbox();
-  const service = new Service(sandbox.state);
+  const service = serviceIn(sandbox.state);
   const host = new Host({ ...sandbox, request: (request) => service.answer(request) });
   onTestFinished(async () => void (await host.send("SessionEnd")));
   const wait = async (milliseconds: number) => {

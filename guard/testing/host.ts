@@ -1,7 +1,7 @@
 // Plays Claude Code: sends its hook events and writes its transcripts. No call is ever run.
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import type { Environment, Reply } from "../protocol.ts";
+import type { Environment, Reply } from "../core/protocol.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { type ToolUse, TranscriptWriter } from "./transcript.ts";
 

@@ -14,9 +14,9 @@ import { dirname, join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { askOrStart } from "../client/start.ts";
+import { program } from "../core/paths.ts";
+import type { Environment, Request } from "../core/protocol.ts";
 import { runningDaemon } from "../daemon/process.ts";
-import { program } from "../paths.ts";
-import type { Environment, Request } from "../protocol.ts";
 import { mockOsv } from "./mock-osv.ts";
 import { mockNpmRegistry, mockPyPi } from "./mock-registries.ts";
 

@@ -1,23 +1,22 @@
 // What Claude Code's own tools do. The Agent SDK's `sdk-tools.d.ts` lists them with their arguments.
-import type { Effect } from "../../functors/effect.ts";
-import { hostOf } from "../../functors/hosts.ts";
-import {
-  editing,
-  fetching,
-  pathsIn,
-  reading,
-  searching,
-  type ToolMeaning,
-  textsIn,
-} from "../../functors/meaning.ts";
-import type { Place } from "../../functors/paths.ts";
-import { fromPowerShell } from "../../functors/shell/powershell.ts";
-import { type JsonObject, listOf, objectOf, stringOf } from "../../json.ts";
+import type { Effect } from "../../core/functors/effect.ts";
+import { hostOf } from "../../core/functors/hosts.ts";
+import { editing, fetching, pathsIn, reading, searching, textsIn } from "../../core/functors/meaning.ts";
+import { fromPowerShell } from "../../core/functors/shell/powershell.ts";
+import type { Folders, ToolMeaning, Toolset } from "../../core/functors/toolset.ts";
+import { type JsonObject, listOf, objectOf, parseJson, stringOf } from "../../core/json.ts";
 
 /** Where the tools that upload, or run elsewhere, send their data. */
 const connects: Effect = ["Connects", "claude.ai"];
 
-function edits(args: JsonObject, place: Place): Effect[] {
+const spawning = new Map<string, ToolMeaning["spawns"]>([
+  ["Agent", "one"],
+  ["Task", "one"],
+  ["Skill", "maybe"],
+  ["Workflow", "many"],
+]);
+
+function edits(args: JsonObject, place: Folders): Effect[] {
   const changes = [args, ...listOf(args.edits).map(objectOf)].map((change) => ({
     before: textsIn(change, "old_string").join("\n"),
     after: textsIn(change, "content", "new_string", "new_source").join("\n"),
@@ -25,7 +24,7 @@ function edits(args: JsonObject, place: Place): Effect[] {
   return pathsIn(args, place, "file_path", "notebook_path").flatMap((path) => editing(path, changes));
 }
 
-function uploads(args: JsonObject, place: Place): Effect[] {
+function uploads(args: JsonObject, place: Folders): Effect[] {
   return [
     connects,
     ...pathsIn(args, place, "file_path", "file_paths", "local_path").flatMap((path) => reading(path)),
@@ -37,7 +36,7 @@ function delegates(args: JsonObject, key: string): Effect[] {
 }
 
 /** An action that is not known to be harmless counts as sending, so that a new one does too. */
-function effectsOf(tool: string, args: JsonObject, place: Place): Effect[] | undefined {
+function effectsOf(tool: string, args: JsonObject, place: Folders): Effect[] | undefined {
   const action = stringOf(args.action ?? args.method) ?? "";
   switch (tool) {
     case "Write":
@@ -86,7 +85,7 @@ function effectsOf(tool: string, args: JsonObject, place: Place): Effect[] | und
   }
 }
 
-export function claudeCodeTool(tool: string, args: JsonObject, place: Place): ToolMeaning | undefined {
+function meaningOf(tool: string, args: JsonObject, place: Folders): ToolMeaning | undefined {
   const command = stringOf(args.command);
   if (tool === "Bash") return { shell: command };
   if (tool === "PowerShell") return { shell: command && fromPowerShell(command) };
@@ -96,6 +95,24 @@ export function claudeCodeTool(tool: string, args: JsonObject, place: Place): To
       effects: textsIn(objectOf(args.ws), "url").map((url) => ["Connects", hostOf(url)]),
     };
   }
+  if (tool === "SendMessage") return { recipient: stringOf(args.to ?? args.recipient) ?? "*" };
   const effects = effectsOf(tool, args, place);
-  return effects && { effects };
+  return effects && { effects, spawns: spawning.get(tool), agentName: stringOf(args.name) };
 }
+
+/** `--settings` can set variables for the new session. */
+function* programEffects(args: readonly string[]): Iterable<Effect> {
+  for (const [at, arg] of args.entries()) {
+    const json = args[at - 1] === "--settings" ? arg : /^--settings=(.*)/s.exec(arg)?.[1];
+    for (const name of Object.keys(objectOf(objectOf(parseJson(json ?? "")).env)))
+      yield ["Sets", name.toUpperCase(), "claude"];
+  }
+}
+
+export const claudeCodeTools: Toolset = {
+  meaningOf,
+  programs: ["claude"],
+  programEffects,
+  variable: (name, { cwd, home }) =>
+    name === "CLAUDE_PROJECT_DIR" ? cwd : name === "CLAUDE_CONFIG_DIR" ? `${home}/.claude` : undefined,
+};

@@ -1,0 +1,5 @@
+import type { Host } from "../core/host.ts";
+import { claudeCode } from "./claude-code/index.ts";
+
+/** The first is the default. */
+export const hosts: readonly [Host, ...Host[]] = [claudeCode];
