@@ -11,6 +11,7 @@ const destination =
 const leavesThePage = /^\s*(?:[a-z][a-z\d+.\s-]*\\?:.|[/\\]{2}|[^?]{0,16}&[#a-z])/i;
 
 function destinationsIn(text: string): string[] {
+  if (!text.includes("]") && !text.includes("=")) return [];
   const written = Array.from(text.matchAll(destination), (match) => match.slice(1).join(""));
   return written.filter((link) => leavesThePage.test(link));
 }

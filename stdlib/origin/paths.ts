@@ -30,20 +30,25 @@ function withListsOpened(values: readonly unknown[]): unknown[] {
   return all.filter((value) => !Array.isArray(value) && value !== undefined && value !== null);
 }
 
+/** An object is its own first element. */
+function stepInto(owner: object, step: string | number): unknown {
+  if (typeof step === "string") return member(owner, step);
+  return Array.isArray(owner) || step > 0 ? element(owner, step) : owner;
+}
+
 /**
  * With `keepsStrays`, a plain value that stands where the path expects an object counts as found, so that a
  * guard on `to.email` also sees `to: "…"`.
  */
 export function valuesAt(document: unknown, path: string, keepsStrays: boolean): unknown[] {
+  const strayOf = (value: unknown): unknown => (keepsStrays ? value : undefined);
   let values = [document];
   for (const step of paths.get(path)) {
     const owners = typeof step === "number" ? values : withListsOpened(values);
-    values = owners.flatMap((owner) => {
-      if (!isObject(owner)) return keepsStrays ? [owner] : [];
-      if (step === keys) return Object.keys(owner);
-      if (typeof step === "string") return [member(owner, step)];
-      return [Array.isArray(owner) || step > 0 ? element(owner, step) : owner];
-    });
+    values =
+      step === keys
+        ? owners.map((owner) => (isObject(owner) ? Object.keys(owner) : strayOf(owner)))
+        : owners.map((owner) => (isObject(owner) ? stepInto(owner, step) : strayOf(owner)));
   }
   return withListsOpened(values);
 }
