@@ -69,7 +69,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   });
   const decisionLog = new DecisionLog(options.decisions);
   const questions = new Questions(storage.records);
-  const pacer = new Pacer(limitMilliseconds);
+  const pacer = new Pacer(limitMilliseconds, !given.keys || policies.operatorPolicy !== undefined);
   const handlers = handlersOf({ policies, defaults, conversations, decisionLog, questions, pacer });
   const listener = new Listener({ handlers, keys, certificate, limitMilliseconds });
   const port = await listenOnFirstFree(listener, host, options.ports);

@@ -75,7 +75,12 @@ async function decide(
     ? inputNodeIds
     : await conversation.withMessages(caller, (session) => idsOf(session, inputNodeIds));
 
-  const decision = await pacer.run(JSON.stringify([tenant, principal, hosted.id]), async (supervise) => {
+  const turn = {
+    account: JSON.stringify([tenant, principal, hosted.id]),
+    callsFunctors: hosted.policy.functors.length > 0,
+    argsLength: args.length,
+  };
+  const decision = await pacer.run(turn, async (supervise) => {
     if (!conversation.isOpen) await conversation.prepareCheck(caller);
     // `begin` would count the SDK's retries, and Langroid's second check of one call, as further runs.
     return conversation.decide(identity, (session) => check(session, action, inputs), supervise);

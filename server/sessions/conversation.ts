@@ -172,6 +172,7 @@ export class Conversation {
     if (this.#open && this.#open.hosted?.id === hosted?.id) return this.#open;
     if (this.#open && hosted) {
       await this.#open.session.update({ policy: hosted.policy, functors: hosted.functors });
+      this.#open.log.backlog = Number.POSITIVE_INFINITY;
       this.#open = { ...this.#open, hosted };
       return this.#open;
     }

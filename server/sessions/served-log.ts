@@ -4,8 +4,8 @@ import type { StoredLog } from "../../runtime/index.ts";
 
 type Step = (unseen: readonly string[]) => readonly string[];
 
-/** Runs the part of a check that holds the thread. */
-export type Supervise = (evaluate: () => readonly string[]) => readonly string[];
+/** Runs the part of a check that holds the thread. `backlog` is the length of the lines that are new to the policy. */
+export type Supervise = (evaluate: () => readonly string[], backlog: number) => readonly string[];
 
 const flushMilliseconds = 200;
 
@@ -19,6 +19,8 @@ export class ServedLog implements StoredLog {
   supervise: Supervise | undefined;
   /** The session reports a failure in its own words, and this is the cause. */
   failure: unknown;
+  /** The length of the lines since the latest check. All is new to a policy that has yet to decide. */
+  backlog = Number.POSITIVE_INFINITY;
   readonly #log: StoredLog;
   readonly #isShared: boolean;
   readonly #admit: (header: string) => void;
@@ -44,8 +46,9 @@ export class ServedLog implements StoredLog {
       if (this.failure) throw this.failure;
       if (!supervise) await this.#write(step);
       // Only the log's lock shows what other replicas have added.
-      else if (this.#isShared) await this.#write((unseen) => supervise(() => step(unseen)));
-      else this.#defer(supervise(() => step([])));
+      else if (this.#isShared) await this.#write((unseen) => supervise(() => step(unseen), this.backlog));
+      else this.#defer(supervise(() => step([]), this.backlog));
+      if (supervise) this.backlog = 0;
     } catch (error) {
       this.failure ??= error;
       throw error;
@@ -77,6 +80,7 @@ export class ServedLog implements StoredLog {
     if (header !== undefined) this.#admit(header);
     this.#isAdmitted ||= header !== undefined;
     this.#linesStored += unseen.length;
+    this.backlog += lengthOf(unseen);
   }
 
   #defer(lines: readonly string[]): void {
@@ -101,7 +105,9 @@ export class ServedLog implements StoredLog {
     this.#writing = this.#writing.then(() =>
       this.#log.update(this.#linesStored, (unseen) => {
         this.#take(unseen);
-        const lines = [...deferred, ...step(unseen)];
+        const added = step(unseen);
+        const lines = [...deferred, ...added];
+        this.backlog += lengthOf(added);
         this.#linesStored += lines.length;
         this.#hasCaughtUp = this.#isAdmitted = true;
         return lines;
@@ -109,4 +115,8 @@ export class ServedLog implements StoredLog {
     );
     return this.#writing;
   }
+}
+
+function lengthOf(lines: readonly string[]): number {
+  return lines.reduce((length, line) => length + line.length, 0);
 }
