@@ -38,6 +38,9 @@ export function addHealth(server: Server): () => void {
     },
   });
   return () => {
-    for (const watcher of watchers) watcher.end({ status: states.notServing });
+    for (const watcher of watchers) {
+      watcher.write({ status: states.notServing });
+      watcher.end();
+    }
   };
 }

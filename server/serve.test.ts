@@ -50,6 +50,21 @@ test("SIGTERM lets a call under way finish", async () => {
   await expect.poll(() => decisions).toHaveLength(1);
 });
 
+test("a watcher of its health is told that it is leaving", async () => {
+  const { channel, stop } = await serve();
+  const same = (bytes) => bytes;
+  const states = [];
+  for await (const [, state] of channel.makeServerStreamRequest(
+    "/grpc.health.v1.Health/Watch",
+    same,
+    same,
+    Buffer.alloc(0),
+  )) {
+    if (states.push(state) === 1) void stop();
+  }
+  expect(states).toEqual([1, 2]);
+});
+
 test("it takes a certificate of one's own, and keys as Windows saves them", async () => {
   const first = await serve();
   const place = project({
