@@ -29,13 +29,15 @@ const localCaller: Caller = {
 const keyForm = /^[!-~]{16,}$/;
 const keyRule = "a key is 16 or more ASCII characters, with no space";
 
+const name = z.string("expected a name").trim().min(1, "the name is empty");
+
 const entriesSchema = z
   .array(
     z.strictObject({
       key: z.string().regex(keyForm, keyRule),
-      principal: z.string().min(1),
-      tenant: z.string().min(1).default(defaultTenant),
-      roles: z.array(z.string()).default([]),
+      principal: name,
+      tenant: name.default(defaultTenant),
+      roles: z.array(name).default([]),
     }),
     "expected a list of keys, each with `key` and `principal`",
   )
@@ -71,7 +73,13 @@ export async function ownKey(folder: string): Promise<{ keys: Keys; apiKey: stri
 /** No error quotes the file, which holds secrets. */
 export function readKeys(file: string): Keys {
   const lineCounter = new LineCounter();
-  const document = parseDocument(readUtf8(file), { lineCounter, schema: "failsafe", logLevel: "silent" });
+  const text = readUtf8(file).replace(/\r\n?/g, "\n");
+  const document = parseDocument(text, {
+    lineCounter,
+    schema: "failsafe",
+    logLevel: "silent",
+    prettyErrors: false,
+  });
   const fault = (message: string, offset = 0): InputError => {
     const { line, col } = lineCounter.linePos(offset);
     return new InputError(message, { file, line, column: col });
@@ -81,7 +89,7 @@ export function readKeys(file: string): Keys {
     return fault(path.length > 1 ? `\`${String(path[1])}\`: ${message}` : message, node?.range?.[0]);
   };
   const [broken] = document.errors;
-  if (broken) throw fault(`this is not valid YAML or JSON (${broken.code})`, broken.pos[0]);
+  if (broken) throw fault(`this is not valid YAML or JSON: ${broken.message.split(":")[0]}`, broken.pos[0]);
   const { data: entries, error } = entriesSchema.safeParse(document.toJS());
   if (!entries) throw faultAt(error.issues[0]?.path ?? [], error.issues[0]?.message ?? error.message);
   const seen = new Set<string>();
