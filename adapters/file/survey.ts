@@ -3,7 +3,7 @@ import { createReadStream, type Stats } from "node:fs";
 import { open, stat } from "node:fs/promises";
 import { createInterface } from "node:readline";
 import type { Owner } from "../../runtime/index.ts";
-import { ownerIn, parsedLine, signInStart, writtenAt } from "../stores/listing.ts";
+import { ownerIn, parsedLine, writtenAt } from "../stores/listing.ts";
 import { unlessMissing } from "./disk.ts";
 import { Cursor } from "./reader.ts";
 
@@ -48,11 +48,12 @@ export async function survey(path: string): Promise<Survey | undefined> {
       const line = text.trim();
       if (line === "") continue;
       last = line;
-      if (owners.length > 0 && !line.startsWith(signInStart)) continue;
+      if (owners.length > 0 && !line.includes('"principal"')) continue;
       const fields = parsedLine(line);
       if (owners.length === 0 && fields.type !== "session") return undefined;
       name ??= fields.name;
-      if (fields.type !== undefined) owners.push(ownerIn(fields));
+      if (owners.length === 0 || (fields.type === "roles" && fields.principal !== undefined))
+        owners.push(ownerIn(fields));
     }
   } catch (error) {
     return unlessMissing(error as NodeJS.ErrnoException);

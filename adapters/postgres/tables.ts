@@ -2,7 +2,6 @@
 // nor `jsonb` can hold, and it keeps the order of keys.
 import { createHash } from "node:crypto";
 import { StoreError } from "../../runtime/index.ts";
-import { signInStart } from "../stores/listing.ts";
 import type { Query } from "./transaction.ts";
 
 export interface SessionRow {
@@ -24,7 +23,7 @@ export async function hasTable(query: Query, name = "sasy_events"): Promise<bool
 }
 
 /** The lines that record a signing in. A query uses their index only if it says just this. */
-export const isSignIn = `starts_with(line, '${signInStart}')`;
+export const isSignIn = `starts_with(line, '{"type":"roles","principal":')`;
 
 export async function createTables(query: Query, onNotice: (notice: string) => void): Promise<void> {
   // Asking first lets a role that may not create tables use those that exist.

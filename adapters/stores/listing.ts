@@ -26,9 +26,6 @@ export interface ListedStore extends Store {
   erase(filter: SessionFilter): Promise<string[]>;
 }
 
-/** How a line that records a signing in begins. */
-export const signInStart = '{"type":"roles","principal":';
-
 const conditions: Readonly<Record<string, readonly [expected: string, fits: (value: unknown) => boolean]>> = {
   principal: ["a string, or null for none", (value) => typeof value === "string" || value === null],
   tenant: ["a string", (value) => typeof value === "string"],

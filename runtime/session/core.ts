@@ -87,7 +87,7 @@ export class SessionCore {
     }
     this.history.signIn(principal, tenant);
     this.history.setRoles(roles, entity);
-    // The stores find this line by how it begins.
+    // The PostgreSQL store finds this line by how it begins.
     this.#log?.({
       type: "roles",
       principal,
