@@ -33,6 +33,8 @@ export function functorsFor(toolsets: readonly Toolset[]) {
       acts(tool, args, cwd, home)[index] ?? [0, ["Unreadable"]],
     guard_path_matches: (path: string, patterns: string): number => Number(mayMatchAny(path, patterns)),
     guard_path_within: (path: string, folder: string): number => Number(isWithin(path, folder)),
+    guard_folder_count: (path: string): number => (path === "/" ? 1 : path.split("/").length),
+    guard_folder: (path: string, index: number): string => path.split("/", index + 1).join("/") || "/",
     guard_path_inside: (path: string, folder: string): number => Number(isStrictlyInside(path, folder)),
     guard_path_overlaps: (path: string, folder: string): number => Number(mayOverlap(path, folder)),
     guard_spells: (args: string, pattern: string): number => Number(spells(args, pattern)),
