@@ -18,7 +18,7 @@ function destinationsIn(text: string): string[] {
 
 function withoutClosingMarks(link: string): string {
   let end = link.length;
-  while (end > 0 && ".,;:!?'\"`*".includes(link.charAt(end - 1))) end--;
+  while (end > 0 && ".,;:!?'\"`*|".includes(link.charAt(end - 1))) end--;
   return link.slice(0, end);
 }
 
@@ -37,5 +37,11 @@ function linksInRun(run: string): string[] {
  */
 export function eachLink(text: string): string[] {
   const runs = text.split(/[^\S\ufeff]+|[<>]|\](?=\()|"(?=[,:\]}])/);
-  return [...new Set([...runs.flatMap(linksInRun), ...destinationsIn(text)].map(withoutClosingMarks))];
+  // A bar ends a link in a table or in Slack, and elsewhere it does not.
+  const cells = runs.flatMap((run) => (run.includes("|") ? run.split("|") : []));
+  return [
+    ...new Set(
+      [...[...runs, ...cells].flatMap(linksInRun), ...destinationsIn(text)].map(withoutClosingMarks),
+    ),
+  ];
 }

@@ -1,5 +1,5 @@
 // What <sasy/origin.dl> reads of calls and results.
-import { exactRoot, mayBeRounded } from "../json/fields.ts";
+import { exactRoot, mayBeRounded, textOf } from "../json/fields.ts";
 import { root } from "../json/lookup.ts";
 import { textsWithin, valuesAt } from "../origin/paths.ts";
 import { domainsOf, plainly, splitAddresses, unescaped } from "../origin/spelling.ts";
@@ -9,7 +9,7 @@ import { includes } from "../text/includes.ts";
 import { shown } from "../text/shown.ts";
 import { eachLink } from "./links.ts";
 import { mentions } from "./mentions.ts";
-import { yaml } from "./yaml.ts";
+import { yamlWithDigits } from "./yaml.ts";
 
 const bounds = { entries: 1024, characters: 1_000_000 };
 const keys = new TextCache(plainly, bounds);
@@ -34,7 +34,7 @@ function resultAt(result: string, path: string): unknown[] {
   if (document !== undefined) return valuesAt(document, path, false);
   // Python prints a dictionary much as YAML does, but YAML ends a text at `\'`, and would read on as fields.
   if (/^\s*[[{]/.test(result) && result.includes("\\'")) return [];
-  const json = yaml(result);
+  const json = yamlWithDigits(result);
   return typeof json === "string" ? valuesAt(parsed(json), path, false) : [];
 }
 
@@ -50,22 +50,25 @@ function keysWithoutEchoes(values: readonly string[], args: string): string[] {
   return [...new Set(values.map(originKey))].filter((key) => key !== "" && !isEcho(key));
 }
 
-/** Each value that a guarded argument holds. An object is one value, which nothing is likely to mention. */
+/** Each value that a guarded argument holds. */
 export function originValues(args: string, path: string): string[] {
   return argumentsAt(args, path)
-    .flatMap((value) => splitAddresses(typeof value === "object" ? textOfObject(value) : String(value)))
+    .flatMap((value) => (typeof value === "object" ? valuesOfObject(value) : String(value)))
+    .flatMap(splitAddresses)
     .filter((value) => value !== "");
 }
 
-function textOfObject(value: unknown): string {
-  const texts = textsWithin([value], true);
-  return texts.length > 0 ? `{${texts.join(" ")}}` : "";
+/** Its names may be what matters, so it stands as a whole too, which nothing is likely to mention. */
+function valuesOfObject(value: unknown): string[] {
+  const whole = textOf(value);
+  if (whole === "{}") return [];
+  return [typeof whole === "string" ? whole : "{…}", ...textsWithin([value], false)];
 }
 
 /** Each link in a guarded text, or anywhere within a guarded object. */
 export function originLinks(args: string, path: string): string[] {
   const links = eachLink(textsWithin(argumentsAt(args, path), true).join("\n"));
-  return links.map((link) => link.replace(/^mailto:/i, ""));
+  return links.flatMap(splitAddresses);
 }
 
 /** The key of each value in a trusted field that the call did not itself supply. */

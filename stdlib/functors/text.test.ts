@@ -127,6 +127,7 @@ describe("@each_link", () => {
     ["[a](https&#58;//evil&#46;net) ![b](//evil%2Enet/b)", ["https&#58;//evil&#46;net", "//evil%2Enet/b"]],
     ["<img src='https:evil%2Enet'>\n[1]: //evil%2Enet", ["https:evil%2Enet", "//evil%2Enet"]],
     ["[a](https://x.com/a_(b)) [c](#top) [d](docs/d) list[0](x)\n[Note]: read this", ["https://x.com/a_(b)"]],
+    ["|https://x.com/a|evil.net|", ["https://x.com/a|evil.net", "https://x.com/a", "evil.net"]],
     ["ana@x.com has notes.txt, v1.2.3 and 3.50, e.g. today", []],
   ])("%j", (text, links) => expect(eachLink(text)).toEqual(links));
 
