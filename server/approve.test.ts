@@ -16,6 +16,7 @@ test("an approval lets the same call through once, on whatever inputs it comes a
 
   await first.stop("SIGKILL");
   expect(place.sasy("approve", id, "--by", "bo")).toMatchObject({ status: 0, stderr: "" });
+  expect(place.sasy("approve", id).stdout).toContain("already approved by bo");
   const { session } = await serve([], place);
   const chat = session("chat");
   await session("other").bind(askPolicy);
@@ -30,7 +31,19 @@ test("an approval lets the same call through once, on whatever inputs it comes a
     status: 2,
     stderr: expect.stringContaining("no call is waiting"),
   });
-  expect(place.read(".sasy-server/sessions/chat.jsonl")).toMatch(/"approved":true,"by":"bo"/);
+  await chat.end();
+  const log = ".sasy-server/sessions/chat.jsonl";
+  const lines = place.read(log).trim().split("\n").map(JSON.parse);
+  const sinceRetry = lines.slice(lines.findLastIndex(({ type }) => type === "message") + 1);
+  expect(sinceRetry.filter(({ type }) => type !== "roles")).toMatchObject([
+    { type: "check" },
+    { type: "question", id },
+    { type: "answer", approved: true, by: "bo" },
+    { type: "check" },
+    { type: "check" },
+  ]);
+  place.write("policy.dl", askPolicy);
+  expect(place.sasy("test", "policy.dl", log).status).toBe(0);
 });
 
 test("an approval answers no other reason, lifts no block, and ends with its session", async () => {

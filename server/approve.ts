@@ -29,13 +29,17 @@ export async function runApprove(options: ApproveOptions): Promise<ExitStatus> {
       else print(open.map(describe).join("\n\n") || "no call is waiting for approval");
       return exitStatus.fine;
     }
+    const isWaiting = (await questions.unanswered()).some((question) => question.id === id);
     const approved = await questions.approve(id, options.by ?? userInfo().username);
     if (!approved) {
       const causes = "its approval was used, its session has ended, or it is kept elsewhere";
       throw new InputError(`no call is waiting under the ID \`${id}\`: ${causes}; ${whereToLook}`);
     }
     if (json) printJson({ approved });
-    else print(`approved once: ${describe(approved)}`);
+    else
+      print(
+        `${isWaiting ? "approved once" : `already approved by ${approved.approvedBy}`}: ${describe(approved)}`,
+      );
     return exitStatus.fine;
   } finally {
     await storage.close();

@@ -5,6 +5,7 @@ import { falseClaim } from "./graph/batch.ts";
 import { recordNamed } from "./graph/named-events.ts";
 import { type Direction, sliceOf } from "./graph/slices.ts";
 import { claimsOf, resolveClaims } from "./graph/snapshots.ts";
+import { warnOfUnreadMarker } from "./policies/unattributed.ts";
 import { setPolicy, type UploadServices } from "./policies/uploads.ts";
 import type * as wire from "./protocol/messages.ts";
 import { triplesOf } from "./protocol/messages.ts";
@@ -24,10 +25,17 @@ export function handlersOf(services: CheckServices & UploadServices): Handlers {
 
   async function resolve(caller: Caller, { sessionId, snapshots }: wire.Snapshots): Promise<object> {
     const claims = claimsOf(snapshots);
-    const ids = await conversations.run(caller, sessionId, (conversation) =>
-      conversation.withMessages(caller, (session) => resolveClaims(session, conversation.idPrefix, claims)),
+    return conversations.run(caller, sessionId, (conversation) =>
+      conversation.withMessages(caller, async (session) => {
+        const ids = await resolveClaims(session, conversation.idPrefix, claims);
+        warnOfUnreadMarker(
+          conversation.hosted,
+          sessionId,
+          claims.map(({ event }) => event),
+        );
+        return { ids };
+      }),
     );
-    return { ids };
   }
 
   const slice = (direction: Direction) => (caller: Caller, request: wire.SliceRequest) =>

@@ -140,3 +140,20 @@ test("a default is for later sessions of its tenant, and a forced one for live s
   expect(await verdicts(keys.ana, "early", "newest")).toEqual(["forced", "edited"]);
   expect(await verdicts(keys.outsider, "early")).toEqual(["edited"]);
 });
+
+test("the operator hears once when an unattributed message reaches a policy that would miss it", async () => {
+  const { session, stop, stderr } = await serve();
+  const careful = `${taintPolicy}Unauthorized(idx) :- Actions(idx, _), DependsOnUnattributedInput().`;
+  const text = '{"s:provenance":"unattributed external input"}';
+  for (const [name, policy] of Object.entries({
+    careful,
+    plain: allowAll,
+    blind: taintPolicy,
+    again: taintPolicy,
+  })) {
+    await session(name).bind(policy);
+    await session(name).resolve(snapshot({ id: "old", text }));
+  }
+  await stop();
+  expect(stderr().match(/session "\w+" was given/g)).toEqual(['session "blind" was given']);
+});

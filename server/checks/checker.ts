@@ -91,10 +91,11 @@ async function decide(
   const reasons = decision.reasons.map(({ message }) => message);
   const { id: question, approvedBy } = await questions.ask(conversation.tag, call, reasons);
   if (approvedBy === undefined) return { decision, policy, question };
-  const approved = await conversation.decide(identity, (session) =>
-    beginApproved(session, action, inputs, approvedBy, reasons),
-  );
-  return { decision: approved, policy, approvedBy };
+  await conversation.note([
+    { type: "question", id: question, action: { tool, args }, inputs, reasons },
+    { type: "answer", question, approved: true, by: approvedBy },
+  ]);
+  return { decision: { ...decision, verdict: "allow" }, policy, question, approvedBy };
 }
 
 /** An unknown name stays, so that the check fails on it. */
@@ -116,20 +117,4 @@ async function check(
     if (unknown === undefined) throw error;
     return errorDenial(`The call's input ${quote(unknown)} is not a message of this session`);
   }
-}
-
-/** Puts the approval into the session's log, as the runtime's own question, answer and start. */
-async function beginApproved(
-  session: StoredSession,
-  action: ToolAction,
-  inputs: readonly string[],
-  by: string,
-  approvedReasons: readonly string[],
-): Promise<Decision> {
-  const asked = await session.begin(action, inputs);
-  // Another replica may have added a fact since the check.
-  const isCovered = asked.reasons.every(({ message }) => approvedReasons.includes(message));
-  if (asked.verdict !== "ask" || !isCovered) return asked;
-  await session.answer(asked.id, { approved: true, by });
-  return session.begin(action, inputs);
 }

@@ -17,7 +17,7 @@ export function verdictOf(
 ): Verdict {
   if (verdict === "allow") return { authorized: true, transformIds: transforms };
   const ending =
-    question === undefined ? "" : ` - a person can allow this call once with: sasy approve ${question}`;
+    question === undefined ? "" : ` - a person can allow this call once with: npx sasy approve ${question}`;
   return {
     authorized: false,
     denialTrace: {

@@ -26,8 +26,7 @@ interface Node {
 
 function nodesOf(messages: readonly RecordedMessage[]): Map<string, Node> {
   const nodes = new Map<string, Node>();
-  // The start of an approved call is the server's own note.
-  for (const message of messages.filter(({ startOf }) => !startOf)) {
+  for (const message of messages) {
     const { inherit, inputs = [] } = message;
     const base = inherit === undefined ? undefined : nodes.get(inherit);
     const sources = [...(base ? [base] : []), ...inputs.flatMap((id) => nodes.get(id) ?? [])];

@@ -10,7 +10,7 @@ export interface Job {
 
 export interface Compiled {
   /** Absent if the policy has errors. */
-  readonly module?: { readonly code: string; readonly functors: readonly string[] };
+  readonly module?: { readonly code: string; readonly uses: PolicyUses };
   /** The errors and warnings, as `sasy compile` prints them. */
   readonly report: string;
 }
@@ -18,7 +18,8 @@ export interface Compiled {
 const reportLength = 100_000;
 
 const unreadable = {
-  ToolStarted: "the start of a call, so limits and once-only rules that count starts never apply",
+  ToolStarted:
+    "the start of a call, so that is empty. A budget counts results instead, and parallel calls can outrun it",
   ToolFailed: "the failure of a call, so the output of a failed call is a plain message",
 };
 
@@ -47,13 +48,12 @@ function droppedIncludeNote(diagnostics: readonly Diagnostic[], source: string):
 
 function run({ source, file }: Job): Compiled {
   const { code, uses, diagnostics } = compile(source, { file, confined: !file, language: "commonjs" });
-  const remarks = uses ? protocolWarnings(uses) : droppedIncludeNote(diagnostics, source);
-  const texts = [
-    ...diagnostics.map((diagnostic) => `${formatDiagnostic(diagnostic).trimEnd()}\n`),
-    ...remarks,
-  ];
+  const found = diagnostics.map((diagnostic) => `${formatDiagnostic(diagnostic).trimEnd()}\n`);
+  const texts = uses
+    ? [...found, ...protocolWarnings(uses)]
+    : [...droppedIncludeNote(diagnostics, source), ...found];
   const report = texts.join("\n").slice(0, reportLength);
-  return code && uses ? { module: { code, functors: uses.functors }, report } : { report };
+  return code && uses ? { module: { code, uses }, report } : { report };
 }
 
 // The first compilation is several times slower than the rest, and no client is waiting yet.

@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { compileFunction } from "node:vm";
 import { readText } from "../../cli/files.ts";
 import { warn } from "../../cli/output.ts";
+import type { PolicyUses } from "../../compiler/index.ts";
 import type { Policy } from "../../runtime/index.ts";
 import { digest } from "../digest.ts";
 import { limits } from "../limits.ts";
@@ -18,6 +19,7 @@ export interface HostedPolicy {
   readonly id: string;
   readonly policy: Policy;
   readonly functors: Readonly<Record<string, unknown>>;
+  readonly uses: PolicyUses;
 }
 
 export interface Outcome {
@@ -115,9 +117,10 @@ export class Policies {
       throw error;
     });
     if (!module) return { report };
-    const functors = Object.fromEntries(module.functors.map((name) => [name, this.#findFunctor(name)]));
-    const missing = module.functors.filter((name) => !functors[name]).map((name) => `\`@${name}\``);
-    if (missing.length === 0) return { hosted: { id, policy: instantiate(module.code), functors }, report };
+    const functors = Object.fromEntries(module.uses.functors.map((name) => [name, this.#findFunctor(name)]));
+    const missing = module.uses.functors.filter((name) => !functors[name]).map((name) => `\`@${name}\``);
+    if (missing.length === 0)
+      return { hosted: { id, policy: instantiate(module.code), functors, uses: module.uses }, report };
     const advice = "export each from a module, and name that with `sasy serve --functors`";
     return { report: `error: this server has no body for ${missing.join(", ")}; ${advice}\n${report}` };
   }

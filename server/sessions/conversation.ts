@@ -1,4 +1,4 @@
-import type { StoredSession } from "../../runtime/index.ts";
+import type { SessionEvent, StoredSession } from "../../runtime/index.ts";
 import type { Caller } from "../access/keys.ts";
 import { digest } from "../digest.ts";
 import { limits } from "../limits.ts";
@@ -52,6 +52,10 @@ export class Conversation {
     return this.#open !== undefined;
   }
 
+  get hosted(): HostedPolicy | undefined {
+    return this.#open?.hosted;
+  }
+
   get idPrefix(): string {
     return `${versionPrefix}${this.tag}:`;
   }
@@ -75,11 +79,11 @@ export class Conversation {
     throw new Refusal("FAILED_PRECONDITION", `session ${quote(this.name)} has no policy; ${advice}`);
   }
 
-  /** Follows `prepareCheck`. Only a supervised call may return before its lines are durable. */
+  /** Follows `prepareCheck`. It may return before its lines are durable. */
   decide<Result>(
     identity: { readonly roles: readonly string[]; readonly entity: string | undefined },
     call: (session: StoredSession) => Promise<Result>,
-    supervise?: Supervise,
+    supervise: Supervise,
   ): Promise<Result> {
     const open = this.#open as OpenSession;
     const { session, log } = open;
@@ -95,6 +99,14 @@ export class Conversation {
       this.#applied = binding;
       return result;
     });
+  }
+
+  /** Follows `decide`, and appends lines for which the session has no method that would not check again. */
+  async note(events: readonly SessionEvent[]): Promise<void> {
+    const open = this.#open as OpenSession;
+    open.log.notes.push(...events.map((event) => JSON.stringify({ ...event, at: new Date() })));
+    // Any call writes them.
+    await this.#guarded(open, () => open.session.has(""));
   }
 
   async bind(caller: Caller, hosted: HostedPolicy, settings: readonly Triple[]): Promise<void> {

@@ -21,6 +21,8 @@ export class ServedLog implements StoredLog {
   failure: unknown;
   /** The length of the lines since the latest check. All is new to a policy that has yet to decide. */
   backlog = Number.POSITIVE_INFINITY;
+  /** Lines of the server's own for the next write. The session reads them as it would another writer's. */
+  readonly notes: string[] = [];
   readonly #log: StoredLog;
   readonly #isShared: boolean;
   readonly #admit: (header: string) => void;
@@ -44,7 +46,7 @@ export class ServedLog implements StoredLog {
     const { supervise } = this;
     try {
       if (this.failure) throw this.failure;
-      if (!supervise) await this.#write(step);
+      if (!supervise) await this.#write(withNotes(step, this.notes.splice(0)));
       // Only the log's lock shows what other replicas have added.
       else if (this.#isShared) await this.#write((unseen) => supervise(() => step(unseen), this.backlog));
       else this.#defer(supervise(() => step([]), this.backlog));
@@ -115,6 +117,10 @@ export class ServedLog implements StoredLog {
     );
     return this.#writing;
   }
+}
+
+function withNotes(step: Step, notes: readonly string[]): Step {
+  return notes.length === 0 ? step : (unseen) => [...notes, ...step([...unseen, ...notes])];
 }
 
 function lengthOf(lines: readonly string[]): number {
