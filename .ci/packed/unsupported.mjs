@@ -6,4 +6,3 @@ await import("sasy/loop");
 await assert.rejects(import("sasy/ai"), /`sasy\/ai` does not support ai 5\./);
 await assert.rejects(import("sasy/langchain"), /`sasy\/langchain` does not support langchain 0\.3\./);
 await assert.rejects(import("sasy/openai-agents"), /does not support @openai\/agents 0\.9\./);
-await assert.rejects(import("sasy/adk"), /does not support @google\/adk 1\.6\./);

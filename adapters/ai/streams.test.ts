@@ -65,7 +65,9 @@ describe("the partial output of a tool that was stopped", () => {
       tools: { [name]: toolOf(execute) },
       abortSignal: stop.signal,
     });
-    for await (const reply of readUIMessageStream({ stream: streamText(settings).toUIMessageStream() })) {
+    const replies = readUIMessageStream({ stream: streamText(settings).toUIMessageStream() }).getReader();
+    for (;;) {
+      const { value: reply } = await replies.read();
       if (!reply.parts.some(({ preliminary }) => preliminary)) continue;
       stop.abort();
       const parts = reply.parts.map(({ preliminary: _, ...part }) => part);
