@@ -267,6 +267,8 @@ test("the approval of a tool's own `needsApproval` is used once", async () => {
   ];
   const messages = [...asked, { role: "tool", content: approvalsFor(asked, true) }];
   await generateText(settingsOf(bench, [], { tools, messages }));
-  await generateText(settingsOf(bench, [], { tools, messages }));
+  const again = await generateText(settingsOf(bench, [], { tools, messages }));
   expect(bench.ran).toEqual(["read_public"]);
+  expect(JSON.stringify(await addedBy(again))).toContain("had already been run");
+  expect(bench.warnings).toEqual([expect.stringContaining("had already been run")]);
 });

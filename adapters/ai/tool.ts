@@ -78,9 +78,8 @@ export function protectTool(run: Run, name: string, tool: Tool): Tool {
       if (run.monitor.settings.observeOnly) return handler(input);
       throw new Error(problem);
     }
-    if (approved && !(await conversation.isPending(request))) {
-      throw new Error(`The call to ${name} did not run: it was not waiting for approval`);
-    }
+    const refusal = approved ? await conversation.whyNotPending(request) : undefined;
+    if (refusal !== undefined) throw new Error(refusal);
     return returnedBy(
       await conversation.runTool(request, { ...gateOf(located, options.abortSignal), run: handler }),
     );
@@ -120,19 +119,19 @@ export function protectTool(run: Run, name: string, tool: Tool): Tool {
       const located = await locate(input, options.toolCallId, options.messages);
       const { conversation, request, approved } = located;
       if (request === undefined) return needsOwnApproval(input, options);
-      if (approved) {
-        // Version 6 asks again on a resume, and refuses the call if the answer is no.
-        if (!(await conversation.isPending(request))) return false;
-      } else {
+      if (!approved) {
         const asks = conversation.canPause(request) && (await conversation.previewAsk(request)) !== undefined;
         if (asks || (await needsOwnApproval(input, options))) return true;
       }
       // Only a plain function leaves it open whether it gives a stream.
       if (!isGenerator && !types.isAsyncFunction(tool.execute)) {
         beforeExecute(input, async (signal = run.signal) => {
-          decided.set(input, await conversation.decide(request, gateOf(located, signal)));
+          const refusal = approved ? await conversation.whyNotPending(request) : undefined;
+          if (refusal !== undefined) decided.set(input, () => Promise.reject(new Error(refusal)));
+          else decided.set(input, await conversation.decide(request, gateOf(located, signal)));
         });
       }
+      // Version 6 asks again on a resume, and takes a no for the person's refusal.
       return approved;
     },
   } as Tool;

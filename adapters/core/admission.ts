@@ -70,10 +70,13 @@ export class Admission {
     this.#check = check;
   }
 
-  /** For frameworks that settle approvals before the tool: opens the question, if there is one to ask. */
-  async preview(): Promise<Ask | undefined> {
+  /**
+   * For frameworks that settle approvals before the tool: opens the question, if there is one to ask.
+   * It gives a denial if the check failed, which must not be tried a second time.
+   */
+  async preview(): Promise<Ask | Decision | undefined> {
     const decision = await this.#check.beginIfAsking();
-    if (decision?.verdict !== "ask") return undefined;
+    if (decision?.verdict !== "ask") return decision;
     await this.#conversation.monitor.report(decision, this.#check.call);
     return this.#askOf(decision.id, decision);
   }
@@ -81,7 +84,7 @@ export class Admission {
   async admit({ approval: flow, signal = new AbortController().signal }: Gate): Promise<Admitted> {
     const { onAsk, observeOnly } = this.#conversation.monitor.settings;
     if (observeOnly) return this.#observe();
-    if (signal.aborted) return this.#deny(stopped);
+    if (signal.aborted) return this.deny(stopped);
     // A question left open comes first: its refusal stands even if the policy has stopped asking.
     const waiting = flow === undefined || onAsk !== undefined ? undefined : await this.#openQuestion();
     let ask = waiting;
@@ -208,10 +211,10 @@ export class Admission {
 
   async #refuse(ask: Ask, decision: Decision, by: string | undefined): Promise<Admitted> {
     await this.#index.session.answer(ask.question, { approved: false, by });
-    return this.#deny(decision);
+    return this.deny(decision);
   }
 
-  async #deny(decision: Decision): Promise<Admitted> {
+  async deny(decision: Decision): Promise<Admitted> {
     await this.#conversation.monitor.report(decision, this.#check.call);
     return { status: "denied", decision };
   }

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import type { Decision } from "../../runtime/index.ts";
 import { Admission, type Gate } from "./admission.ts";
 import { CallCheck, failedDecision, type ToolRequest } from "./call-check.ts";
 import { type Entry, type Mark, type ProposedCall, type ReplyEntry, toolCallsOf } from "./entry.ts";
@@ -37,6 +38,7 @@ export class Conversation implements Scope {
   readonly caller: KnownCaller;
   readonly parent: ParentCall | undefined;
   readonly calledFromElsewhere: boolean;
+  readonly #failedPreviews = new Map<string, Decision>();
 
   constructor(
     monitor: MonitorServices,
@@ -136,18 +138,27 @@ export class Conversation implements Scope {
 
   /** Opens the call's question, if the policy asks. A failure shows when the call is run. */
   previewAsk(request: ToolRequest): Promise<Ask | undefined> {
-    return this.#withCheck(request, (check) => new Admission(check).preview()).catch(() => undefined);
+    return this.#withCheck(request, async (check) => {
+      const previewed = await new Admission(check).preview();
+      if (previewed === undefined || "question" in previewed) return previewed;
+      this.#failedPreviews.set(check.token, previewed);
+      return undefined;
+    }).catch(() => undefined);
   }
 
-  /** Whether a recorded reply made this call and it has not begun: only then can an approval be for it. */
-  isPending(request: ToolRequest): Promise<boolean> {
-    return this.#withCheck(
-      request,
-      async ({ asker, index, token }) =>
-        asker.note?.kind === "reply" &&
-        asker.note.calls?.includes(request.id) === true &&
-        !index.hasStarted(token),
-    ).catch((error: unknown) => this.#throwPlainly(error));
+  /**
+   * An approval can only be for a call that a recorded reply made and that has not begun.
+   * Gives what to tell the model of any other.
+   */
+  async whyNotPending(request: ToolRequest): Promise<string | undefined> {
+    const why = await this.#withCheck(request, async ({ asker, index, token }) => {
+      if (index.hasStarted(token)) return "had already been run, and was not run again";
+      const wasMade = asker.note?.kind === "reply" && asker.note.calls?.includes(request.id) === true;
+      return wasMade ? undefined : "did not run, since it was not waiting for approval";
+    }).catch((error: unknown) => this.#throwPlainly(error));
+    if (why === undefined) return undefined;
+    this.monitor.warn(`the approved call \`${request.id}\` to \`${request.tool}\` ${why}`);
+    return `The call to ${request.tool} ${why}.`;
   }
 
   /** Records what the model is told of a call whose handler is never reached. */
@@ -160,7 +171,10 @@ export class Conversation implements Scope {
   }
 
   async #admit(check: CallCheck, gate: Gate): Promise<DecidedCall> {
-    const admitted = await new Admission(check).admit(gate);
+    const admission = new Admission(check);
+    const failure = this.#failedPreviews.get(check.token);
+    this.#failedPreviews.delete(check.token);
+    const admitted = await (failure === undefined ? admission.admit(gate) : admission.deny(failure));
     const mark = this.#markOf(check.asker);
     if (admitted.status === "admitted") {
       return async (handler) => ({ ...(await runAdmitted(check, admitted, handler)), mark });

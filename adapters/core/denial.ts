@@ -19,7 +19,9 @@ export function plainDenial(decision: Decision): { plain: Decision; withheld: st
 
 /** What the model reads in place of a result. */
 export function denialText(tool: string, decision: Decision): string {
-  const reasons = decision.reasons.map(({ message, suggestion }) =>
+  // Beside a reason that no approval can lift, a reason to ask would only invite another try.
+  const blocking = decision.reasons.filter(({ kind }) => kind !== "ask");
+  const reasons = (blocking.length > 0 ? blocking : decision.reasons).map(({ message, suggestion }) =>
     suggestion === "" ? `- ${message}` : `- ${message} (Suggestion: ${suggestion})`,
   );
   return [`The call to ${tool} was denied and did not run.`, ...reasons].join("\n");

@@ -256,8 +256,12 @@ export class Placement {
     const token = digest("unplaced", entry.kind, entry.text, calls, entry.mark, inputs, lookalikes);
     const known = this.#index.named(token);
     if (known !== undefined) return known;
-    this.#conversation.monitor.warn(
-      `a message in conversation \`${this.#conversation.id}\` is unattributed: it comes from ${origin}`,
+    const advice =
+      origin === origins.foreign
+        ? ". Its taint is lost unless the policy reads `DependsOnUnattributedInput()`"
+        : "";
+    this.#conversation.monitor.warnOnce(
+      `a message in conversation \`${this.#conversation.id}\` is unattributed: it comes from ${origin}${advice}`,
     );
     const horizon = origin === origins.unknown ? await recordHorizon(this.#index) : undefined;
     const marker = await recordMarker(this.#index, token, origin);

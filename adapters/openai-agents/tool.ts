@@ -59,9 +59,9 @@ export function protectTool(run: Run, given: FunctionTool): FunctionTool {
     const request = run.requestFor({ id, tool: name, args: await parsedArguments(tool, context, input) });
     if (request === undefined) return refuseUnrecorded(run, name) ?? tool.invoke(context, input, details);
     const conversation = await run.conversation();
-    if (run.isResuming && details?.resumeState === undefined && !(await conversation.isPending(request))) {
-      return `The call to ${name} did not run: it was not waiting for approval`;
-    }
+    const startsAnew = run.isResuming && details?.resumeState === undefined;
+    const refusal = startsAnew ? await conversation.whyNotPending(request) : undefined;
+    if (refusal !== undefined) return refusal;
     const approved = run.isResuming && context.isToolApproved({ toolName: name, callId: id }) === true;
     let thrown: unknown;
 

@@ -252,7 +252,7 @@ export function scenarios(framework: Framework): void {
         await say("Carry on", { ...ana, conversation: "second" });
         expect(bench.ran).toEqual(["approve"]);
         expect(bench.denials).toEqual([unattributed, "No approval matches"]);
-        expect(bench.warnings[0]).toContain("another SASY session");
+        expect(bench.warnings).toEqual([expect.stringContaining("another SASY session")]);
       });
 
       test("a stored one keeps its taint through a restart", async () => {
@@ -374,11 +374,12 @@ export function scenarios(framework: Framework): void {
 
       test("an approval does not outweigh a denial that came meanwhile", async () => {
         let frozen = "no";
-        const { bench, say } = await run([deleteFile], { facts: () => [["frozen", frozen]] });
+        const { bench, script, say } = await run([deleteFile], { facts: () => [["frozen", frozen]] });
         frozen = "yes";
         await say({ approved: true });
         expect(bench.ran).toEqual([]);
         expect(bench.denials).toContain("The files are frozen");
+        expect(script.lastPrompt).toContain("did not run.\\n- The files are frozen");
       });
     });
 
