@@ -23,7 +23,7 @@ export function failedDecision(message: string, suggestion = ""): Denial {
 
 const lostRecord = failedDecision(
   "The record of this conversation is gone, so the call's ancestry is unknown",
-  "Start a new conversation. A store keeps sessions through restarts and past maxSessions",
+  "Start a new conversation. This one was erased or, if the monitor has no store, forgotten at a restart or past maxSessions",
 );
 
 function jsonOf(args: unknown): string {

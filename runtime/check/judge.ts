@@ -32,6 +32,8 @@ export class Judge {
   /** The latest used first. */
   #entries: readonly [Entry, ...Entry[]];
   #depth = 0;
+  /** What a reason says of a missing answer, where the check cannot wait. */
+  unanswered: string = cannotWait;
 
   constructor(policy: Policy, evaluation: Evaluation, history: History) {
     this.policy = policy;
@@ -85,7 +87,7 @@ export class Judge {
       reasons: decision.reasons.map((reason) => {
         const call = calls.missingIn(reason)?.call;
         return call
-          ? reworded(reason, waits ? (waits.failures.get(call) ?? "was not asked") : cannotWait)
+          ? reworded(reason, waits ? (waits.failures.get(call) ?? "was not asked") : this.unanswered)
           : reason;
       }),
     }));

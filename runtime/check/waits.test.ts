@@ -106,6 +106,16 @@ test.each([
   ]);
 });
 
+test("a check that a failure denied replays as denied, also with a stand-in that would answer", async () => {
+  const { functors } = judge(() => Promise.reject(new Error("bad key hunter2")));
+  const events = [];
+  const session = createSession(policy, { functors, onEvent: (event) => events.push(event) });
+  await session.checkAsync(action, replyTo(session, "news"));
+  const [{ decision }] = replay(policy, events, { functors: { llm_check_fn: () => 0 } });
+  expect(messagesOf(decision)).toEqual([expect.stringContaining("when this check was live")]);
+  expect(JSON.stringify(events)).not.toContain("hunter2");
+});
+
 test("the time limit is for the whole check, aborts the call, and loses no answer", async () => {
   vi.useFakeTimers();
   const signals = [];

@@ -62,7 +62,10 @@ export function readSettings(settings: unknown): SettingFacts {
       const textOf = (value: unknown): string => {
         if (typeof value === "string" || typeof value === "boolean" || Number.isFinite(value))
           return `${value}`;
-        throw wrongType(`the setting ${quote(name)}`, "a value, or a list of values or of pairs", value);
+        const what = `the setting ${quote(name)}`;
+        if (typeof value === "number")
+          throw new TypeError(`${what} is ${value}, which is not a finite number`);
+        throw wrongType(what, "a string, a number or a boolean, or a list of those or of pairs", value);
       };
       const factOf = (value: unknown): Triple =>
         Array.isArray(value) && value.length === 2

@@ -1,19 +1,29 @@
 // What a check saw beyond the session's own messages. It is in `ext`, which earlier releases pass over.
+import type { Waits } from "../check/waits.ts";
 import type { LoggedAnswer } from "../history/answers.ts";
 import type { History } from "../history/history.ts";
-import { type Fields, listOf } from "../input/fields.ts";
+import { type Fields, listOf, stringsOf } from "../input/fields.ts";
 import type { SharedStart } from "../shared-start.ts";
 import type { CheckEvent } from "./events.ts";
 
 /** Each answer and each start is logged with the first check after it arrived. */
-export function takeExtras(history: History): Fields | undefined {
+export function takeExtras(history: History, waits: Waits | undefined): Fields | undefined {
   const answers = history.answers.takeUnlogged();
   const shared = history.starts.takeUnlogged();
-  if (answers.length + shared.length === 0) return undefined;
-  return { ...(answers.length > 0 && { answers }), ...(shared.length > 0 && { shared }) };
+  // Only the names: an error's words may hold a key.
+  const failed = waits?.failures.size
+    ? [...new Set(Array.from(waits.failures.keys(), ({ name }) => name))]
+    : [];
+  if (answers.length + shared.length + failed.length === 0) return undefined;
+  return {
+    ...(failed.length > 0 && { failed }),
+    ...(answers.length > 0 && { answers }),
+    ...(shared.length > 0 && { shared }),
+  };
 }
 
 export function applyExtras(history: History, ext: Fields): void {
+  stringsOf(ext.failed ?? [], "`ext.failed`");
   for (const answer of answersIn(ext)) history.answers.adopt(answer);
   for (const start of listOf(ext.shared ?? [], "`ext.shared`", startOf)) history.starts.adopt(start);
 }

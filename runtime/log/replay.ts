@@ -39,7 +39,20 @@ export function* replay(
     // A log holds the facts of the policy that wrote it, so only a caller who asks is warned.
     if (evaluation.warn !== warnOnConsole)
       for (const proposal of request.proposals) warnOfUnreadFacts(policy, proposal, evaluation.warn);
-    const decisions = judge.decide(request);
+    const failed = event.ext?.failed as readonly string[] | undefined;
+    const decisions = (failed === undefined ? judge : failing(judge, failed)).decide(request);
     yield { event, index, session, decisions, decision: decisions[0] as Decision };
   }
+}
+
+/** A stand-in must not answer for a functor that failed in the live check. */
+function failing({ policy, evaluation, history }: Judge, names: readonly string[]): Judge {
+  const given = Object(evaluation.functors);
+  const silent = async (): Promise<void> => undefined;
+  const functors = Object.fromEntries(
+    policy.functors.map((name) => [name, names.includes(name) ? silent : given[name].bind(given)]),
+  );
+  const judge = new Judge(policy, { ...evaluation, functors }, history);
+  judge.unanswered = "failed or was too slow when this check was live";
+  return judge;
 }

@@ -136,7 +136,7 @@ export class SessionCore {
   ): Decision[] {
     const decisions = this.#checker.decide(context, request, sharing);
     if (this.#log === undefined) return decisions;
-    const ext = takeExtras(this.history);
+    const ext = takeExtras(this.history, context.waits);
     this.#log({
       ...checkEvent(request.proposals, request.current, decisions, isBatch, context.evaluation.policy.hash),
       ...timeOf(request),
