@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, cpSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { buildSync } from "esbuild";
+import { addCommonJs, inlineResources } from "./portable.mjs";
 
 rmSync("dist", { recursive: true, force: true });
 execFileSync("tsc", ["-p", "tsconfig.build.json"], { stdio: "inherit", shell: process.platform === "win32" });
@@ -14,6 +15,10 @@ cpSync("server/protocol", "dist/server/protocol", {
   recursive: true,
   filter: (path) => !path.endsWith(".ts"),
 });
+cpSync("bundlers/dl.d.ts", "dist/bundlers/dl.d.ts");
+const manifest = JSON.parse(readFileSync("package.json", "utf8"));
+await inlineResources();
+addCommonJs(manifest.exports);
 const { editorSchema } = await import("../dist/cli/sessions/yaml/schema.js");
 writeFileSync("dist/session.schema.json", `${JSON.stringify(editorSchema(), undefined, 2)}\n`);
 
@@ -25,6 +30,6 @@ if (code === undefined) throw new Error(diagnostics.map(formatDiagnostic).join("
 writeFileSync(program.policy, code);
 buildSync({ entryPoints: ["guard/client/main.ts"], outfile: program.client, bundle: true, platform: "node" });
 
-for (const command of Object.values(JSON.parse(readFileSync("package.json", "utf8")).bin)) {
+for (const command of Object.values(manifest.bin)) {
   chmodSync(command, 0o755);
 }

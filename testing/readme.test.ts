@@ -16,7 +16,7 @@ test("the README's policy compiles quietly, and its program prints what its comm
     "main.ts": sample("ts"),
   });
   linkPackage();
-  expect(sasy("compile", "policy.dl")).toEqual({ status: 0, stdout: "wrote policy.dl.ts\n", stderr: "" });
+  expect(sasy("compile", "policy.dl", "-o", "policy.dl.js")).toMatchObject({ status: 0, stderr: "" });
   expect(strictTsc(folder, "main.ts")).toEqual({ status: 0, stdout: "" });
 
   const promised = [...sample("ts").matchAll(/^console\.log\(.*\/\/ (\w+)/gm)].map(([, word]) => `${word}\n`);

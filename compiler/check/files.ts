@@ -1,31 +1,23 @@
 // Where included files come from.
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { readFileSync, realpathSync, statSync } from "node:fs";
+import { posix, resolve } from "node:path";
+import { librarySources } from "../../stdlib/sources.ts";
 import { policyLimits } from "./limits.ts";
 
 /** Gives a file's text. For a file that is not there, it throws or gives `undefined`. */
 export type ReadFile = (path: string) => string | undefined;
 
-const libraryFolder = fileURLToPath(new URL("../../stdlib/", import.meta.url));
-
 export const preludePath = "sasy/prelude.dl";
 
 /** The paths, such as `sasy/flow.dl`, that a policy may include. */
 export function libraryPaths(): string[] {
-  return readdirSync(libraryFolder)
-    .map((name) => `sasy/${name}`)
-    .filter((path) => path.endsWith(".dl") && path !== preludePath)
-    .sort();
-}
-
-/** Where a path such as `sasy/flow.dl` lies on disk. */
-export function libraryFile(path: string): string {
-  return join(libraryFolder, path.slice("sasy/".length));
+  return [...librarySources.keys()].filter((path) => posix.dirname(path) === "sasy" && path !== preludePath);
 }
 
 export function readLibrary(path: string): string {
-  return readFileSync(libraryFile(path), "utf8");
+  const text = librarySources.get(path);
+  if (text === undefined) throw new Error(`the library has no file ${path}`);
+  return text;
 }
 
 export function readFromDisk(path: string): string | undefined {

@@ -1,4 +1,5 @@
 // Ties every name in a policy's files to what it stands for.
+import { join } from "node:path";
 import { commentsAbove, readAnnotation } from "../../grammar/annotations.ts";
 import { placesOfVariablesIn } from "../../grammar/placeholders.ts";
 import type { Item, Name, Rule, Span, SyntaxTree, TypeDeclaration } from "../../grammar/tree.ts";
@@ -6,7 +7,6 @@ import { descendants, partsOf } from "../../grammar/walk.ts";
 import type { Functor } from "../check/declarations/functors.ts";
 import type { RelationSymbol } from "../check/declarations/relations.ts";
 import { signatureOf } from "../check/declarations/types.ts";
-import { libraryFile } from "../check/files.ts";
 import type { PolicyModel } from "../check/index.ts";
 import type { Layer } from "../check/sources.ts";
 import { nameOf } from "../check/types/cell.ts";
@@ -14,6 +14,11 @@ import type { Place, PolicySymbol, RuleOutline } from "./outline.ts";
 
 type Description = Omit<PolicySymbol, "docs" | "definitions" | "references">;
 type Draft = Description & { docs: string; readonly definitions: Place[]; readonly references: Place[] };
+
+/** Where a path such as `sasy/flow.dl` lies on disk. */
+function libraryFile(path: string): string {
+  return join(import.meta.dirname, "..", "..", "stdlib", path.slice("sasy/".length));
+}
 
 function textOf({ file, start, end }: Span): string {
   return file.text.slice(start, end);

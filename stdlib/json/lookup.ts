@@ -8,8 +8,6 @@ type Path = readonly (string | number)[] | null;
 const documents = new TextCache(parsedJson, { entries: 1024, characters: 24_000_000, shortest: 256 });
 const paths = new TextCache(parsePath, { entries: 1024, characters: 100_000 });
 
-export { parsedJson as parseDocument };
-
 export function parsePath(path: string): Path {
   const steps: (string | number)[] = [];
   for (const [step, index] of path.matchAll(/[^.[]+|\[(?:(\d+)\])?/g)) {
