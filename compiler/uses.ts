@@ -45,12 +45,15 @@ function decidingRelations({ rules, decisions }: Program): Set<Relation> {
   return deciding;
 }
 
-/** The names of the actions' facts that the rules read, or nothing if some rule reads facts of any name. */
-export function factsReadBy({ rules }: Program): string[] | undefined {
+/** The names of the actions' or the session's facts that the rules read, or nothing if some rule reads facts of any name. */
+export function factsReadBy(
+  { rules }: Program,
+  of: "ActionMetadata" | "PolicyMetadata",
+): string[] | undefined {
   const names = rules.flatMap(({ body }) =>
     atomsIn(body)
-      .filter(({ relation }) => relation.supplied === "ActionMetadata")
-      .map(({ args }) => constantIn(body, args[1])),
+      .filter(({ relation }) => relation.supplied === of)
+      .map(({ args }) => constantIn(body, args[of === "ActionMetadata" ? 1 : 0])),
   );
   return names.every((name) => typeof name === "string") ? [...new Set(names)].sort() : undefined;
 }

@@ -12,7 +12,10 @@ export class Rollout {
   /** The sessions that have been told of `#current`. */
   #told = new WeakSet<object>();
 
-  constructor(first: Update & { readonly policy: Policy }) {
+  readonly #onWarning: (message: string) => void;
+
+  constructor(first: Update & { readonly policy: Policy }, onWarning: (message: string) => void) {
+    this.#onWarning = onWarning;
     this.#current = first;
   }
 
@@ -29,7 +32,7 @@ export class Rollout {
       functors,
       settings: changes.settings ? { ...old.settings, ...changes.settings } : old.settings,
     };
-    createSession(policy, next);
+    createSession(policy, { ...next, onWarning: this.#onWarning });
     this.#current = { policy, ...next };
     this.#told = new WeakSet();
   }

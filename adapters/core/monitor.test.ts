@@ -105,11 +105,23 @@ describe.each(["in memory", "on a store"])("a monitor %s", (place) => {
     const monitor = monitorOf(capped, { metadata: [["limit", "100"]] });
     const call = chat(monitor);
     const statuses = [];
-    for (const settings of [undefined, { limit: 500 }, { other: 1 }, { limit: "200" }]) {
+    for (const settings of [undefined, { limit: 500 }, {}, { limit: "200" }]) {
       monitor.update({ settings });
       statuses.push(await call("pay", { args: { amount: 300 } }));
     }
     expect(statuses).toEqual(["denied", "returned", "returned", "denied"]);
+  });
+
+  test("warns at once, and once, of a setting that no rule reads", async () => {
+    const onWarning = vi.fn();
+    const monitor = monitorOf(capped, { settings: { Limit: 10, limit: 10 }, onWarning });
+    monitor.update({ settings: { limt: 5 } });
+    const warnings = ["Limit", "limt"].map((name) => [
+      `no rule of policy.dl reads the setting \`${name}\`; the nearest name that one reads is \`limit\``,
+    ]);
+    expect(onWarning.mock.calls).toEqual(warnings);
+    await chat(monitor)("pay", { args: { amount: 1 } });
+    expect(onWarning.mock.calls).toEqual(warnings);
   });
 
   test("lets a named guest sign in, with their taint", async () => {

@@ -57,6 +57,7 @@ export class PolicyMonitor implements Monitor, MonitorServices {
 
   constructor(policy: Policy<unknown>, settings: MonitorOptions) {
     validateOptions(settings);
+    this.settings = settings;
     const {
       store,
       functors,
@@ -72,10 +73,9 @@ export class PolicyMonitor implements Monitor, MonitorServices {
     const first = { functors: functors as object | undefined, candidate, settings: settings.settings };
     // A missing functor should fail at start-up, and not at the first request.
     createSession(policy, { ...fixed, ...first, sharedStarts });
-    this.settings = settings;
     this.pool = new SessionPool({
       capacity: maxSessions,
-      rollout: new Rollout({ policy, ...first }),
+      rollout: new Rollout({ policy, ...first }, fixed.onWarning),
       warn: (message) => this.warn(message),
       open: ({ conversation, ...identity }, { policy: current, ...changing }) => {
         const options = { ...fixed, ...changing, ...identity };

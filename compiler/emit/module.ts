@@ -50,13 +50,15 @@ export function emitModule(plan: Plan): GeneratedModule {
       .filter((declaration) => declaration.scope === scope && declaration.kind === kind)
       .map(structureOf);
 
-  const facts = factsReadBy(plan.program);
+  const facts = factsReadBy(plan.program, "ActionMetadata");
+  const settings = factsReadBy(plan.program, "PolicyMetadata");
   const members = lines(
     code`interfaceVersion: ${interfaceVersion},`,
     code`name: ${name},`,
     code`hash: ${hash},`,
     code`functors: [${functors.map((functor) => functor.name)}],`,
     facts && code`facts: [${facts}],`,
+    settings && code`settings: [${settings}],`,
     plan.shares && code`shares: true,`,
     code`evaluator,`,
   );

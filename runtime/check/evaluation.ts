@@ -4,7 +4,7 @@ import { History } from "../history/history.ts";
 import { type Fields, fieldsOf, optionalFunction } from "../input/fields.ts";
 import { identityOf, limitsOf, readSettings, rolloutFields, type SettingFacts } from "../input/options.ts";
 import type { Limits } from "../options.ts";
-import { type Warn, warnOnConsole } from "./warnings.ts";
+import { type Warn, warnOfUnreadSettings, warnOnConsole } from "./warnings.ts";
 
 /** How a session's actions are decided. An update makes a new one, so a check that waits keeps its own. */
 export interface Evaluation {
@@ -40,7 +40,14 @@ export function updated(old: Evaluation, changes: unknown): Evaluation {
       settings === undefined ? old.settings : new Map([...(old.settings ?? []), ...readSettings(settings)]),
   };
   const isSame = policy === old.policy && next.candidate === old.candidate && functors === old.functors;
-  return isSame ? next : usable(next);
+  return withSettingsChecked(isSame ? next : usable(next));
+}
+
+/** Call once the policies are known to be such. */
+export function withSettingsChecked(evaluation: Evaluation): Evaluation {
+  const { policy, candidate, settings, warn } = evaluation;
+  if (settings !== undefined) warnOfUnreadSettings(policy, settings.keys(), warn, candidate);
+  return evaluation;
 }
 
 /** Throws unless both policies are such, and have their functors. */

@@ -2,10 +2,10 @@
 import type { Policy } from "../evaluator/policy.ts";
 import { quote } from "../input/fields.ts";
 
-/** The warning for an `ActionMetadata` row of this name, if the policy is known to read none. */
-export function unreadFactWarning({ facts, name: file }: Policy, name: string): string | undefined {
-  if (facts === undefined || facts.includes(name)) return undefined;
-  const problem = `no rule of ${file} reads the fact ${quote(name)}`;
+/** The warning for a name that is not among the policy's `facts` or `settings`. */
+export function unreadWarning(policy: Policy, kind: "fact" | "setting", name: string): string {
+  const facts = policy[`${kind}s`] ?? [];
+  const problem = `no rule of ${policy.name} reads the ${kind} ${quote(name)}`;
   if (facts.length === 0) return problem;
   const edits = facts.map((known) => editsBetween(folded(name), folded(known)));
   return `${problem}; the nearest name that one reads is ${quote(facts[edits.indexOf(Math.min(...edits))] as string)}`;

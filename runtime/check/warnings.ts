@@ -1,6 +1,6 @@
 import type { Policy } from "../evaluator/policy.ts";
 import type { Proposal } from "../input/action.ts";
-import { unreadFactWarning } from "./unread-facts.ts";
+import { unreadWarning } from "./unread-facts.ts";
 
 export type Warn = (message: string) => void;
 
@@ -20,11 +20,28 @@ export function warnOfUnreadFacts(
   warn: Warn,
   candidate?: Policy,
 ): void {
-  for (const [name] of metadata) {
-    if (policy.facts === undefined || policy.facts.includes(name) || candidate?.facts?.includes(name))
-      continue;
-    if (isFirstTelling(warn, policy, `fact ${name}`)) warn(unreadFactWarning(policy, name) as string);
-  }
+  for (const [name] of metadata) warnIfUnread("fact", name, policy, candidate, warn);
+}
+
+export function warnOfUnreadSettings(
+  policy: Policy,
+  names: Iterable<string>,
+  warn: Warn,
+  candidate?: Policy,
+): void {
+  for (const name of names) warnIfUnread("setting", name, policy, candidate, warn);
+}
+
+function warnIfUnread(
+  kind: "fact" | "setting",
+  name: string,
+  policy: Policy,
+  candidate: Policy | undefined,
+  warn: Warn,
+): void {
+  const mayRead = (reader: Policy): boolean => reader[`${kind}s`]?.includes(name) ?? true;
+  if (mayRead(policy) || (candidate !== undefined && mayRead(candidate))) return;
+  if (isFirstTelling(warn, policy, `unread ${kind} ${name}`)) warn(unreadWarning(policy, kind, name));
 }
 
 export function isFirstTelling(warn: Warn, policy: Policy, subject: string): boolean {

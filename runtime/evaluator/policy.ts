@@ -48,6 +48,8 @@ export interface Policy<Functors = unknown> {
   readonly functors: readonly string[];
   /** The names of the `ActionMetadata` rows that its rules read. Absent when they may read any. */
   readonly facts?: readonly string[] | undefined;
+  /** The same for `PolicyMetadata`. */
+  readonly settings?: readonly string[] | undefined;
   /** Its rules define `Shared_Window`, which the evaluator has a query for. */
   readonly shares?: boolean;
   evaluator(db: Database, functors: Functors): Evaluator;

@@ -1,6 +1,6 @@
 import type { Action } from "../action.ts";
 import type { CheckContext } from "../check/checker.ts";
-import { type Evaluation, evaluationOf, updated } from "../check/evaluation.ts";
+import { type Evaluation, evaluationOf, updated, withSettingsChecked } from "../check/evaluation.ts";
 import { Waits } from "../check/waits.ts";
 import type { Decision } from "../decision.ts";
 import type { Policy } from "../evaluator/policy.ts";
@@ -54,7 +54,7 @@ export function createSession(policy: Policy<unknown>, options: unknown = {}): S
     throw wrongType("`sharedStarts`", "a `new SharedStarts()`", sharedStarts);
   const core = new SessionCore(evaluation, history, onEvent);
   onEvent?.(headerEvent(history.world));
-  return new MemorySession(core, evaluation, sharedStarts);
+  return new MemorySession(core, withSettingsChecked(evaluation), sharedStarts);
 }
 
 class MemorySession implements Session {

@@ -1,4 +1,4 @@
-import { type Evaluation, evaluationOf, usable } from "../check/evaluation.ts";
+import { type Evaluation, evaluationOf, usable, withSettingsChecked } from "../check/evaluation.ts";
 import { isFirstTelling } from "../check/warnings.ts";
 import type { Policy } from "../evaluator/policy.ts";
 import type { Triple } from "../evaluator/world.ts";
@@ -46,7 +46,7 @@ export async function openSession(
   if (stringOf(id, "the session's ID") === "") throw new TypeError("the session's ID is empty");
   const fields = fieldsOf(options, "the options", optionFields);
   // A policy that cannot run must fail before anything is stored.
-  const evaluation = usable(evaluationOf(policy, fields));
+  const evaluation = withSettingsChecked(usable(evaluationOf(policy, fields)));
   const { settings } = evaluation;
   const identity = identityOf(fields);
   const metadata = metadataOf(fields).filter(([name]) => !settings?.has(name));
