@@ -11,6 +11,7 @@ import { readSessions } from "../sessions/read.ts";
 import { formatDrifts } from "./drift.ts";
 import { Comparison } from "./flips.ts";
 import { formatFlips, inOrder } from "./report.ts";
+import { LoggedStarts } from "./shared-starts.ts";
 import { loadSide } from "./side.ts";
 
 export interface DiffOptions extends CommonOptions {
@@ -31,19 +32,25 @@ export async function runDiff(options: DiffOptions): Promise<ExitStatus> {
   noteShared(old, changed);
   // The old policy is often a copy taken out of version control, with no functors beside it.
   const oldHome = functorsFile(options.old) === undefined ? options.new : options.old;
-  const comparison = new Comparison(
+  const sides = [
     await loadSide(options.old, old.program, await loadFunctors(oldHome, old.program, options.functors)),
     await loadSide(
       options.new,
       changed.program,
       await loadFunctors(options.new, changed.program, options.functors),
     ),
-  );
+  ] as const;
+  const comparison = new Comparison(...sides);
+  const starts = sides.some(({ shares }) => shares) ? new LoggedStarts() : undefined;
 
   const progress = new Progress();
   try {
+    for (const file of starts ? files : []) {
+      for (const { events } of await readSessions(file, progress)) starts?.add(events);
+    }
     for (const file of files) {
-      for (const session of await readSessions(file, progress)) comparison.add(session, progress);
+      for (const session of await readSessions(file, progress))
+        comparison.add(starts ? { ...session, events: starts.shownTo(session.events) } : session, progress);
     }
   } finally {
     progress.clear();

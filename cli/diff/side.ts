@@ -7,6 +7,8 @@ import { type Moment, prepareQuery } from "../query/evaluate.ts";
 
 /** One of the two policies. */
 export interface Side {
+  /** It reads the starts of other conversations. */
+  readonly shares: boolean;
   /** The decisions of each check in turn. */
   decide(events: readonly SessionEvent[]): Iterator<{ readonly decisions: readonly Decision[] }>;
   /** The allow rules that match an action. A decision does not name them. */
@@ -42,6 +44,7 @@ export async function loadSide(file: string, program: Program, functors: Functor
   const query = await prepareQuery(extended, [allowedBy], functors);
 
   return {
+    shares: policy.shares === true,
     decide: (events) => replay(policy, events, { functors }),
     allowRules: (moment, index) =>
       query(moment)
