@@ -1,6 +1,7 @@
 import { fdatasync, fstatSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { setImmediate as yieldTurn } from "node:timers/promises";
 import { promisify } from "node:util";
+import { type LockedFile, lockWithin, tryLock } from "../../platform/lock.ts";
 import {
   type Owner,
   type SharedStep,
@@ -10,7 +11,6 @@ import {
 } from "../../runtime/index.ts";
 import { freePlace, type Holder, markBusy, markIdle, takePlace } from "./descriptors.ts";
 import { cut, inodeOf } from "./disk.ts";
-import { type LockedFile, lockWithin, tryLock } from "./lock.ts";
 import { Cursor, pageBytes } from "./reader.ts";
 import type { StartFiles } from "./starts.ts";
 

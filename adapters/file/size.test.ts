@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { project } from "../../cli/testing/project.ts";
+import { tryLock } from "../../platform/lock.ts";
 import { openSession, replay } from "../../runtime/index.ts";
 import { nodeScript } from "../../runtime/testing/bundle.ts";
 import { deskSource, publish, refund, secret } from "../../runtime/testing/desk.ts";
@@ -11,7 +12,6 @@ import { compiled } from "../../runtime/testing/policies.ts";
 import { eventsOf, opened, storeFailure } from "../../runtime/testing/store-suite.ts";
 import { mostFilesHeld } from "./descriptors.ts";
 import { fileStore } from "./index.ts";
-import { tryLock } from "./lock.ts";
 import { pageBytes } from "./reader.ts";
 
 const desk = await compiled(deskSource);

@@ -2,6 +2,7 @@
 import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { mkdir, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { lockWithin, tryLock } from "../../platform/lock.ts";
 import {
   type NewStart,
   type Owner,
@@ -12,7 +13,6 @@ import {
 import { digestOf, parsedLine } from "../stores/listing.ts";
 import { Turns } from "../stores/turns.ts";
 import { flushFolder, unlessMissing } from "./disk.ts";
-import { lockWithin, tryLock } from "./lock.ts";
 
 interface Row extends NewStart {
   readonly session: string;

@@ -2,7 +2,7 @@
 import { chmodSync, ftruncateSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { fileURLToPath } from "node:url";
-import { tryLock } from "../../adapters/file/lock.ts";
+import { tryLock } from "../../platform/lock.ts";
 import { stateFiles } from "../core/protocol.ts";
 import { serve } from "./connection.ts";
 

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { tryLock } from "../../adapters/file/lock.ts";
+import { tryLock } from "../../platform/lock.ts";
 import { stateFiles } from "../core/protocol.ts";
 
 /** The daemon holds a lock on the file that names it, so the ID is never that of some later process. */
