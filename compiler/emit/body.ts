@@ -139,6 +139,12 @@ export class Body {
     return message;
   }
 
+  /** What goes before a field of the message with the bound ID, where there may be none. */
+  fieldOf(id: Slot): Code {
+    const message = this.messages.get(id);
+    return message ? code`${message}.` : code`db.message(${this.value(id)})?.`;
+  }
+
   /** `value`, unless one of the terms is unknown: then that failure. */
   ifKnown(terms: readonly Slot[], value: Code): Code {
     const unsure = [...new Set(terms.filter(isUncertain))].map((term) => this.value(term));
@@ -153,8 +159,11 @@ export class Body {
     );
   }
 
-  /** Wraps `innermost`. Outside any loop, a guard that fails leaves by `exit`. */
-  around(innermost: Code, exit: Code): Code {
+  /**
+   * Wraps `innermost`. Outside any loop, a guard that fails leaves by `exit`. `prepare` comes just before the
+   * first loop, so that a rule which fails early allocates nothing.
+   */
+  around(innermost: Code, exit: Code, prepare?: Code): Code {
     const firstLoop = this.frames.findIndex(({ kind }) => kind === "loop");
     return this.frames.reduceRight((inner, frame, place) => {
       if (frame.kind === "guard") {
@@ -170,10 +179,11 @@ export class Body {
       const header = at
         ? code`for (let ${at} = ${over}.length - 1; ${at} >= 0; ${at}--)`
         : code`for (const ${isUsed ? name : code`_`} of ${over})`;
-      return block(
+      const loop = block(
         inner.uses.has(label.text) ? code`${label}: ${header}` : header,
         lines(code`db.step();`, at && isUsed && code`const ${name} = ${over}[${at}]!;`, inner),
       );
+      return lines(place === firstLoop && prepare, loop);
     }, innermost);
   }
 }

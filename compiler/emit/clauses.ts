@@ -142,13 +142,10 @@ function rowsFunction(
   const added = made.length > 0 ? [row, code`${helper("lengthOf")}(${made})`] : [row];
   const search = body.around(
     lines(code`${out}.add(${added});`, next && doubt ? code`if (!${doubt}) ${next}` : next),
-    exit,
+    kind === "sink" ? exit : code`return [];`,
+    kind === "sink" ? undefined : code`const ${out} = ${helper("newRowSet")}<${rowType}>(db);`,
   );
   if (kind === "sink")
     return { parameters: [{ name: out, type: code`${helper("Sink")}<${rowType}>` }], returns, body: search };
-  return {
-    parameters: [],
-    returns,
-    body: lines(code`const ${out} = ${helper("newRowSet")}<${rowType}>(db);`, search, exit),
-  };
+  return { parameters: [], returns, body: lines(search, exit) };
 }

@@ -14,7 +14,7 @@ import type { Body, Context } from "./body.ts";
 import { type Code, code } from "./code.ts";
 import { helper } from "./declarations.ts";
 import { keyedName } from "./names.ts";
-import { emitSupplied } from "./supplied.ts";
+import { emitNoCall, emitSupplied } from "./supplied.ts";
 
 export function emitRead({ atom, access }: Read, body: Body): void {
   const { context } = body;
@@ -26,7 +26,8 @@ export function emitRead({ atom, access }: Read, body: Body): void {
       break;
     case "supplied": {
       const name = suppliedName(predicate);
-      if (name) emitSupplied(name, args, access.lastInput, body);
+      if (name && atom.negated) emitNoCall(name, args, body);
+      else if (name) emitSupplied(name, args, access.lastInput, body);
       break;
     }
     case "ancestors":

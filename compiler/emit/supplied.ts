@@ -84,6 +84,12 @@ export function emitSupplied(name: Primitive, args: readonly Slot[], lastInput: 
   }
 }
 
+/** The negation of `ToolResult`, `ToolStarted` or `ToolFailed`, with any arguments. */
+export function emitNoCall(name: Primitive, [id, tool]: readonly Slot[], body: Body): void {
+  const fact = code`${body.fieldOf(id)}${label(toolFacts[name as keyof typeof toolFacts])}`;
+  body.skipIf(tool ? code`${fact}?.tool === ${body.value(tool)}` : code`${fact} !== undefined`);
+}
+
 function each(slot: Slot, hint: string, messages: Code, body: Body): Code {
   const message = body.loop(hint, messages);
   body.unifyMessage(slot, message);

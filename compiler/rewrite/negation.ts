@@ -3,8 +3,10 @@ import {
   atomOf,
   type Clause,
   type Goal,
+  isUncertain,
   isVariable,
   type Slot,
+  suppliedName,
   type Variable,
   variableLike,
 } from "../analysis/clause.ts";
@@ -42,4 +44,12 @@ export function negationByCall(
     { head, goals, sources: [source] },
   ]);
   return { ...goal, predicate, args };
+}
+
+/** Supplied relations have no index to ask, but that a message is no call of some tool is read from it. */
+export function needsCall(goal: Goal): goal is AtomGoal {
+  const name = goal.kind === "atom" && goal.negated && suppliedName(goal.predicate);
+  if (!name) return false;
+  const [id, tool, args] = goal.args;
+  return !name.startsWith("Tool") || !id || isUncertain(id) || isUncertain(tool) || args !== undefined;
 }

@@ -22,7 +22,7 @@ import { SuppliedRecords } from "./fields.ts";
 import type { Helpers, Rewrites } from "./helpers.ts";
 import { inlineHelpers } from "./inline.ts";
 import { type Body, isolate, type Resolver } from "./isolate.ts";
-import { negationByCall } from "./negation.ts";
+import { needsCall, negationByCall } from "./negation.ts";
 import { simplify } from "./simplify.ts";
 import { Specialiser } from "./specialise.ts";
 import { suppliedPredicate } from "./supplied.ts";
@@ -121,12 +121,7 @@ export class Rewriter implements Resolver, Helpers {
 
   callable(clause: Clause): Clause {
     const { goals } = this.specialiser.apply(clause);
-    // Supplied relations have no index to ask.
-    const called = goals.map((goal) =>
-      goal.kind === "atom" && goal.negated && goal.predicate.strategy.kind === "supplied"
-        ? negationByCall(goal, clause, this)
-        : goal,
-    );
+    const called = goals.map((goal) => (needsCall(goal) ? negationByCall(goal, clause, this) : goal));
     return { ...clause, goals: called };
   }
 

@@ -55,6 +55,8 @@ function followed(draft: Draft, own: string): (id: string, key: string) => strin
           `${own}(id, _, _)`,
           `${own}(id, _, 1)`,
           "SentMessage(id, _)",
+          false,
+          false,
         ]),
         `${other}(later, ${takesKey || dice.chance(0.5) ? "k" : "_"}, _)`,
         follows(draft),
@@ -103,6 +105,7 @@ function total(draft: Draft): void {
     () => false,
     () => false,
     () => `${dice.pick(["", "!"])}${followed(draft, own)("id", "k")}`,
+    () => `!${followed(draft, own)("id", "k")}, ${dice.pick(["", "!"])}${followed(draft, own)("id", "k")}`,
     () => nearMiss(draft, "id"),
     () => "v > 0",
   );

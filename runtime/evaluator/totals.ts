@@ -12,11 +12,11 @@ import {
 } from "./bits.ts";
 import type { Database } from "./database.ts";
 import { addExactly, type ExactSum } from "./exact-sum.ts";
-import { type Failure, failed } from "./failure.ts";
+import { doubtOf, type Failure, failed, type Truth } from "./failure.ts";
 import { boundsOf, type Group, Groups, isWithin, type Range, type ViewRow, type Window } from "./groups.ts";
 import { Lineage } from "./lineage.ts";
 import type { Lookup } from "./lookup.ts";
-import { doubtIn, noRows, type Row } from "./row.ts";
+import { doubtIn, noRows, type Row, truthOf } from "./row.ts";
 import { RowSet } from "./row-set.ts";
 import type { Store } from "./store.ts";
 import { thresholds } from "./thresholds.ts";
@@ -57,7 +57,7 @@ export interface TotalsRules<R extends ViewRow, Part extends Row> {
   readonly keepsTies?: true;
 }
 
-type Messages = readonly (readonly [id: string])[];
+type Messages = readonly (readonly [id: string, doubt?: Failure | undefined])[];
 
 /** Narrows a window to the proper ancestors of some messages, or to the rest. */
 export interface Cuts extends Window {
@@ -118,11 +118,11 @@ export class Totals<R extends ViewRow, Part extends Row> {
       const row = rows[at] as R;
       this.#db.step();
       if (!isWithin(this.#db, row[0], range, window)) continue;
-      if (window?.behind && !this.#isBehind(row[0], window.behind)) continue;
-      if (window?.notBehind && this.#isBehind(row[0], window.notBehind)) continue;
+      const isKept = window ? this.#survives(row[0], window) : true;
+      if (isKept === false) continue;
       if (doubt) return doubt;
       const own = part(row);
-      const ownDoubt = doubtIn(row);
+      const ownDoubt = doubtIn(row) ?? doubtOf(isKept);
       if (ownDoubt && (!seen || own.some(failed))) return ownDoubt;
       if (seen) seen.add([...own, ownDoubt]);
       else tally = this.#join(tally, this.#single(own));
@@ -161,12 +161,19 @@ export class Totals<R extends ViewRow, Part extends Row> {
     return tally;
   }
 
-  #isBehind(message: MessageFacts, later: Messages): boolean {
-    this.#db.meter.spend(later.length);
-    return later.some(([id]) => this.#db.dependsOn(this.#db.message(id) as MessageFacts, message));
+  #survives(message: MessageFacts, { behind, notBehind = [] }: Cuts): Truth {
+    const isBehind = (later: Messages): Truth => {
+      this.#db.meter.spend(later.length);
+      return truthOf(
+        later.filter(([id]) => this.#db.dependsOn(this.#db.message(id) as MessageFacts, message)),
+      );
+    };
+    const [kept, dropped] = [behind ? isBehind(behind) : true, isBehind(notBehind)];
+    return kept !== false && dropped !== true && (doubtOf(kept, dropped) ?? true);
   }
 
   #cut(whole: Bits, group: Group<R>, cuts: Cuts, lineage: Lineage<R>): Bits | undefined {
+    if (cuts.behind?.some(doubtIn) || cuts.notBehind?.some(doubtIn)) return undefined;
     const { meter } = this.#db;
     const without = (set: Bits | undefined, later: Messages): Bits | undefined =>
       later.reduce<Bits | undefined>((left, [id]) => {

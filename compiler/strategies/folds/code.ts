@@ -54,10 +54,15 @@ function tallyName(fold: FoldGoal, plan: TotalsPlan, context: Context): Code {
     const [clause] = procedure.clauses as [ClausePlan];
     const { body, parameters } = searchOf(clause, predicate, context);
     const doubt = doubtIn(body);
-    const cuts = plan.cuts.map(
-      ({ side, procedure, args }) =>
-        code`${label(side)}: ${context.procedureName(procedure)}(${args.map((term) => body.value(term))})`,
-    );
+    const cuts = ["behind", "notBehind"].flatMap((side) => {
+      const [first, ...others] = plan.cuts
+        .filter((cut) => cut.side === side)
+        .map(
+          (cut) => code`${context.procedureName(cut.procedure)}(${cut.args.map((term) => body.value(term))})`,
+        );
+      if (!first) return [];
+      return code`${label(side)}: ${others.length > 0 ? code`[${[first, ...others].map((call) => code`...${call}`)}]` : first}`;
+    });
     const limits = windowCode(window, body, cuts);
     const args = [
       rangeCode(range, body),

@@ -63,7 +63,8 @@ export function followersOf(
   range: Range,
   helpers: Helpers,
 ): Predicate | undefined {
-  if (relation.fallible || relation.strategy.kind !== "demand") return undefined;
+  if (relation.strategy.kind !== "demand" || relation.columns.some(({ uncertain }) => uncertain))
+    return undefined;
   const [own] = view.clauses as [Clause];
   const clauses = meaningOf(relation).map((clause): Clause | undefined => {
     const { head, goals } = clause;

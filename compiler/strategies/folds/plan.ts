@@ -72,7 +72,7 @@ function withTotals(fold: Fold, plan: ClausePlan, join: Join, helpers: Helpers):
     );
   };
   const cuts = tests.filter((step) => !exact.includes(goalOf(step)) && !isKeyTest(goalOf(step))).map(cutOf);
-  if (!cuts.every((cut) => cut !== undefined) || new Set(cuts.map(({ side }) => side)).size < cuts.length)
+  if (!cuts.every((cut) => cut !== undefined) || cuts.filter(({ side }) => side === "behind").length > 1)
     return undefined;
   if (new Set(variablesIn([atom])).size < variablesIn([atom]).length) return undefined;
 

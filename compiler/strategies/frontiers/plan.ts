@@ -84,7 +84,7 @@ export class Frontiers {
     join: Join,
   ): FrontierPlan | undefined {
     const [id] = view.args;
-    const found = users.flatMap((goal) => {
+    const negations = users.flatMap((goal) => {
       const column = goal.args.indexOf(id);
       if (goal.kind !== "atom" || !goal.negated || column < 0 || goal.args.lastIndexOf(id) !== column)
         return [];
@@ -92,6 +92,13 @@ export class Frontiers {
       const closed = isAtHand && this.#closedPartOf(goal.predicate, column);
       return closed ? [{ goal, closed }] : [];
     });
+    // One that tells no kinds apart settles all at once, and leaves the others few rows to test.
+    const sweeping = negations.filter(
+      ({ goal, closed }) =>
+        goal.args.every((slot) => slot === id || !slot || isBoundIn(join, slot)) &&
+        closed.kinds.every(({ columns }) => columns.length === 1),
+    );
+    const found = sweeping.length > 0 ? sweeping : negations;
     if (found.length === 0) return undefined;
     const settlers = found.map(({ goal, closed: { predicate } }): Settler => {
       const bound = [...goal.args.keys()].filter((column) => goal.args[column]);
