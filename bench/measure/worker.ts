@@ -1,10 +1,11 @@
 // The process in which one measurement runs. It prints the result as JSON.
+import { measureOrigin } from "../workloads/injection-cost.ts";
 import { timeChecks } from "./checks.ts";
 import { timeConversations } from "./conversations.ts";
 import { weigh } from "./memory.ts";
 import { timeNatural } from "./natural.ts";
 
-const jobs = { timeChecks, timeConversations, timeNatural, weigh };
+const jobs = { measureOrigin, timeChecks, timeConversations, timeNatural, weigh };
 
 export type Jobs = typeof jobs;
 

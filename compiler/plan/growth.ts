@@ -173,6 +173,7 @@ function suppliedFactors({ atom, given }: Read, lastInput: boolean): Factor[] {
   const [wantsFirst, wantsSecond] = [0, 1].map((column) => atom.args[column] && !given.includes(column));
   const start = first || second ? [] : [messages];
   if (name === "CurrentAncestor" || name === "InContext") return wantsFirst ? [ancestors] : [];
+  if (name === "KnownStart") return [{ count: "the shared starts in the window" }];
   if (name === "DependsOn") {
     if (wantsSecond && (first || wantsFirst)) return [...start, ancestors];
     return second && wantsFirst ? [descendants] : start;
