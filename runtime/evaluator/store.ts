@@ -15,8 +15,14 @@ export abstract class IndexedRows<R extends Row> implements Store<R> {
   abstract all(): readonly R[];
 
   by(...columns: number[]): Lookup<R> {
-    const index = new Index(this, columns);
     this.#indexes ??= [];
+    for (const known of this.#indexes)
+      if (known.columns.length === columns.length && known.leads(columns)) return known;
+    const index = new Index(this, columns);
+    for (const other of this.#indexes) {
+      index.noteCoarser(other);
+      other.noteCoarser(index);
+    }
     this.#indexes.push(index);
     return index;
   }

@@ -31,15 +31,17 @@ export class MessageView<R extends Row> extends IndexedRows<R> implements View<R
   readonly #rows: R[] = [];
   /** INVARIANT: `rows` holds the rows of exactly the messages before this one. */
   #next = 0;
-  /** Has every message before `next` that has rows, and every later one that was asked for. */
-  readonly #byMessage: Map<MessageFacts, readonly R[]> | undefined;
+  /** For each of those messages and for `next`, where its rows start. */
+  readonly #starts: number[] | undefined;
+  /** The rows of the later messages that were asked for. */
+  #ahead: Map<MessageFacts, readonly R[]> | undefined;
   #derived: R[] | undefined;
 
   constructor(scope: Scope, derive: Derive<R>, byMessage: boolean) {
     super();
     this.#scope = scope;
     this.#derive = derive;
-    this.#byMessage = byMessage ? new Map() : undefined;
+    this.#starts = byMessage ? [0] : undefined;
   }
 
   add(row: R): void {
@@ -59,22 +61,29 @@ export class MessageView<R extends Row> extends IndexedRows<R> implements View<R
   }
 
   at(message: MessageFacts): readonly R[] {
-    const { index } = message as GraphNode;
+    const { index } = message;
     if (index === this.#next) return this.#append(message);
-    let rows = this.#byMessage?.get(message);
-    if (!rows && index > this.#next) {
-      rows = this.#rowsOf(message);
-      this.#byMessage?.set(message, rows);
+    if (index < this.#next) {
+      const starts = this.#starts as number[];
+      const start = starts[index] as number;
+      const count = (starts[index + 1] as number) - start;
+      return count === 0
+        ? noRows
+        : count === 1
+          ? [this.#rows[start] as R]
+          : this.#rows.slice(start, start + count);
     }
-    return rows ?? noRows;
+    this.#ahead ??= new Map();
+    const rows = this.#ahead.get(message) ?? this.#rowsOf(message);
+    this.#ahead.set(message, rows);
+    return rows;
   }
 
   #append(message: MessageFacts): readonly R[] {
-    const rows = this.#byMessage?.get(message) ?? this.#rowsOf(message);
-    if (rows.length > 0) {
-      for (const row of rows) this.#rows.push(row);
-      this.#byMessage?.set(message, rows);
-    }
+    const rows = this.#ahead?.get(message) ?? this.#rowsOf(message);
+    this.#ahead?.delete(message);
+    for (let at = 0; at < rows.length; at++) this.#rows.push(rows[at] as R);
+    this.#starts?.push(this.#rows.length);
     this.#next++;
     return rows;
   }
