@@ -63,8 +63,7 @@ export function followersOf(
   range: Range,
   helpers: Helpers,
 ): Predicate | undefined {
-  if (relation.strategy.kind !== "demand" || relation.columns.some(({ uncertain }) => uncertain))
-    return undefined;
+  if (relation.strategy.kind !== "demand" || relation.columns[column]?.uncertain) return undefined;
   const [own] = view.clauses as [Clause];
   const clauses = meaningOf(relation).map((clause): Clause | undefined => {
     const { head, goals } = clause;

@@ -84,7 +84,18 @@ export class Frontiers {
     join: Join,
   ): FrontierPlan | undefined {
     const [id] = view.args;
-    const negations = users.flatMap((goal) => {
+    // A value that several goals give is that of any of them which is known.
+    const atHand = (slot: Slot): Slot => {
+      const meet = join.remaining.find(({ kind, args }) => kind === "meet" && args[0] === slot);
+      const givers = meet?.args.slice(1) ?? [];
+      return (
+        givers.find((other) => isBoundIn(join, other)) ??
+        givers.find((other) => view.args.includes(other)) ??
+        slot
+      );
+    };
+    const negations = users.flatMap((user) => {
+      const goal = { ...user, args: user.args.map(atHand) };
       const column = goal.args.indexOf(id);
       if (goal.kind !== "atom" || !goal.negated || column < 0 || goal.args.lastIndexOf(id) !== column)
         return [];
@@ -95,8 +106,13 @@ export class Frontiers {
     // One that tells no kinds apart settles all at once, and leaves the others few rows to test.
     const sweeping = negations.filter(
       ({ goal, closed }) =>
-        goal.args.every((slot) => slot === id || !slot || isBoundIn(join, slot)) &&
-        closed.kinds.every(({ columns }) => columns.length === 1),
+        goal.args.every(
+          (slot) =>
+            slot === id ||
+            !slot ||
+            isBoundIn(join, slot) ||
+            common.keys.some(({ column }) => view.args[column] === slot),
+        ) && closed.kinds.every(({ columns }) => columns.length === 1),
     );
     const found = sweeping.length > 0 ? sweeping : negations;
     if (found.length === 0) return undefined;
