@@ -1,8 +1,8 @@
 // What a policy needs of the program that runs it.
 import type { RuleLocation } from "../runtime/decision.ts";
 import { atomsIn } from "./core/components.ts";
+import { constantIn } from "./core/literals.ts";
 import type { Program, Relation, Rule } from "./core/program.ts";
-import { constantIn } from "./lint/analysis/constants.ts";
 
 /** By the name of a built-in relation, the first rule that uses it. */
 type Places = Readonly<Record<string, RuleLocation>>;

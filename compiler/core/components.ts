@@ -1,3 +1,4 @@
+import { literalsIn } from "./literals.ts";
 import type { Atom, Literal, Relation, Rule } from "./program.ts";
 
 export interface Component {
@@ -7,10 +8,7 @@ export interface Component {
 
 /** The atoms of a body, those inside its aggregates too. */
 export function atomsIn(body: readonly Literal[]): Atom[] {
-  return body.flatMap((literal) => {
-    if (literal.kind === "aggregate") return atomsIn(literal.body);
-    return literal.kind === "atom" ? [literal] : [];
-  });
+  return literalsIn(body).filter((literal) => literal.kind === "atom");
 }
 
 /** Tarjan's algorithm, with a stack of its own so that a long chain cannot overflow. Successors come first. */

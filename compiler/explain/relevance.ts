@@ -1,6 +1,6 @@
 // Which of an action's findings and misses a reader is after.
 import type { ActionValue } from "../../runtime/evaluator/value.ts";
-import type { Choice } from "../lint/analysis/scope.ts";
+import type { Choice } from "../analysis/scopes.ts";
 import { isNearName } from "./absence.ts";
 import type { ActionExplanation, Finding, RuleMiss } from "./explanation.ts";
 import { isOriginRule } from "./origin.ts";

@@ -1,9 +1,9 @@
 // The rules that an explanation speaks of.
 import type { RuleLocation } from "../../runtime/decision.ts";
+import { type Choice, either, Scopes } from "../analysis/scopes.ts";
 import type { Program, Relation, Rule, SourceRule } from "../core/program.ts";
 import { bySource } from "../interpreter/decide.ts";
 import { append } from "../interpreter/table.ts";
-import { type Choice, either, Scopes } from "../lint/analysis/scope.ts";
 
 /** The core rules that one source rule gives for one relation. */
 export interface Subject {

@@ -1,14 +1,14 @@
 // Evidence that two misses can supply: `@json_get_str` gives "" for both, and "" equals "".
 import type { Span } from "../../grammar/tree.ts";
 import { componentsOf } from "../core/components.ts";
+import { groupBy } from "../core/group-by.ts";
+import { constantIn, operationOf } from "../core/literals.ts";
 import type { Apply, Literal, Pattern, Relation, Rule } from "../core/program.ts";
 import { missesJoin } from "../diagnostics/catalogue/values.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
-import { constantIn } from "./analysis/constants.ts";
 import { effectsOf } from "./analysis/effects.ts";
-import { operationOf } from "./analysis/flow.ts";
 import { isLenientText } from "./analysis/readings.ts";
-import { groupBy, type Subject } from "./subject.ts";
+import type { Subject } from "./subject.ts";
 
 /** A value that is `""` when some reads miss. */
 interface Blank {

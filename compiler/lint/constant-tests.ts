@@ -1,10 +1,10 @@
 // Tests against a value that a built-in never gives.
 import type { Comparison, Span } from "../../grammar/tree.ts";
+import { constantIn, literalsIn, operationOf } from "../core/literals.ts";
 import type { Apply, Literal, Program } from "../core/program.ts";
 import { testConstant } from "../diagnostics/catalogue/warnings.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
-import { compares, constantIn, mirrored, noHostName } from "./analysis/constants.ts";
-import { literalsIn, operationOf } from "./analysis/flow.ts";
+import { compares, mirrored, noHostName } from "./analysis/constants.ts";
 import type { Subject } from "./subject.ts";
 
 /** What a functor can give: a few numbers, or any text that has no match for `never`. */

@@ -1,11 +1,13 @@
 // A gate that is shut for an action whose decision reads what lies behind it.
+
+import { both, type Choice, either, Scopes } from "../analysis/scopes.ts";
 import { atomsIn, componentsOf } from "../core/components.ts";
+import { groupBy } from "../core/group-by.ts";
+import { constantIn } from "../core/literals.ts";
 import type { Atom, Relation, Rule } from "../core/program.ts";
 import { gateHidesAncestry } from "../diagnostics/catalogue/warnings.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
-import { constantIn } from "./analysis/constants.ts";
-import { both, type Choice, either, Scopes } from "./analysis/scope.ts";
-import { decisionRules, groupBy, isOwn, rulesIn, type Subject } from "./subject.ts";
+import { decisionRules, isOwn, rulesIn, type Subject } from "./subject.ts";
 
 const gates: ReadonlyMap<string, string> = new Map([
   ["CurrentDependsPolicyRelevant", "CurrentDepends"],

@@ -1,10 +1,12 @@
 import type { Span } from "../../grammar/tree.ts";
+import { groupBy } from "../core/group-by.ts";
+import { constantIn, isSwitchedOff } from "../core/literals.ts";
 import type { Rule } from "../core/program.ts";
 import { ruleNeverHolds } from "../diagnostics/catalogue/warnings.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
-import { constantIn, isSwitchedOff, noHostName } from "./analysis/constants.ts";
+import { noHostName } from "./analysis/constants.ts";
 import { contradictionIn } from "./analysis/contradiction.ts";
-import { groupBy, isOwn, placeOf, rulesIn, type Subject } from "./subject.ts";
+import { isOwn, placeOf, rulesIn, type Subject } from "./subject.ts";
 
 function textOf({ file, start, end }: Span): string {
   const text = file.text.slice(start, end).replace(/\s*[\r\n]\s*/g, " ");

@@ -1,4 +1,5 @@
 import type { SyntaxTree } from "../../grammar/tree.ts";
+import { groupBy } from "../core/group-by.ts";
 import type { Program } from "../core/program.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import { scanWarnings } from "../plan/scans.ts";
@@ -15,7 +16,7 @@ import { booleansReadAsText, numbersOrderedAsText } from "./misreadings.ts";
 import { missingWindows } from "./shared-windows.ts";
 import { silence } from "./silence.ts";
 import { singleUseVariables } from "./single-use.ts";
-import { groupBy, type Lint } from "./subject.ts";
+import type { Lint } from "./subject.ts";
 import { invalidPatterns, swappedArguments, unextractedCommands } from "./text-tests.ts";
 import { untiedDecisions } from "./untied-decisions.ts";
 import { unusedRelations } from "./unused-relations.ts";

@@ -1,9 +1,8 @@
 // Constant keys and paths that miss the value that they are meant for.
 import { parsePath } from "../../stdlib/json/lookup.ts";
+import { constantIn, literalsIn, operationOf } from "../core/literals.ts";
 import { keyDotted, pathInvalid } from "../diagnostics/catalogue/warnings.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
-import { constantIn } from "./analysis/constants.ts";
-import { literalsIn, operationOf } from "./analysis/flow.ts";
 import type { Subject } from "./subject.ts";
 
 /** The functors whose second argument is a key, each with its kin that takes a path. The others take paths. */

@@ -1,12 +1,14 @@
 // Limits that the miss value of a functor passes.
+
+import { groupBy } from "../core/group-by.ts";
+import { literalsIn, operationOf } from "../core/literals.ts";
 import { limitMissUntested } from "../diagnostics/catalogue/warnings.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import { compares } from "./analysis/constants.ts";
 import { type Effect, effectsOf } from "./analysis/effects.ts";
-import { literalsIn, operationOf } from "./analysis/flow.ts";
 import { isLenient, missValue, traceReadings } from "./analysis/readings.ts";
 import { type Test, testsIn } from "./analysis/tests.ts";
-import { groupBy, type Subject } from "./subject.ts";
+import type { Subject } from "./subject.ts";
 
 /** A bound that is no constant is taken to be above the miss value. */
 function holdsOnMiss({ operator, bound }: Test): boolean {

@@ -1,11 +1,10 @@
 // Tests that take a JSON value for another type than it has, and so let a call through.
 import type { Span } from "../../grammar/tree.ts";
+import { constantIn, literalsIn, operationOf } from "../core/literals.ts";
 import type { Literal, Program } from "../core/program.ts";
 import { booleanReadAsText, numberOrderedAsText } from "../diagnostics/catalogue/values.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
-import { constantIn } from "./analysis/constants.ts";
 import { effectsOf } from "./analysis/effects.ts";
-import { literalsIn, operationOf } from "./analysis/flow.ts";
 import { isLenientText, traceReadings } from "./analysis/readings.ts";
 import { testsIn } from "./analysis/tests.ts";
 import type { Subject } from "./subject.ts";

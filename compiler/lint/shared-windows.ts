@@ -1,8 +1,8 @@
 // A rule that reads the shared starts of a tool which has no window sees none, and so never fires.
 import { atomsIn } from "../core/components.ts";
+import { constantIn } from "../core/literals.ts";
 import { sharedWindowMissing } from "../diagnostics/catalogue/warnings.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
-import { constantIn } from "./analysis/constants.ts";
 import { isOwn, type Subject } from "./subject.ts";
 
 export function missingWindows(subject: Subject): Diagnostic[] {

@@ -1,11 +1,12 @@
 import { placesOfVariablesIn } from "../../grammar/placeholders.ts";
 import type { Rule } from "../../grammar/tree.ts";
 import { descendants, partsOf } from "../../grammar/walk.ts";
+import { groupBy } from "../core/group-by.ts";
+import { literalsIn, patternsOf } from "../core/literals.ts";
 import { variableUsedOnce } from "../diagnostics/catalogue/warnings.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import { nearest } from "../diagnostics/nearest.ts";
-import { literalsIn, patternsOf } from "./analysis/flow.ts";
-import { groupBy, rulesIn, type Subject } from "./subject.ts";
+import { rulesIn, type Subject } from "./subject.ts";
 
 /** Any two shorter names are alike. */
 const shortestMisspelling = 4;

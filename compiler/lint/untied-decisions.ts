@@ -1,7 +1,8 @@
+import { literalsIn, operationOf, patternsOf } from "../core/literals.ts";
 import type { Atom, Pattern, Rule } from "../core/program.ts";
 import { decisionUntied } from "../diagnostics/catalogue/warnings.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
-import { literalsIn, operationOf, patternsOf, traceFlow } from "./analysis/flow.ts";
+import { traceFlow } from "./analysis/flow.ts";
 import { decisionNames, decisionRules, placeOf, rulesIn, type Subject } from "./subject.ts";
 
 const actionTests = ["IsTool", "IsToolCall", "QueriesHost"];

@@ -1,10 +1,12 @@
 // A user's turn is computed from nothing, so a test that it descends from a message never holds.
+
+import { groupBy } from "../core/group-by.ts";
+import { literalsIn } from "../core/literals.ts";
 import type { Atom, Literal, Pattern, Relation, Rule } from "../core/program.ts";
 import { userTurnDescends } from "../diagnostics/catalogue/values.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import { effectsOf } from "./analysis/effects.ts";
-import { literalsIn } from "./analysis/flow.ts";
-import { groupBy, type Subject } from "./subject.ts";
+import type { Subject } from "./subject.ts";
 
 /** For each relation, the columns in which every row has some property. */
 type Columns = Map<Relation, ReadonlySet<number>>;

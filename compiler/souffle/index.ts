@@ -2,9 +2,9 @@
 
 import { visibleLine } from "../../stdlib/text/visible.ts";
 import { atomsIn } from "../core/components.ts";
+import { literalsIn } from "../core/literals.ts";
 import type { Program, Relation, Rule, SourceRule, Type } from "../core/program.ts";
 import { generatedMarker } from "../emit/marker.ts";
-import { literalsIn } from "../lint/analysis/flow.ts";
 import { withPlainAggregates } from "./aggregates.ts";
 import { ancestryRules } from "./ancestry.ts";
 import { withPlainCalls } from "./calls.ts";

@@ -1,6 +1,7 @@
 // Core rules name every intermediate value. Most of those can go back to where the author wrote them.
+
+import { literalsIn, patternsOf } from "../core/literals.ts";
 import type { Aggregate, Apply, Construct, Literal, Pattern, Rule, Variable } from "../core/program.ts";
-import { literalsIn, patternsOf } from "../lint/analysis/flow.ts";
 import { Binders } from "./binders.ts";
 
 /** The terms of a literal, less those that are inside an aggregate's braces. */

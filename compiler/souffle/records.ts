@@ -1,7 +1,8 @@
 // Soufflé types a record by the column that it stands in, and refuses one that stands in none, as in
 // `[a] = [1]`. Such a record gets a column: that of a negated atom of an empty relation, which always holds.
+
+import { literalsIn } from "../core/literals.ts";
 import type { Literal, Pattern, RecordType, Relation, Rule } from "../core/program.ts";
-import { literalsIn } from "../lint/analysis/flow.ts";
 
 function typedTerms({ head, body }: Rule): Set<Pattern> {
   const literals = literalsIn(body);

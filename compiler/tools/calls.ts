@@ -1,4 +1,5 @@
 // Finds the terms of a rule that speak of one tool call, through whatever helpers the policy has.
+import { literalsIn } from "../core/literals.ts";
 import type { Literal, Pattern, Program, Relation, Rule, Supplied, Variable } from "../core/program.ts";
 import { type ListedTexts, listedTexts, perRelation, type Written } from "./constants.ts";
 
@@ -31,11 +32,6 @@ const suppliedCalls: Partial<Record<Supplied, CallColumns>> = {
   ToolFailed: toolFact,
 };
 
-/** With those inside its aggregates. */
-export function literalsOf(body: readonly Literal[]): Literal[] {
-  return body.flatMap((literal) => (literal.kind === "aggregate" ? literalsOf(literal.body) : [literal]));
-}
-
 export function textOf(term: Pattern | undefined): string | undefined {
   return term?.kind === "constant" && typeof term.value === "string" ? term.value : undefined;
 }
@@ -54,7 +50,7 @@ export class CallFinder {
   }
 
   callsIn(rule: Rule): RuleCalls {
-    const literals = literalsOf(rule.body);
+    const literals = literalsIn(rule.body);
     const toolNames: Written[] = [];
     let calls: Call[] = [];
     for (const literal of literals) {

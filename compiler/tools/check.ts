@@ -1,11 +1,11 @@
 // Compares the tool names and argument fields in a policy with the tools that an agent has.
 import type { Span } from "../../grammar/tree.ts";
+import { literalsIn, operationOf } from "../core/literals.ts";
 import type { Apply, Literal, Program, Term } from "../core/program.ts";
 import { argumentMistyped, argumentUnknown, toolUnknown } from "../diagnostics/catalogue/tools.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import { nearest } from "../diagnostics/nearest.ts";
-import { operationOf } from "../lint/analysis/flow.ts";
-import { CallFinder, literalsOf } from "./calls.ts";
+import { CallFinder } from "./calls.ts";
 import type { Written } from "./constants.ts";
 import { originFactsOf } from "./origin.ts";
 import { type FieldRead, fieldReadBy, formatSteps } from "./reads.ts";
@@ -30,7 +30,7 @@ export function checkAgainstTools(program: Program, tools: readonly Tool[]): Dia
   for (const rule of program.rules) {
     const { calls, toolNames } = finder.callsIn(rule);
     for (const written of toolNames) names.set(keyOf(written.span, written.text), written);
-    const literals = literalsOf(rule.body);
+    const literals = literalsIn(rule.body);
     for (const literal of literals) {
       if (literal.kind !== "apply") continue;
       const { json, read } = wholeRead(literal, literals) ?? {};

@@ -1,6 +1,6 @@
 import { atomsIn } from "../../core/components.ts";
+import { groupBy } from "../../core/group-by.ts";
 import type { Program, Relation } from "../../core/program.ts";
-import { groupBy } from "../subject.ts";
 
 /** What more rows of a relation do to an action. */
 export type Effect = "permits" | "forbids";

@@ -1,7 +1,9 @@
 // Follows values from where they arise, through the variables of a rule and the columns of its head.
+
 import { atomsIn, componentsOf } from "../../core/components.ts";
+import { groupBy } from "../../core/group-by.ts";
+import { literalsIn } from "../../core/literals.ts";
 import type { Literal, Pattern, Relation, Rule } from "../../core/program.ts";
-import { groupBy } from "../subject.ts";
 
 export type Labels = ReadonlySet<string>;
 
@@ -36,13 +38,6 @@ class LabelTable<Owner, Place> {
       this.size += 1;
     }
   }
-}
-
-/** The literals of a body, and those inside its aggregates. */
-export function literalsIn(body: readonly Literal[]): Literal[] {
-  return body.flatMap((literal) =>
-    literal.kind === "aggregate" ? [...literalsIn(literal.body), literal] : literal,
-  );
 }
 
 /** Labels pass through positive atoms, `=`, `min` and `max` unaided. `step` starts them, and adds other ways. */
@@ -97,27 +92,5 @@ function pass(literal: Literal, { label, labelsOf }: Tracker, columns: LabelTabl
   } else if (literal.kind === "aggregate" && (literal.aggregator === "min" || literal.aggregator === "max")) {
     label(literal.result, labelsOf(literal.target));
     for (const { inside, outside } of literal.witnesses) label(outside, labelsOf(inside));
-  }
-}
-
-/** The name of the operator or built-in functor that a literal applies. */
-export function operationOf(literal: Literal): string | undefined {
-  return literal.kind === "apply" && literal.callee.kind === "builtin"
-    ? literal.callee.operation.name
-    : undefined;
-}
-
-export function patternsOf(literal: Literal): readonly (Pattern | undefined)[] {
-  switch (literal.kind) {
-    case "atom":
-      return literal.args;
-    case "compare":
-      return [literal.left, literal.right];
-    case "apply":
-      return [literal.result, ...literal.args];
-    case "construct":
-      return [literal.value, ...literal.fields];
-    case "aggregate":
-      return [literal.result, literal.target];
   }
 }

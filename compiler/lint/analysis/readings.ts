@@ -1,7 +1,8 @@
 // Where the values come from that stand in for one that is missing or malformed, as -1 does for a number.
+
+import { constantIn, operationOf } from "../../core/literals.ts";
 import type { Apply, Pattern, Relation, Rule } from "../../core/program.ts";
-import { constantIn } from "./constants.ts";
-import { type Flow, type Labels, operationOf, traceFlow } from "./flow.ts";
+import { type Flow, type Labels, traceFlow } from "./flow.ts";
 
 export const missValue = -1;
 

@@ -1,8 +1,8 @@
 // The conditions that test what a functor read.
 import type { Comparison, Span } from "../../../grammar/tree.ts";
+import { constantIn, literalsIn } from "../../core/literals.ts";
 import type { Rule } from "../../core/program.ts";
-import { constantIn, mirrored } from "./constants.ts";
-import { literalsIn } from "./flow.ts";
+import { mirrored } from "./constants.ts";
 import type { Reading, Readings } from "./readings.ts";
 
 /** `reading operator bound`, somewhere in a rule. */

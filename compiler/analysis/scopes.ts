@@ -1,9 +1,9 @@
-// Which actions a rule can hold for, and what else it depends on. All of it is approximate.
-import { componentsOf } from "../../core/components.ts";
-import type { Literal, Pattern, Relation, Rule } from "../../core/program.ts";
-import { groupBy } from "../subject.ts";
-import { constantIn, isSwitchedOff } from "./constants.ts";
-import { literalsIn, operationOf } from "./flow.ts";
+// Which actions a rule can hold for, and what else it depends on. For warnings and
+// explanations, which can bear an approximation. A check branches on the exact answer of tools.ts.
+import { componentsOf } from "../core/components.ts";
+import { groupBy } from "../core/group-by.ts";
+import { constantIn, isSwitchedOff, literalsIn, operationOf } from "../core/literals.ts";
+import type { Literal, Pattern, Relation, Rule } from "../core/program.ts";
 
 /** A set of symbols, or undefined for all of them. An action that is no tool call goes by `$` and its branch. */
 export type Choice = ReadonlySet<string> | undefined;
