@@ -26,6 +26,10 @@ const lostRecord = failedDecision(
   "Start a new conversation. This one was erased or, if the monitor has no store, forgotten at a restart or past maxSessions",
 );
 
+function hasFailed(decision: Decision): decision is Denial {
+  return decision.reasons.some(({ kind }) => kind === "error");
+}
+
 function jsonOf(args: unknown): string {
   return JSON.stringify(args === undefined ? {} : args);
 }
@@ -40,6 +44,7 @@ export class CallCheck {
   readonly #argsJson: string;
   /** The same arguments as the open question words them, since a database may have reordered their keys. */
   #askedJson: string | undefined;
+  #startedAt = 0;
 
   constructor(conversation: Scope, index: SessionIndex, request: ToolRequest, asker: IndexedMessage) {
     this.conversation = conversation;
@@ -68,20 +73,21 @@ export class CallCheck {
   async begin(): Promise<BeginDecision> {
     const action = await this.#action();
     if ("verdict" in action) return action;
-    const startedAt = performance.now();
-    const { inputs, transforms } = await this.#worstCase(action);
-    return this.#beginOn(action, inputs, startedAt, transforms);
+    this.#startedAt = performance.now();
+    const worst = await this.#worstCase(action);
+    return "verdict" in worst ? worst : this.#beginOn(action, worst.inputs, worst.transforms);
   }
 
-  /** Opens the call's question if the policy asks, and otherwise starts nothing. */
+  /** Opens the call's question if the policy asks, gives the denial if the check fails, and starts nothing. */
   async beginIfAsking(): Promise<BeginDecision | undefined> {
     const action = await this.#action();
-    if ("verdict" in action) return undefined;
-    const startedAt = performance.now();
-    const { inputs } = await this.#worstCase(action);
-    return (await this.#check(action, inputs)).verdict === "ask"
-      ? this.#beginOn(action, inputs, startedAt)
-      : undefined;
+    if ("verdict" in action) return action;
+    this.#startedAt = performance.now();
+    const worst = await this.#worstCase(action);
+    if ("verdict" in worst) return worst;
+    const decision = await this.#check(action, worst.inputs);
+    if (hasFailed(decision)) return decision;
+    return decision.verdict === "ask" ? this.#beginOn(action, worst.inputs) : undefined;
   }
 
   /** Calls of one reply may share an ID, so the arguments must match too. */
@@ -115,35 +121,38 @@ export class CallCheck {
    * Where the ancestry is in doubt: the known one or the widest one, whichever the policy treats worse,
    * and the transforms that the other would bring.
    */
-  async #worstCase(action: ToolAction): Promise<{ inputs: string[]; transforms: readonly string[] }> {
+  async #worstCase(
+    action: ToolAction,
+  ): Promise<{ inputs: string[]; transforms: readonly string[] } | Denial> {
     const { id, horizon } = this.asker;
     if (horizon === undefined) return { inputs: [id], transforms: [] };
     const widest = await this.#check(action, [horizon.id, id]);
     if (widest.verdict === "allow") return { inputs: [id], transforms: widest.transforms };
-    const { verdict, transforms } = await this.#check(action, [id]);
+    if (hasFailed(widest)) return widest;
+    const known = await this.#check(action, [id]);
+    if (hasFailed(known)) return known;
+    const { verdict, transforms } = known;
     return { inputs: widest.verdict === "ask" && verdict === "deny" ? [id] : [horizon.id, id], transforms };
   }
 
-  /** Is not logged, so that the log has one check for each call. */
+  /** Is logged only if it fails, and is then the call's decision. So the log has one check for each call. */
   #check(action: ToolAction, inputs: string[]): Promise<Decision> {
-    return this.#asCaller(() => this.index.session.preview(action, inputs));
+    return this.#timed(() => this.index.session.preview(action, inputs));
   }
 
-  async #beginOn(
-    action: ToolAction,
-    inputs: string[],
-    startedAt: number,
-    added: readonly string[] = [],
-  ): Promise<BeginDecision> {
-    const { policy, candidate } = this.conversation.monitor.pool.rollout.current;
-    const begun = await this.#asCaller(() =>
-      this.index.session.beginAsync(action, inputs, startKey(this.token)),
-    );
-    const decision =
-      begun.verdict === "allow"
+  #beginOn(action: ToolAction, inputs: string[], added: readonly string[] = []): Promise<BeginDecision> {
+    return this.#timed(async () => {
+      const begun = await this.index.session.beginAsync(action, inputs, startKey(this.token));
+      return begun.verdict === "allow"
         ? { ...begun, transforms: [...new Set([...begun.transforms, ...added])] }
         : begun;
-    const milliseconds = performance.now() - startedAt;
+    });
+  }
+
+  async #timed<Result extends Decision>(step: () => Promise<Result>): Promise<Result> {
+    const { policy, candidate } = this.conversation.monitor.pool.rollout.current;
+    const decision = await this.#asCaller(step);
+    const milliseconds = performance.now() - this.#startedAt;
     checkRecords.set(decision, {
       policy: policy.hash,
       candidate: candidate?.hash,

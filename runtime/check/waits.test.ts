@@ -116,6 +116,15 @@ test("a check that a failure denied replays as denied, also with a stand-in that
   expect(JSON.stringify(events)).not.toContain("hunter2");
 });
 
+test("a preview that fails is logged, and has asked once", async () => {
+  const { asked, functors } = judge(() => Promise.reject(new Error("down")));
+  const events = [];
+  const session = createSession(policy, { functors, onEvent: (event) => events.push(event) });
+  await session.preview(action, replyTo(session, "news"));
+  expect(events.filter(({ type }) => type === "check")).toMatchObject([{ expect: { verdict: "deny" } }]);
+  expect(asked).toEqual(["news"]);
+});
+
 test("the time limit is for the whole check, aborts the call, and loses no answer", async () => {
   vi.useFakeTimers();
   const signals = [];

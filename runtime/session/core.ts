@@ -107,14 +107,13 @@ export class SessionCore {
     return this.#decide(context, request, this.#checker.sharingFor(context, request), true);
   }
 
+  /** One that fails is a check after all, so that nobody need wait for the same failure again to log it. */
   preview(context: CheckContext, proposal: Proposal, inputs: readonly string[]): Decision {
     const request = this.#request(context, [proposal], inputs);
-    return this.#checker.decide(
-      context,
-      request,
-      this.#checker.sharingFor(context, request),
-      true,
-    )[0] as Decision;
+    const sharing = this.#checker.sharingFor(context, request);
+    const decision = this.#checker.decide(context, request, sharing, true)[0] as Decision;
+    const hasFailed = decision.reasons.some(({ kind }) => kind === "error");
+    return hasFailed ? (this.#decide(context, request, sharing, false)[0] as Decision) : decision;
   }
 
   #request(

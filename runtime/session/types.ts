@@ -45,7 +45,7 @@ export interface Session {
   checkAsync(action: Action, inputs: readonly string[]): Promise<Decision>;
   /** `begin`, waiting for `async` functors. */
   beginAsync(action: Action, inputs: readonly string[], key?: string): Promise<BeginDecision>;
-  /** `checkAsync` that is not logged, and is not put to the candidate. */
+  /** `checkAsync` that is not logged or put to the candidate, unless it has a reason of kind `error`. */
   preview(action: Action, inputs: readonly string[]): Promise<Decision>;
   /** An approval lets one `begin` of the same action on the same inputs through. */
   answer(question: string, answer: Answer): void;
