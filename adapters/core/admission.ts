@@ -17,10 +17,6 @@ export interface Asking {
   isSettledBy(question: string): Promise<boolean>;
 }
 
-type OnAsk = (
-  ask: Ask,
-  options: { readonly signal: AbortSignal },
-) => boolean | Answer | Promise<boolean | Answer>;
 type FlowAnswer = Answer | "pause" | undefined;
 
 /**
@@ -192,7 +188,7 @@ export class Admission {
 
   /** Gives up when the run is stopped, whether or not the callback does. */
   async #askCallback(ask: Ask, signal: AbortSignal): Promise<Answer | Error> {
-    const onAsk: OnAsk | undefined = this.#conversation.monitor.settings.onAsk;
+    const { onAsk } = this.#conversation.monitor.settings;
     const settled = new AbortController();
     try {
       signal.throwIfAborted();

@@ -449,6 +449,13 @@ export function scenarios(framework: Framework): void {
         expect(bench.ran).toEqual(["read_public"]);
       });
 
+      test("a check that fails is not tried again", async () => {
+        const facts = vi.fn(() => []).mockRejectedValueOnce(new Error("Busy"));
+        const { bench } = await run([draft], { facts });
+        expect([bench.ran, facts.mock.calls.length]).toEqual([[], 1]);
+        expect(bench.denials).toEqual([expect.stringContaining("Busy")]);
+      });
+
       test("observing decides and records, and neither blocks nor asks", async () => {
         const { bench } = await run([readSecret, publishOutside, deleteFile], { observeOnly: true });
         expect(bench.ran).toEqual(["read_confidential", "publish", "delete"]);
