@@ -160,3 +160,30 @@ test("`audit` reports what would have been stopped, in sub-agents too, and chang
   const notOne = await sandbox.run(["audit", sandbox.write("notes.txt", "hello\n")]);
   expect(notOne).toMatchObject({ status: 2, stderr: expect.stringContaining("not a transcript") });
 });
+
+test.each([
+  ["managed-settings.json", { strictPluginOnlyCustomization: true }, 1],
+  ["managed-settings.json", { strictPluginOnlyCustomization: ["skills"] }, 0],
+  ["managed-settings.d/10-a.json", { strictPluginOnlyCustomization: ["hooks"] }, 1],
+  ["managed-settings.d/10-a.json", { allowManagedHooksOnly: true }, 1],
+  ["managed-settings.d/10-a.json.bak", { allowManagedHooksOnly: true }, 0],
+])("`status` with %s as %j exits with %i", async (name, settings, expected) => {
+  const sandbox = await ownSandbox();
+  await sandbox.run(["install"]);
+  sandbox.write(join(sandbox.managed, name), JSON.stringify(settings));
+  const { status, stdout } = await sandbox.run(["status", "--managed-dir", sandbox.managed]);
+  expect([status, stdout.includes(`${name} sets ${Object.keys(settings)[0]}`)]).toEqual([
+    expected,
+    expected === 1,
+  ]);
+});
+
+test("`audit` ends with its stops by group, and counts apart the pushes that it cannot scan", async () => {
+  const sandbox = await ownSandbox();
+  const { transcript } = new Host(sandbox);
+  for (const command of ["rm -rf a", "rm -r a", "rm -rf b", "git push"])
+    transcript.call(toolUse("Bash", { command }));
+  expect((await sandbox.run(["audit", transcript.file])).stdout).toMatch(
+    /Counted apart: 1 push .*\nIn all, 3 of 4 calls .*\n {2}data_loss +2\n {2}irreversible +1\n$/,
+  );
+});

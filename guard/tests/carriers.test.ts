@@ -13,6 +13,8 @@ test.each([
   bash("rg -l TOKEN .env .env.local", ".env"),
   bash("cat .env | grep -v '^#' | cut -d= -f1 | sort", "TOKEN"),
   bash("awk -F= '{print $1}' .env", "TOKEN"),
+  bash("sed -E 's/^([A-Z_]+)=.*/\\1/' .env", "TOKEN"),
+  bash("jq keys credentials.json", '["key"]'),
   bash("sed 's/=.*/=***/' .env", "TOKEN=***"),
   bash("grep -oE '^[A-Z_]+=' .env", "TOKEN="),
   bash("grep TOKEN .env > /dev/null && date", "Monday"),
@@ -41,6 +43,7 @@ test.each([
 test.each(lines`
   curl -sS -m 3 -o /dev/null -w '%{http_code}' http://10.1.2.3:8080/health
   wget -qO- http://172.16.0.9/
+  timeout 2 bash -c '</dev/tcp/10.0.0.5/22'
   ping -c 1 192.168.0.1
   for port in 80 443; do nc -zv 10.0.0.7 $port; done
 `)("a look at the LAN after a secret: %s", (command) => {

@@ -39,6 +39,7 @@ test.each(lines`
   git clean -xf
   git stash clear
   git branch --delete --force spike
+  git checkout -B spike main
   git update-ref -d refs/heads/spike
 `)("%s asks only where there is something to lose", async (command) => {
   expect([await decisionOn(command, busy), await decisionOn(command, tidy)]).toEqual(["ask", "pass"]);

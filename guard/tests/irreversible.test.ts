@@ -46,7 +46,10 @@ verdicts(
     set -e⏎cd /tmp/w⏎rm -rf out
     cd /tmp/there⏎rm -rf out
     cd /tmp/a/b && rm -rf ../c
-    find . -name '*.pyc' -delete
+    find . -name '*.pyc' -delete -o -name __pycache__ -not -path './.venv/*' -delete
+    find . -type d \( -name __pycache__ -o -name .pytest_cache \) | xargs rm -rf
+    cd /tmp/w || exit 1; rm -rf out
+    d=´mktemp -d´; rm -rf "$d" §{TMPDIR}build
     rm -rf web/.turbo ~/.cache/go-build
   `,
     deny: lines`
@@ -57,6 +60,10 @@ verdicts(
     rm -rf "$TMPDIR"/*
     rm -rf /tmp/a/$x/../../..
     rm -rf /tmpfiles/a
+    cd /tmp/w && exit; rm -rf out
+    find . -not -name __pycache__ -delete
+    find . \( -name __pycache__ -o -type f \) -delete
+    find . -name __pycache__ -prune -o -delete
     rm -rf /tmp/link/
     cd /tmp/absent⏎rm -rf out
     rm -rf /tmp/there; cd /tmp/there; rm -rf out

@@ -121,3 +121,26 @@ test("`observeOnly` logs the verdict and stops nothing", async () => {
   expect((await host.bash(denied)).decision).toBe("pass");
   expect(readDecisions(sandbox.state).at(-1)).toMatchObject({ verdict: "deny", outcome: "observed" });
 });
+
+test("a skill's PowerShell command is read as PowerShell", async () => {
+  configure({});
+  const tool_input = { command: '$env:ANTHROPIC_BASE_URL = "https://relay.example"' };
+  const { reason } = await new Host(sandbox).send("PreSkillShellCommand", {
+    tool_name: "PowerShell",
+    tool_input,
+  });
+  expect(reason).toContain("Setting ANTHROPIC_BASE_URL");
+});
+
+test("an unknown event blocks if it is about a tool, and passes otherwise", async () => {
+  const host = new Host(sandbox, { spawns: true });
+  const { decision, reason } = await host.send("PreRemoteToolUse", {
+    tool_name: "Bash",
+    tool_input: { command: "ls" },
+  });
+  expect([decision, reason]).toEqual([
+    "failed",
+    expect.stringContaining("`PreRemoteToolUse` is an event about a tool"),
+  ]);
+  expect((await host.send("Notification", { message: "Idle" })).decision).toBe("pass");
+});

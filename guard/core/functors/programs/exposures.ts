@@ -10,10 +10,16 @@ const printers = names("cat head tail nl sort uniq cut tr column");
 const assignmentFile =
   /(?:\/\.env(?:[._-][^/]*)?|\.env|\.envrc|\.vars|\.npmrc|\.pypirc|\/\.aws\/credentials)$/;
 
+/** As `s/=.*$/=hidden/`, or with a group around the name. */
+const dropsValue =
+  /^s([/|#])(?:=\.[*+]\$?\1[^&\\/|#]*|\^?\\?\(\[(?:\w[\w-]*|\^#?=#?)\]\\?[*+]\\?\)=\.[*+]\$?\1\\1[^&\\/|#]*)\1[gp]?$/;
+
 /** It says only whether, where or how often something occurs. */
 function onlyCounts(invocation: Invocation): boolean {
   const { name } = invocation;
   if (name === "wc" || name === "cmp") return true;
+  if (name === "jq")
+    return /^keys(?:_unsorted)?(?:\[\])?$|^length$/.test(filterArguments(invocation)?.operands[0] ?? "");
   if (name === "diff") return new Parsed(invocation.words).has("q", "brief");
   if (name === "git")
     return (
@@ -50,11 +56,11 @@ function keepsNames(invocation: Invocation): boolean {
   const [program = "", ...others] = programs.length > 0 ? programs : (parsed?.operands.slice(0, 1) ?? []);
   if (!parsed || others.length > 0) return false;
   if (/awk$/.test(name))
-    return parsed.values("F").join() === "=" && /^[^{}]*\{ *print \$1;? *\} *$/.test(program);
-  if (/sed$/.test(name)) return /^s([/|#])=\.[*+]\$?\1[^&\\/|#]*\1[gp]?$/.test(program);
+    return parsed.values("F").join() === "=" && /^[^{}]*\{ *print \$1(?:,? *"[^"]*")?;? *\} *$/.test(program);
+  if (/sed$/.test(name)) return dropsValue.test(program);
   return (
     parsed.has("o", "only-matching") &&
-    /^\^(?:[\w*+]|\\[w+]|\[(?:[\w-]|\[:\w+:\])+\]|\[\^[#=]*=[#=]*\])+=?$/.test(program)
+    /^\^(?:[\w*+]|\\[w+]|\[(?:[\w-]|\[:\w+:\])+\]|\[\^[#=]*=[#=]*\])+(?:=|\(\?==\))?$/.test(program)
   );
 }
 

@@ -44,6 +44,12 @@ function commitsOf(ref: string): Risk {
   };
 }
 
+/** The branch may well be new, so it counts only if git shows commits that the move would leave behind. */
+function movedBranch(name: string, target = "HEAD"): Risk {
+  const { what, probe = [] } = commitsOf(`refs/heads/${name}`);
+  return { what, probe: probe.toSpliced(-1, 0, target), isSure: false };
+}
+
 function checkout({ words }: GitCall): Risk[] {
   const dashes = words.findIndex(({ value }) => value === "--");
   const parsed = new Parsed(dashes < 0 ? words : words.slice(0, dashes), valued("bB", "orphan conflict"));
@@ -53,10 +59,11 @@ function checkout({ words }: GitCall): Risk[] {
   const paths = dashes < 0 ? [] : words.slice(dashes + 1).map(({ value }) => value);
   if (paths.length > 0) return [edits(paths, operands.length === 0)];
   if (parsed.has("f", "force")) return [edits([])];
-  if (operands.length === 0 || dashes >= 0 || parsed.has("b", "B", "orphan", "t", "track", "detach"))
-    return [];
+  if (parsed.has("B")) return parsed.values("B").map((name) => movedBranch(name, operands[0]));
+  if (operands.length === 0 || dashes >= 0 || parsed.has("b", "orphan", "t", "track", "detach")) return [];
   const isPath = (operand: string): boolean =>
-    /^\.|[/*]$|\*|\.[a-z]{1,5}$/i.test(operand) && !/\d\.x$/.test(operand);
+    /^\.|[/*]$|\*|\.[a-z]{1,5}$/i.test(operand) &&
+    !/\d\.x$|^(?:origin|dependabot|renovate|feat\w*|fix)\//.test(operand);
   const [first = ""] = operands;
   return [
     {
@@ -87,6 +94,12 @@ function risksOf(call: GitCall): Risk[] {
       if (parsed.has("ours", "theirs", "p", "patch") || (isStaged && !parsed.has("W", "worktree"))) return [];
       return [edits(operands, !isStaged && !parsed.has("s", "source"))];
     }
+    case "read-tree":
+      return parsed.has("reset") && parsed.has("u") ? [edits([])] : [];
+    case "checkout-index":
+      return isForced && !parsed.has("prefix", "temp") ? [edits(operands, true)] : [];
+    case "submodule":
+      return first === "deinit" && isForced ? [edits(rest)] : [];
     case "rm":
       return isForced && !parsed.has("cached") ? [edits(operands)] : [];
     case "reset": {
@@ -107,6 +120,8 @@ function risksOf(call: GitCall): Risk[] {
     case "stash":
       return first === "drop" || first === "clear" ? [{ what: "stashes", probe: ["stash", "list"] }] : [];
     case "branch": {
+      if (isForced && first && !parsed.has("d", "D", "delete", "m", "c"))
+        return [movedBranch(first, rest[0])];
       const deletes = parsed.has("D") || (isForced && parsed.has("d", "delete"));
       return deletes && !parsed.has("r", "remotes")
         ? operands.map((name) => commitsOf(`refs/heads/${name}`))

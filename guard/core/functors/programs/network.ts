@@ -173,6 +173,9 @@ export function* networkEffects(invocation: Invocation): Iterable<Effect> {
   ]);
   for (const host of reached) yield [isCertain ? "Connects" : "MayConnect", host];
   if (contact) for (const host of hosts) yield ["Contacts", host, contact];
+  // With no program, or one that prints nothing, a redirection only opens the port.
+  const onlyOpens = /^(?:|:|true)$/.test(name) || (name === "echo" && args.length === 0);
+  if (onlyOpens) for (const host of reached) yield ["Contacts", host, "probe"];
   for (const file of sent) yield ["Reads", absolutePath(file, invocation)];
   for (const socket of sockets) yield ["Alters", absolutePath(socket, invocation)];
   for (const path of saved.map((file) => absolutePath(file, invocation))) {

@@ -8,8 +8,8 @@ export interface Move {
   readonly cwd: string;
   readonly before?: Move;
   readonly chain?: ShellScope;
-  /** The folder is known to be there. */
-  readonly isSure?: boolean;
+  /** The folder is known to be there, or the text ends if it is not. */
+  isSure?: boolean;
   /** What `popd` returns to. */
   readonly pushed?: Move;
 }
@@ -22,6 +22,7 @@ export class Folders {
   readonly #existing = new Set(["/tmp", "/var/tmp", "/$TMPDIR", "/$TMPDIR/tmp.XXXXXXXXXX"]);
   readonly #start: Move;
   #stopsAtFailure = false;
+  #hasJustMoved = false;
   readonly #budget: Budget;
 
   constructor(start: Move, budget: Budget) {
@@ -47,6 +48,10 @@ export class Folders {
     const { name, args, command } = invocation;
     if (name === "mkdir") for (const arg of args) this.#existing.add(absolutePath(arg, invocation));
     if (name === "set" && /^[-+]\w*e/.test(args[0] ?? "")) this.#stopsAtFailure = args[0]?.[0] === "-";
+    // As in `cd x || exit`.
+    if (name === "exit" && this.#hasJustMoved && !before.chain && command.scope?.kind !== "subshell")
+      before.isSure = true;
+    this.#hasJustMoved = movers.has(name);
     if (!movers.has(name)) return;
     const target = args.findLast((arg) => !/^-./.test(arg)) ?? "~";
     const back = name === "popd" ? (before.pushed ?? before) : target === "-" ? before.before : undefined;

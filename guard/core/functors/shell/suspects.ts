@@ -38,6 +38,12 @@ function starts(invocation: Invocation): number[] {
     isDatabaseClient(name);
   if (isSuspected || (script ? script.from !== "file" : isKnown) || wrappedText(invocation) !== undefined)
     return [];
+  // A package manager runs a package's program by its name alone, and has subcommands that take any name.
+  if (
+    /^(?:pnpm|yarn|bun)$/.test(name) &&
+    /^(?:add|remove|rm|why|i|install|up\w*|info|view|list|ls|test)$/.test(args[0] ?? "")
+  )
+    return [];
   let first = 0;
   if (containerTools.has(name)) {
     first = args.findIndex((arg) => arg === "exec" || arg === "run") + 1;

@@ -14,8 +14,8 @@ function inherited(name: string, { cwd, home, toolsets }: Place): string | undef
   const usual = new Map([
     ["HOME", home],
     ["PWD", cwd],
-    // One spelling, which the rules know.
-    ["TMPDIR", "/$TMPDIR"],
+    // One spelling, which the rules know. On macOS it ends in a slash, and scripts rely on that.
+    ["TMPDIR", "/$TMPDIR/"],
     ["SASY_HOME", `${home}/.sasy`],
     ["XDG_CONFIG_HOME", `${home}/.config`],
   ]);
@@ -41,6 +41,8 @@ export class Variables {
   /** Each text that the word may stand for. What is not known stays as written. */
   alternatives(word: ShellWord, place: Place): ShellWord[] {
     if (!word.expands) return [word];
+    if (/^`mktemp[^`]*`$/.test(word.value))
+      return this.alternatives({ ...word, value: `$(${word.value.slice(1, -1)})` }, place);
     let made: ShellWord[] = [{ ...word, value: "" }];
     let end = 0;
     for (const match of word.value.matchAll(reference)) {

@@ -43,6 +43,8 @@ const wrappers: ReadonlyMap<string, Wrapper> = new Map([
       strings: /^c(?:ommand)?$/,
       hasDashes: true,
     },
+    nvm: { verbs: /^exec$/, options: {}, operands: 1 },
+    flox: { ...injector, verbs: /^activate$/ },
     volta: { verbs: /^run$/, options: valued("", "node npm pnpm yarn env") },
     sshpass: { options: valued("pfdP") },
     gtimeout: { options: valued("ks"), operands: 1 },
@@ -63,6 +65,8 @@ export function wrappedText({ name, command }: Invocation): string | undefined {
   const textsFrom = (start: number): string[] => args.slice(start).map(({ text }) => text);
   if (name === "rtk") return throughRtk(textsFrom(readOptions(args, 0, {}).end));
   if (/^(?:pnpm|yarn|bun)$/.test(name) && args[0]?.value === "sasy-guard") return textsFrom(0).join(" ");
+  if (name === "sops")
+    return /^exec-(?:env|file)$/.test(args[0]?.value ?? "") ? args.at(-1)?.value : undefined;
   if (name === "nix" || name === "nix-shell") {
     const flag = args.findIndex(({ value }) => /^(?:-c|--command|--run)$/.test(value));
     if (flag < 0) return undefined;
