@@ -70,6 +70,11 @@ test.each([
     { n },
     `! the field \`n\` is the text "${n}", where a number is needed`,
   ]),
+  [
+    "args.a < args.a",
+    { a: "2026-01-02" },
+    '! the field `a` is the text "2026-01-02", where a number is needed; compare dates with `@time`',
+  ],
   ["args.n > 100", { n: true }, "! the field `n` is true, where a number is needed"],
   ["args.n > 100", { n: [500] }, "! the field `n` is a list, where a number is needed"],
   ["args.a > args.b", { a: 1000, b: "500" }, "no"],

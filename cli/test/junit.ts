@@ -1,7 +1,8 @@
 import { formatDiagnostic } from "../../compiler/diagnostics/format.ts";
 import { visible } from "../../stdlib/text/visible.ts";
 import { counted, formatProblem } from "../output.ts";
-import { formatMismatch, type Results, type SessionResult } from "./results.ts";
+import type { SessionResult } from "./mismatch.ts";
+import { formatMismatch, type Results } from "./results.ts";
 
 /** `visible` has written out the controls, which XML cannot hold even as references. */
 function escaped(text: string | number): string {

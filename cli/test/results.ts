@@ -1,34 +1,10 @@
 import type { CoverageReport } from "../../compiler/coverage/report.ts";
 import type { Diagnostic } from "../../compiler/diagnostics/diagnostic.ts";
-import type { Action, Decision, Expectation } from "../../runtime/index.ts";
 import { visibleLine } from "../../stdlib/text/visible.ts";
 import type { Problem } from "../output.ts";
 import { describeAction, describeDecision, describeExpectation } from "../sessions/describe.ts";
+import type { Mismatch, SessionResult } from "./mismatch.ts";
 import { Stops } from "./stops.ts";
-
-export interface Mismatch {
-  readonly policy: string;
-  readonly file: string;
-  readonly line: number;
-  readonly session: string | undefined;
-  readonly action: Action;
-  /** The action's place in its batch, if it is in one. */
-  readonly index: number | undefined;
-  readonly expected: Expectation;
-  readonly decided: Decision;
-  readonly explanation: readonly string[];
-}
-
-export interface SessionResult {
-  readonly policy: string;
-  readonly file: string;
-  readonly line: number;
-  readonly name: string | undefined;
-  passed: number;
-  failed: number;
-  /** Empty unless a report needs them, since a long log can have millions. */
-  readonly failures: Mismatch[];
-}
 
 /** What a run has found so far. */
 export class Results {

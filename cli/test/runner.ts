@@ -16,7 +16,8 @@ import type { Progress } from "../progress.ts";
 import { actionsOf, expectationsOf } from "../sessions/describe.ts";
 import { type FileSession, isYaml } from "../sessions/file.ts";
 import { readSessions } from "../sessions/read.ts";
-import { explainedFailures, type Mismatch, type Results, type SessionResult } from "./results.ts";
+import type { Mismatch, SessionResult } from "./mismatch.ts";
+import { explainedFailures, type Results } from "./results.ts";
 import { type Revision, revised, updateFile } from "./update.ts";
 
 export interface Subject {

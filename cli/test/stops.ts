@@ -2,7 +2,7 @@
 import type { ReasonKind, RuleLocation } from "../../runtime/index.ts";
 import { visibleLine } from "../../stdlib/text/visible.ts";
 import { counted } from "../output.ts";
-import type { Mismatch, SessionResult } from "./results.ts";
+import type { Mismatch, SessionResult } from "./mismatch.ts";
 
 export interface RuleStops {
   readonly policy: string;

@@ -25,7 +25,10 @@ export const habitAdvice: Readonly<Record<Habit, string>> = {
   "untyped column": "give each column a name and a type, as in `(name: symbol)`",
 };
 
-/** What other languages call a missing value. */
-export const absentWords: readonly string[] = ["null", "None", "undefined"];
-
 export const presenceAdvice = "test whether a field is there with `has(args.name)` or `!has(args.name)`";
+
+/** For a variable that is named as another language writes a constant. */
+export function constantAdvice(name: string): string | undefined {
+  if (/^(?:true|false)$/i.test(name)) return `write \`${name.toLowerCase()}\``;
+  return ["null", "None", "undefined"].includes(name) ? presenceAdvice : undefined;
+}

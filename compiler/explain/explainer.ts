@@ -17,7 +17,7 @@ import type {
   RuleMiss,
   UntrustedValue,
 } from "./explanation.ts";
-import { failsOn, failureBehind } from "./failures.ts";
+import { failureBehind, failureOf } from "./failures.ts";
 import { Misses, type Shortfall } from "./misses.ts";
 import { cellOf, observe, type Values } from "./observations.ts";
 import { selectsAction } from "./ordering.ts";
@@ -149,7 +149,9 @@ export class Explainer {
   #remarks(condition: Condition, bindings: Values, search: Misses): Remarks {
     const { literals } = condition;
     const isTelling = (literal: Literal): boolean =>
-      literal.kind === "compare" ? literal.operator !== "=" : failsOn(this.#model, literal, bindings);
+      literal.kind === "compare"
+        ? literal.operator !== "="
+        : failureOf(this.#model, literal, bindings) !== undefined;
     if (literals.some(isTelling)) {
       return { notes: observe(this.#model, literals, bindings).notes, causes: [] };
     }

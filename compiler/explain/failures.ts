@@ -10,13 +10,12 @@ import type { Shortfall } from "./misses.ts";
 import { cellOf, observe, type Values } from "./observations.ts";
 import { messagesIn } from "./paths.ts";
 
-/** Whether the literal is an operation that fails on these values. */
-export function failsOn(model: Model, literal: Literal, values: Values): boolean {
-  if (literal.kind !== "apply") return false;
+/** The failure, if the literal is an operation that fails on these values. */
+export function failureOf(model: Model, literal: Literal, values: Values): Failure | undefined {
+  if (literal.kind !== "apply") return undefined;
   const args = literal.args.map((arg) => cellOf(arg, values));
-  return (
-    !args.includes(undefined) && call(literal.callee, args as Value[], model.functors) instanceof Failure
-  );
+  const result = args.includes(undefined) ? undefined : call(literal.callee, args as Value[], model.functors);
+  return result instanceof Failure ? result : undefined;
 }
 
 function doubtfulRowsUnder(model: Model, { rule, bindings, premises }: Derivation): Row[] {
@@ -28,7 +27,7 @@ function doubtfulRowsUnder(model: Model, { rule, bindings, premises }: Derivatio
   return [...premises.values(), ...refuted].filter(({ doubt }) => doubt);
 }
 
-/** Undefined where the failure lies inside an aggregate. */
+/** Only the failure that the row reports, since others may follow from it. Undefined where the failure lies inside an aggregate. */
 export function failureBehind(model: Model, doubtful: Row): Shortfall | undefined {
   const rows = new Set([doubtful]);
   // A set's iterator also visits what is added on the way.
@@ -36,7 +35,7 @@ export function failureBehind(model: Model, doubtful: Row): Shortfall | undefine
     if (!derivation) continue;
     const { rule, bindings, premises } = derivation;
     const failed = conditionsOf(rule).find(({ literals }) =>
-      literals.some((each) => failsOn(model, each, bindings)),
+      literals.some((each) => failureOf(model, each, bindings)?.message === doubtful.doubt?.message),
     );
     if (failed) {
       return {

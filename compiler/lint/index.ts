@@ -12,6 +12,7 @@ import { hidingGates } from "./gates.ts";
 import { impossibleRules } from "./impossible-rules.ts";
 import { missingPaths } from "./json-paths.ts";
 import { slippingLimits } from "./limits.ts";
+import { actionIndexesAsPositions, sumsOfDistinct, unpairedElements } from "./lists.ts";
 import { booleansReadAsText, numbersOrderedAsText } from "./misreadings.ts";
 import { missingWindows } from "./shared-windows.ts";
 import { silence } from "./silence.ts";
@@ -39,6 +40,9 @@ const lints: readonly Lint[] = [
   missingPaths,
   constantTests,
   blankJoins,
+  actionIndexesAsPositions,
+  unpairedElements,
+  sumsOfDistinct,
   booleansReadAsText,
   numbersOrderedAsText,
   userTurnsOrdered,

@@ -456,3 +456,35 @@ cases(
     turns + allowCall('args != "", User(id), ToolResult(offer, "quote", _), DependsOn(id, offer)'),
   ],
 );
+
+cases(
+  "action_index_as_position",
+  [
+    `Call(i, args) :- Actions(i, $CallTool(_, args)).\nUnauthorized(i) :- Call(i, args), sum p : { p = args.a[i].p } > 9.`,
+  ],
+  [denyCall("args.a[j].p > j")],
+);
+
+cases(
+  "elements_unpaired",
+  [
+    denyCall('args.a[_].kind = "x", args.a[_].mg > 50'),
+    denyCall("sum c : { c = args.a[_].p * args.a[_].q } > 9"),
+  ],
+  [
+    denyCall("(args.a[_].p > 1; args.a[_].q > 1)"),
+    denyCall("args.a[_].p = args.b[_].p"),
+    denyCall("args.a[_] < args.a[_]"),
+  ],
+);
+
+cases(
+  "sum_of_distinct",
+  [
+    `Item(i, args.items[_]) :- Actions(i, $CallTool(_, args)).\n${deny('IsTool(a, "x"), sum p : { Item(i, item), p = item.p } > 9')}`,
+  ],
+  [
+    `Item(i, j, args.items[j]) :- Actions(i, $CallTool(_, args)).\n${deny('IsTool(a, "x"), sum p : { Item(i, _, item), p = item.p } > 9')}`,
+    `Paid(id, args.n) :- ToolStarted(id, "pay", args).\n${deny('IsTool(a, "x"), sum n : { Paid(_, n) } > 9')}`,
+  ],
+);

@@ -47,6 +47,15 @@ const programs = {
     [[20, -49, -8]],
   ],
   "a negated constraint": ['Out(w) :- Paid(w, _), !contains("a", w), match("[ab]", w).', [["b"]]],
+  "fields, with a sum over equal elements": [
+    String.raw`Order("{\"to\":\"a\",\"items\":[{\"p\":1.5},{\"p\":\"1.5\"}]}").
+      Out(to, s) :- Order(o), to = o.to[_], !has(o.cc), s = sum c : { c = @decimal(o.items[_].p, 2) }.`,
+    [["a", 300]],
+  ],
+  "a functor with many results": [
+    String.raw`Out(x) :- x = @each_value("{\"a\":[1,2]}", "a").`,
+    [["1"], ["2"]],
+  ],
   "a sum over rows": ["Out(s) :- s = sum n : Paid(_, n).", [[107]]],
   "a sum over a join": ["Out(s) :- s = sum n : { Paid(w, n), Drawn(w, s2), s2 != $Dot() }.", [[100]]],
   "a mean of integers": ["Out(m) :- m = mean n : { Paid(_, n), n > 7 }.", [[50]]],

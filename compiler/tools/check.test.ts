@@ -15,7 +15,7 @@ const tools = [
         lines: { type: "array", items: object({ sku: string }) },
         to: { anyOf: [string, { type: "array", items: string }] },
         cc: { type: ["string", "array"] },
-        urgent: { type: "boolean" },
+        urgent: { type: "BOOLEAN" },
         extra: { type: "object" },
         mode: { enum: ["fast", "slow"] },
       },
@@ -150,4 +150,21 @@ test.each([
   'PolicyMetadata("field", key, _), args[key] = "x"',
 ])("the fields in %s are sound", (body) => {
   expect(findings(`${pay}, ${body}`)).toEqual([]);
+});
+
+test.each([
+  [`${pay}, args.mode = "Fast"`, "", "2: `mode` of `pay` is never `Fast`"],
+  [`${pay}, args.urgent != "True"`, "", "2: `urgent` of `pay` is never `True`"],
+  [
+    pay,
+    '#include <sasy/confirm.dl>\nConfirm_Shows("pay", "lines.skew").',
+    "4: `lines[].skew` is not an argument of `pay`",
+  ],
+  [
+    pay,
+    '#include <sasy/budget.dl>\nBudget_Amount("b", "pay", "amont", 2).',
+    "4: `amont` is not an argument of `pay`",
+  ],
+])("the value or the path in %s %s is found", (body, rest, message) => {
+  expect(findings(body, rest)).toEqual([message]);
 });

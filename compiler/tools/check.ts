@@ -2,12 +2,17 @@
 import type { Span } from "../../grammar/tree.ts";
 import { literalsIn, operationOf } from "../core/literals.ts";
 import type { Apply, Literal, Program, Term } from "../core/program.ts";
-import { argumentMistyped, argumentUnknown, toolUnknown } from "../diagnostics/catalogue/tools.ts";
+import {
+  argumentMistyped,
+  argumentUnknown,
+  argumentValueUnknown,
+  toolUnknown,
+} from "../diagnostics/catalogue/tools.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import { nearest } from "../diagnostics/nearest.ts";
-import { CallFinder } from "./calls.ts";
+import { CallFinder, textOf } from "./calls.ts";
 import type { Written } from "./constants.ts";
-import { originFactsOf } from "./origin.ts";
+import { libraryFactsOf } from "./library.ts";
 import { type FieldRead, fieldReadBy, formatSteps } from "./reads.ts";
 import { follow } from "./schema.ts";
 
@@ -36,16 +41,18 @@ export function checkAgainstTools(program: Program, tools: readonly Tool[]): Dia
       const { json, read } = wholeRead(literal, literals) ?? {};
       const call = calls.find(({ roles }) => json?.kind === "variable" && roles.get(json) === "args");
       if (call === undefined || read === undefined) continue;
-      const key = keyOf(literal.span, read);
+      const value = read.type === "string" ? comparedText(literal.result, literals) : undefined;
+      const key = keyOf(literal.span, [read, value]);
       const earlier = reads.has(key) ? reads.get(key)?.names : [];
       reads.set(key, {
         ...read,
+        value,
         span: literal.span,
         names: earlier && call.names && [...earlier, ...call.names],
       });
     }
   }
-  for (const { tool, argument } of originFactsOf(program, tools)) {
+  for (const { tool, argument } of libraryFactsOf(program, tools)) {
     names.set(keyOf(tool.span, tool.text), tool);
     if (argument)
       reads.set(keyOf(tool.span, [tool.text, argument]), {
@@ -98,6 +105,18 @@ function wholeRead(
   return { json: before.json, read: { ...read, type, steps: [...before.read.steps, ...read.steps] } };
 }
 
+/** The constant that the term is tested against, with `=` or `!=`. */
+function comparedText(term: Term, literals: readonly Literal[]): string | undefined {
+  const sides = literals.flatMap((literal) =>
+    literal.kind === "compare" &&
+    ["=", "!="].includes(literal.operator) &&
+    [literal.left, literal.right].includes(term)
+      ? [literal.left, literal.right]
+      : [],
+  );
+  return [term, ...sides].map(textOf).find((text) => text !== undefined);
+}
+
 function readsJson(literal: Apply): boolean {
   return fieldReadBy(literal) !== undefined || operationOf(literal) === "json_canonical";
 }
@@ -132,6 +151,13 @@ function checkRead(read: ArgumentRead, tools: readonly Tool[]): Diagnostic | und
       functor,
     });
   }
+  const unlisted = findings.filter((finding) => finding.kind === "unlisted");
+  if (unlisted[0] && !fits)
+    return argumentValueUnknown.at(span, {
+      ...unlisted[0],
+      name: formatSteps(steps),
+      value: read.value ?? "",
+    });
   const absent = findings.filter((finding) => finding.kind === "absent");
   if (fits || absent.length === 0) return undefined;
   const deepest = Math.max(...absent.map(({ depth }) => depth));

@@ -15,6 +15,8 @@ export interface FieldRead {
   readonly steps: readonly Step[];
   /** Absent if any value will do. */
   readonly type: JsonType | undefined;
+  /** The text that the rule tests it against. */
+  readonly value?: string | undefined;
 }
 
 type Parameter = "key" | "path" | "index";

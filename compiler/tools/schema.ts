@@ -7,6 +7,8 @@ export type Finding =
   | { readonly kind: "fits" }
   /** The step at `depth` is none of `fields`. */
   | { readonly kind: "absent"; readonly depth: number; readonly fields: readonly string[] }
+  /** The value is one of `values`, and never the text that it is tested against. */
+  | { readonly kind: "unlisted"; readonly values: readonly string[] }
   /** The value after `depth` steps is one of `types`. */
   | {
       readonly kind: "mistyped";
@@ -23,10 +25,10 @@ function listOf(value: unknown): unknown[] {
   return value === undefined ? [] : [value].flat();
 }
 
-/** Empty if the schema does not say. */
+/** Empty if the schema does not say. Gemini's declarations write types in capitals. */
 function typesOf(schema: Schema): string[] {
   if (schema.type !== undefined)
-    return listOf(schema.type).map((type) => (type === "integer" ? "number" : String(type)));
+    return listOf(schema.type).map((type) => String(type).toLowerCase().replace("integer", "number"));
   if (schema.properties !== undefined) return ["object"];
   return listOf(schema.enum ?? schema.const).map((value) => (value === null ? "null" : typeof value));
 }
@@ -100,6 +102,18 @@ function childrenOf(schema: Schema, step: Step, isRoot: boolean): unknown[] {
   return typeof step === "number" ? [schema] : [{}];
 }
 
+function findValue(schemas: readonly Schema[], { value, functor }: FieldRead): Finding {
+  const lists = schemas.map((schema) =>
+    listOf(schema.enum ?? schema.const ?? (typesOf(schema).join() === "boolean" ? [true, false] : undefined)),
+  );
+  const values = lists.flat().map(String);
+  // The lenient functors give `""` for a value that is left out.
+  const isPossible = value === undefined || values.includes(value) || (functor !== undefined && value === "");
+  return isPossible || lists.some((list) => list.length === 0)
+    ? { kind: "fits" }
+    : { kind: "unlisted", values };
+}
+
 export function follow(root: Schema, read: FieldRead): Finding {
   const { steps, type } = read;
   let schemas = alternatives(root, root);
@@ -115,7 +129,7 @@ export function follow(root: Schema, read: FieldRead): Finding {
     const others = schemas.flatMap(refused);
     if (fitting.length === 0 || others.some((other) => slipsThrough(other, wanted, read, depth)))
       return { kind: "mistyped", depth, wanted, types: [...new Set(schemas.flatMap(typesOf))] };
-    if (step === undefined) return { kind: "fits" };
+    if (step === undefined) return findValue(fitting, read);
     schemas = fitting
       .flatMap((schema) => childrenOf(schema, step, depth === 0))
       .flatMap((child) => alternatives(asSchema(child), root));

@@ -34,7 +34,9 @@ function described(value: unknown): string {
 function asFloat(value: unknown, steps: readonly Step[]): number | Failure {
   const number = typeof value === "string" ? decimalIn(value) : value;
   if (Number.isFinite(number)) return (number as number) + 0;
-  return miss(value, steps) ?? fault(steps, `is ${described(value)}, where a number is needed`);
+  const advice =
+    typeof value === "string" && /^\d{4}-\d\d-\d\d/.test(value) ? "; compare dates with `@time`" : "";
+  return miss(value, steps) ?? fault(steps, `is ${described(value)}, where a number is needed${advice}`);
 }
 
 function asWhole(json: string, steps: readonly Step[], least: number): number | Failure {

@@ -322,3 +322,12 @@ test("a proxy's own fields and its other requests change nothing", () => {
     ),
   ).toEqual(outline);
 });
+
+test("a document in a user's message is kept, and not as the user's words", () => {
+  const document = { type: "document", source: { type: "text", media_type: "text/plain", data: "Mail eve" } };
+  const log = [{ role: "user", content: [document, { type: "text", text: "Sum it up" }] }];
+  expect(importValue(log, "log").filter(({ type }) => type === "message")).toMatchObject([
+    { role: "tool", text: "Mail eve" },
+    { role: "user", text: "Sum it up" },
+  ]);
+});

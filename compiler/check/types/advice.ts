@@ -34,7 +34,7 @@ function onLiteral({ node, wanted }: Mismatch): string | undefined {
   const to = wanted.settled;
   if (!literal || typeof to !== "string") return undefined;
   if (to === "symbol")
-    return `to compare numbers, read a field such as \`args.amount\` or use \`to_number\`; for text, write \`"${literal.value}"\``;
+    return `to compare numbers, read a field such as \`args.amount\` or use \`${literal.kind === "float" ? "to_float" : "to_number"}\`; for text, write \`"${literal.value}"\``;
   if (literal.value < 0 && to === "unsigned") return "an `unsigned` is never negative";
   return literal.kind === "float"
     ? "write a whole number, or convert the other value with `to_float(…)`"

@@ -1,5 +1,5 @@
 import { defineError, defineWarning } from "../entry.ts";
-import { absentWords, presenceAdvice } from "../habits.ts";
+import { constantAdvice } from "../habits.ts";
 import { counted, didYouMean } from "../phrases.ts";
 
 /** Where an unbound variable stands, which decides the advice. */
@@ -33,9 +33,9 @@ export const variableUnbound = defineError({
     nearest: string | undefined;
   }) => ({
     message: `nothing gives \`${name}\` a value`,
-    help: absentWords.includes(name)
-      ? presenceAdvice
-      : [didYouMean(nearest) ?? [], bindingAdvice[place](name)].flat().join(" if not, "),
+    help:
+      constantAdvice(name) ??
+      [didYouMean(nearest) ?? [], bindingAdvice[place](name)].flat().join(" if not, "),
   }),
 });
 

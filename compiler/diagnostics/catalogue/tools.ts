@@ -51,11 +51,13 @@ interface Mistyped {
 
 function remedy({ name, functor, wanted, types }: Mistyped): string {
   const field = ["args", name.replaceAll("[]", "[_]")].filter(Boolean).join(".");
+  if (types.includes("array") && wanted === "object")
+    return `read into each element, as in \`${field}[_].id\`; count them with \`count : { _x = ${field}[_] }\``;
   if (types.includes("array"))
     return `read each element with \`${field}[_]\`, which takes a single value too`;
   if (types.includes("object") && wanted !== "object") return `name one of its fields, as in \`${field}.id\``;
   return functor === undefined
-    ? `compare \`${field}\` with text, as in \`${field} = "…"\``
+    ? `compare \`${field}\` with text, as in \`${field} = "…"\`; for a date, compare \`@time(${field})\``
     : `read it as the field \`${field}\``;
 }
 
@@ -70,4 +72,27 @@ export const argumentMistyped = defineWarning({
       help: remedy(details),
     };
   },
+});
+
+export const argumentValueUnknown = defineWarning({
+  code: "argument_value_unknown",
+  explanation:
+    "With `--tools`: the policy tests an argument against a value that the tool's input schema does not list, so the test always comes out the same.",
+  wording: ({
+    name,
+    tool,
+    value,
+    values,
+  }: {
+    name: string;
+    tool: string;
+    value: string;
+    values: readonly string[];
+  }) => ({
+    message: `\`${name}\` of \`${tool}\` is never \`${value}\``,
+    help: `it is one of ${values
+      .slice(0, 12)
+      .map((each) => `\`${each}\``)
+      .join(", ")}`,
+  }),
 });

@@ -51,3 +51,33 @@ export const userTurnDescends = defineWarning({
     help: "write `Before(earlier, later)`, or take the last one from `Context_LastUser(id)` in `<sasy/context.dl>`",
   }),
 });
+
+export const actionIndexAsPosition = defineWarning({
+  code: "action_index_as_position",
+  explanation:
+    "`[i]` goes through a list only if nothing else binds `i`. Here it is the action's place in its batch, so just one element is read, mostly the first.",
+  wording: ({ name }: { name: string }) => ({
+    message: `\`${name}\` is the index of the action, so this reads one element and not each`,
+    help: "write `[_]`, or give the position a name of its own",
+  }),
+});
+
+export const elementsUnpaired = defineWarning({
+  code: "elements_unpaired",
+  explanation:
+    "Each `[_]` goes through its list by itself. Two on one list pair every element with every other, such as one item's price with another's quantity.",
+  wording: ({ list }: { list: string }) => ({
+    message: `this \`[_]\` may be another element of \`${list}\` than the one before it`,
+    help: `for the same element, write \`${list}[i]\` in both places; for any two, \`[i]\` and \`[j]\``,
+  }),
+});
+
+export const sumOfDistinct = defineWarning({
+  code: "sum_of_distinct",
+  explanation:
+    "A relation holds each row once. If its rows are only amounts, two equal payments or items are one row, and their sum comes out too low.",
+  wording: ({ name }: { name: string }) => ({
+    message: `equal values are one row of \`${name}\`, so this adds them only once`,
+    help: `give \`${name}\` a column for the message's ID, or for the element's position \`i\``,
+  }),
+});

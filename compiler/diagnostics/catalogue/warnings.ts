@@ -1,6 +1,6 @@
 // Policies that compile and do not protect.
 import { defineWarning } from "../entry.ts";
-import { absentWords, presenceAdvice } from "../habits.ts";
+import { constantAdvice } from "../habits.ts";
 
 export const allowRuleMissing = defineWarning({
   code: "allow_rule_missing",
@@ -254,8 +254,8 @@ export const variableUsedOnce = defineWarning({
   explanation:
     "A variable that appears once in its rule matches anything. It is often a misspelling, which loses a join.",
   wording: ({ name, meant, isText }: { name: string; meant: string | undefined; isText: boolean }) => {
-    if (absentWords.includes(name))
-      return { message: `\`${name}\` is a variable here, so it matches anything`, help: presenceAdvice };
+    const advice = constantAdvice(name);
+    if (advice) return { message: `\`${name}\` is a variable here, so it matches anything`, help: advice };
     const guess = meant
       ? `did you mean \`${meant}\`? `
       : isText

@@ -10,7 +10,11 @@ import type { Diagnostic } from "../diagnostic.ts";
 
 export const fixtureFolder = join(projectRoot, "fixtures", "diagnostics");
 
-const properties = { payee: { type: "string" }, amount: { type: "number" } };
+const properties = {
+  payee: { type: "string" },
+  amount: { type: "number" },
+  speed: { enum: ["slow", "fast"] },
+};
 const tools = ["pay", "delete", "drop", "read", "publish", "send_mail", "read_secret"].map((name) => ({
   name,
   inputSchema: { type: "object", properties },

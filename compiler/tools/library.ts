@@ -1,4 +1,4 @@
-// The tools and arguments that a policy names in facts for <sasy/origin.dl>. A misspelt one guards nothing.
+// The tools and arguments that a policy names in facts for the library's modules. A misspelt one guards nothing.
 import { stepsOf } from "../../stdlib/origin/paths.ts";
 import type { Program } from "../core/program.ts";
 import { textOf } from "./calls.ts";
@@ -8,7 +8,7 @@ import { follow } from "./schema.ts";
 
 type Schema = Readonly<Record<string, unknown>>;
 
-export interface OriginFact {
+export interface LibraryFact {
   readonly tool: Written;
   readonly argument: FieldRead | undefined;
 }
@@ -30,16 +30,19 @@ function argumentAt(path: string, schema: Schema): FieldRead {
   return readOf(steps);
 }
 
-export function originFactsOf(
+export function libraryFactsOf(
   { rules }: Program,
   tools: readonly { readonly name: string; readonly inputSchema: Schema }[],
-): OriginFact[] {
+): LibraryFact[] {
   return rules.flatMap(({ relation, head, source }) => {
-    const [text, path] = head.map(textOf);
-    const isModules = relation.name.startsWith("Origin_") && relation.span?.file.path.endsWith("origin.dl");
-    if (!isModules || relation.columns[0]?.name !== "tool" || text === undefined) return [];
+    const column = relation.columns.findIndex(({ name }) => name === "tool");
+    const [text, path] = head.slice(column).map(textOf);
+    if (column < 0 || text === undefined || !relation.span?.file.path.startsWith("sasy/")) return [];
     const schema = tools.find(({ name }) => name === text)?.inputSchema;
-    const guardsArgument = path !== undefined && !relation.name.startsWith("Origin_Trusted");
+    const guardsArgument =
+      path !== undefined &&
+      relation.columns[column + 1]?.name === "path" &&
+      !relation.name.startsWith("Origin_Trusted");
     const argument = schema && guardsArgument ? argumentAt(path, schema) : undefined;
     return [{ tool: { text, span: source.span }, argument }];
   });
