@@ -1,4 +1,4 @@
-import { defineCommand } from "./command.ts";
+import { defineCommand } from "../frame/command.ts";
 import { textOption } from "./options.ts";
 import { storageOptions } from "./serve.ts";
 

@@ -1,4 +1,4 @@
-import { defineCommand } from "./command.ts";
+import { defineCommand } from "../frame/command.ts";
 import { functorsOption } from "./options.ts";
 
 export const diffCommand = defineCommand({

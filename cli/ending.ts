@@ -1,7 +1,7 @@
 // A module of functors is the user's code in our process. It may print, exit, never load, or keep a socket open.
 import { Console } from "node:console";
-import { exitStatus } from "./command.ts";
-import { formatProblem, warn } from "./output.ts";
+import { exitStatus } from "../frame/command.ts";
+import { formatProblem, warn } from "../frame/output.ts";
 
 /** Standard output holds only a command's result. */
 export function divertConsole(): void {

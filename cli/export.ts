@@ -1,8 +1,8 @@
+import { defineCommand, exitStatus } from "../frame/command.ts";
+import { InputError } from "../frame/errors.ts";
+import { writeAtomically } from "../frame/files.ts";
+import { counted, printJson, warn } from "../frame/output.ts";
 import { visibleJson } from "../stdlib/text/visible.ts";
-import { defineCommand, exitStatus } from "./command.ts";
-import { InputError } from "./errors.ts";
-import { writeAtomically } from "./files.ts";
-import { counted, printJson, warn } from "./output.ts";
 
 export const exportCommand = defineCommand({
   usage: "export <session>",

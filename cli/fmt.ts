@@ -1,4 +1,4 @@
-import { defineCommand } from "./command.ts";
+import { defineCommand } from "../frame/command.ts";
 import { flag } from "./options.ts";
 
 export const fmtCommand = defineCommand({

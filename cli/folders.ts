@@ -1,8 +1,8 @@
 // Lists files by name and not by glob, since a glob misses names that hold a backslash or a line break.
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { causeOf, InputError } from "./errors.ts";
-import { note } from "./output.ts";
+import { causeOf, InputError } from "../frame/errors.ts";
+import { note } from "../frame/output.ts";
 
 export function isFolder(path: string): boolean {
   try {

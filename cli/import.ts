@@ -1,4 +1,4 @@
-import { defineCommand } from "./command.ts";
+import { defineCommand } from "../frame/command.ts";
 import { formatNames } from "./import/formats/names.ts";
 import { flag, textOption } from "./options.ts";
 

@@ -1,4 +1,4 @@
-import { defineCommand } from "./command.ts";
+import { defineCommand } from "../frame/command.ts";
 
 export const initCommand = defineCommand({
   usage: "init [folder]",

@@ -1,5 +1,5 @@
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
-import { InputError } from "./errors.ts";
+import { InputError } from "../frame/errors.ts";
 
 /** Parses JSON text that begins at a line and column of `file`. A mistake is reported with its place and cause. */
 export function parseJson(text: string, file: string, firstLine = 1, firstColumn = 1): unknown {

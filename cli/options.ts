@@ -1,5 +1,5 @@
 // Options that several commands share.
-import { InputError } from "./errors.ts";
+import { InputError } from "../frame/errors.ts";
 
 export interface TextOption {
   readonly type: "string";

@@ -2,9 +2,9 @@ import { basename, dirname, join } from "node:path";
 import { type AnalyseOptions, type Analysis, analyse } from "../compiler/check/index.ts";
 import { formatDiagnostic } from "../compiler/diagnostics/format.ts";
 import { generatedMarker } from "../compiler/emit/marker.ts";
-import { InputError } from "./errors.ts";
-import { readText } from "./files.ts";
-import { warn } from "./output.ts";
+import { InputError } from "../frame/errors.ts";
+import { readText } from "../frame/files.ts";
+import { warn } from "../frame/output.ts";
 
 /** Reads and checks a policy, and prints its diagnostics on standard error. */
 export function analyseFile(file: string, options: AnalyseOptions = {}): Analysis {

@@ -1,5 +1,5 @@
-import { defineCommand } from "./command.ts";
-import { InputError } from "./errors.ts";
+import { defineCommand } from "../frame/command.ts";
+import { InputError } from "../frame/errors.ts";
 import { textOption } from "./options.ts";
 
 const defaultPort = 10_089;
@@ -55,7 +55,7 @@ export const serveCommand = defineCommand({
       }),
   async run(options) {
     const command = (options["--"] ?? []) as string[];
-    const { functorsIn, functorsFile } = await import("./functors.ts");
+    const { functorsIn, functorsFile } = await import("../frame/functors.ts");
     const functors =
       options.policy === undefined ? options.functors : functorsFile(options.policy, options.functors);
     const findFunctor = functors === undefined ? () => undefined : await functorsIn(functors);

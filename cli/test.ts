@@ -1,4 +1,4 @@
-import { defineCommand } from "./command.ts";
+import { defineCommand } from "../frame/command.ts";
 import { checkingOptions, flag, functorsOption, textOption } from "./options.ts";
 
 export const testCommand = defineCommand({

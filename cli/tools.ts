@@ -2,8 +2,8 @@ import { z } from "zod";
 import type { Program } from "../compiler/core/program.ts";
 import type { Diagnostic } from "../compiler/diagnostics/diagnostic.ts";
 import { checkAgainstTools, type Tool } from "../compiler/tools/check.ts";
-import { InputError } from "./errors.ts";
-import { readUtf8 } from "./files.ts";
+import { InputError } from "../frame/errors.ts";
+import { readUtf8 } from "../frame/files.ts";
 import { parseJson } from "./json.ts";
 
 const toolList = z.array(z.object({ name: z.string(), inputSchema: z.looseObject({}) }));

@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ExitStatus } from "./command.ts";
+import type { ExitStatus } from "../frame/command.ts";
+import { formatProblem, problemOf, warn } from "../frame/output.ts";
 import { entriesOf, filesUnder } from "./folders.ts";
-import { formatProblem, problemOf, warn } from "./output.ts";
 import { hasSessionExtension } from "./sessions/file.ts";
 
 /** A run tells of each file or folder before it reads it, or as soon as it knows of it. */

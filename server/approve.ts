@@ -1,9 +1,9 @@
 // `sasy approve`
 import { existsSync } from "node:fs";
 import { userInfo } from "node:os";
-import { type ExitStatus, exitStatus } from "../cli/command.ts";
-import { InputError } from "../cli/errors.ts";
-import { jsonLine, print, printJson } from "../cli/output.ts";
+import { type ExitStatus, exitStatus } from "../frame/command.ts";
+import { InputError } from "../frame/errors.ts";
+import { jsonLine, print, printJson } from "../frame/output.ts";
 import { type Question, Questions } from "./checks/questions.ts";
 import { openStorage, type StorageOptions } from "./storage/storage.ts";
 

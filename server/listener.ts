@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import * as grpc from "@grpc/grpc-js";
-import { causeOf } from "../cli/errors.ts";
+import { causeOf } from "../frame/errors.ts";
 import type { Certificate } from "./access/certificate.ts";
 import type { Keys } from "./access/keys.ts";
 import type { Handler, Handlers } from "./handlers.ts";

@@ -1,6 +1,6 @@
 import { status } from "@grpc/grpc-js";
-import { causeOf } from "../cli/errors.ts";
-import { warn } from "../cli/output.ts";
+import { causeOf } from "../frame/errors.ts";
+import { warn } from "../frame/output.ts";
 
 /**
  * A request that is turned down, with a message for its sender. `INVALID_ARGUMENT` is only for a claim that

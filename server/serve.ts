@@ -2,9 +2,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
-import { exitStatus } from "../cli/command.ts";
-import { causeOf } from "../cli/errors.ts";
-import { formatProblem, jsonLine, print, warn } from "../cli/output.ts";
+import { exitStatus } from "../frame/command.ts";
+import { causeOf } from "../frame/errors.ts";
+import { formatProblem, jsonLine, print, warn } from "../frame/output.ts";
 import { type Connection, type ServerOptions, startServer } from "./server.ts";
 
 export interface ServeOptions extends Omit<ServerOptions, "decisions"> {

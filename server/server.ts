@@ -1,8 +1,8 @@
 // Puts the server's parts together.
 import { isIPv6 } from "node:net";
 import type { Writable } from "node:stream";
-import { causeOf, InputError } from "../cli/errors.ts";
-import { warn } from "../cli/output.ts";
+import { causeOf, InputError } from "../frame/errors.ts";
+import { warn } from "../frame/output.ts";
 import { ownCertificate, readCertificate } from "./access/certificate.ts";
 import { ownKey, readKeys } from "./access/keys.ts";
 import { prepareStateFolder } from "./access/state-folder.ts";

@@ -22,7 +22,7 @@ const finding: Finding = {
   bound: { atLeast: 20 },
 };
 
-function microsecondsOf(work: () => void): number {
+export function microsecondsOf(work: () => void): number {
   const start = performance.now();
   work();
   return (performance.now() - start) * 1000;
@@ -32,7 +32,7 @@ function medianOfFive(measure: () => number): number {
   return median(Array.from({ length: 5 }, measure));
 }
 
-function timeCommand(policy: string, output: string): number {
+export function timeCommand(policy: string, output: string): number {
   const command = [fileURLToPath(builtCommand), "compile", policy, "-o", output];
   return medianOfFive(() => {
     rmSync(output, { force: true });

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import type { Program } from "../../compiler/core/program.ts";
 import { generatedMarker } from "../../compiler/emit/marker.ts";
-import { InputError } from "../errors.ts";
-import { readText, writeAtomically } from "../files.ts";
+import { InputError } from "../../frame/errors.ts";
+import { readText, writeAtomically } from "../../frame/files.ts";
 
 export interface Target {
   readonly language: "ts" | "js" | "souffle";

@@ -1,8 +1,8 @@
 import type { Program } from "../../compiler/core/program.ts";
 import type { RulePlan } from "../../compiler/plan/describe.ts";
 import { describePlan } from "../../compiler/strategies/index.ts";
+import { counted } from "../../frame/output.ts";
 import { visibleLine } from "../../stdlib/text/visible.ts";
-import { counted } from "../output.ts";
 import { locateRule } from "../policy.ts";
 
 export interface PolicyPlan {

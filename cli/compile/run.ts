@@ -1,10 +1,10 @@
 import type { Program } from "../../compiler/core/program.ts";
 import type { Diagnostic } from "../../compiler/diagnostics/diagnostic.ts";
+import { type CommonOptions, type ExitStatus, exitStatus } from "../../frame/command.ts";
+import { InputError } from "../../frame/errors.ts";
+import { formatProblem, note, type Problem, print, printJson, problemOf, warn } from "../../frame/output.ts";
 import { visibleLine } from "../../stdlib/text/visible.ts";
 import { type CheckingOptions, policyChecker } from "../checking.ts";
-import { type CommonOptions, type ExitStatus, exitStatus } from "../command.ts";
-import { InputError } from "../errors.ts";
-import { formatProblem, note, type Problem, print, printJson, problemOf, warn } from "../output.ts";
 import { type Reads, runOrWatch } from "../watch.ts";
 import {
   type OutputState,

@@ -1,9 +1,9 @@
 import type { Analysis } from "../../compiler/check/index.ts";
-import { type CommonOptions, type ExitStatus, exitStatus } from "../command.ts";
-import { InputError } from "../errors.ts";
+import { type CommonOptions, type ExitStatus, exitStatus } from "../../frame/command.ts";
+import { InputError } from "../../frame/errors.ts";
+import { functorsFile, loadFunctors } from "../../frame/functors.ts";
+import { counted, note, print, printJson } from "../../frame/output.ts";
 import { identityOf } from "../folders.ts";
-import { functorsFile, loadFunctors } from "../functors.ts";
-import { counted, note, print, printJson } from "../output.ts";
 import { analyseFile } from "../policy.ts";
 import { Progress } from "../progress.ts";
 import { sessionFilesAt } from "../sessions/discover.ts";

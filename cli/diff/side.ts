@@ -1,7 +1,7 @@
 import type { Program, Relation, Rule } from "../../compiler/core/program.ts";
 import { instantiate } from "../../compiler/load.ts";
+import type { Functors } from "../../frame/functors.ts";
 import { type Decision, type RuleLocation, replay, type SessionEvent } from "../../runtime/index.ts";
-import type { Functors } from "../functors.ts";
 import { locateRule } from "../policy.ts";
 import { type Moment, prepareQuery } from "../query/evaluate.ts";
 

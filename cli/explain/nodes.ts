@@ -2,10 +2,10 @@
 import { sessionStart } from "../../compiler/explain/check.ts";
 import { shorten, showMessage } from "../../compiler/explain/wording.ts";
 import { withoutNulls } from "../../compiler/interpreter/situation.ts";
+import type { Functors } from "../../frame/functors.ts";
 import { type Decision, type Policy, type Role, replay } from "../../runtime/index.ts";
 import { meets } from "../../runtime/log/expectation.ts";
 import { visibleLine } from "../../stdlib/text/visible.ts";
-import type { Functors } from "../functors.ts";
 import type { CheckPlace } from "../sessions/at.ts";
 import { actionsOf, describeAction, describeExpectation, expectationsOf } from "../sessions/describe.ts";
 import type { Vertex } from "./edges.ts";

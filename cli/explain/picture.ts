@@ -1,9 +1,9 @@
 // Chooses what is drawn of a session.
 import type { Program } from "../../compiler/core/program.ts";
 import { instantiate } from "../../compiler/load.ts";
+import { InputError } from "../../frame/errors.ts";
+import type { Functors } from "../../frame/functors.ts";
 import { visibleLine } from "../../stdlib/text/visible.ts";
-import { InputError } from "../errors.ts";
-import type { Functors } from "../functors.ts";
 import type { CheckPlace } from "../sessions/at.ts";
 import { type Edge, essentialEdges } from "./edges.ts";
 import { type CheckNode, nodesOf, type PictureNode } from "./nodes.ts";

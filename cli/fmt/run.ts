@@ -5,14 +5,14 @@ import type { Diagnostic } from "../../compiler/diagnostics/diagnostic.ts";
 import { formatDiagnostic } from "../../compiler/diagnostics/format.ts";
 import { syntaxDiagnostic } from "../../compiler/diagnostics/syntax.ts";
 import { generatedMarker } from "../../compiler/emit/marker.ts";
+import { type CommonOptions, type ExitStatus, exitStatus } from "../../frame/command.ts";
+import { InputError } from "../../frame/errors.ts";
+import { readUtf8, writeAtomically } from "../../frame/files.ts";
+import { counted, note, print, printJson, warn } from "../../frame/output.ts";
 import { parse } from "../../grammar/index.ts";
 import { print as layOut } from "../../grammar/printer/print.ts";
 import type { SourceFile } from "../../grammar/tree.ts";
 import { visibleLine } from "../../stdlib/text/visible.ts";
-import { type CommonOptions, type ExitStatus, exitStatus } from "../command.ts";
-import { InputError } from "../errors.ts";
-import { readUtf8, writeAtomically } from "../files.ts";
-import { counted, note, print, printJson, warn } from "../output.ts";
 
 export interface FormatOptions extends CommonOptions {
   readonly paths: readonly string[];

@@ -1,7 +1,8 @@
 // Finds the conversations in logs of any shape, and gives their events.
+
+import { InputError, type Place } from "../../frame/errors.ts";
 import type { SessionEvent } from "../../runtime/index.ts";
 import { type Fields, messageOf, objectOf, wrongType } from "../../runtime/input/fields.ts";
-import { InputError, type Place } from "../errors.ts";
 import { isMessage, type Reading, readMessage } from "./formats/message.ts";
 import type { FormatName } from "./formats/names.ts";
 import { fieldsIn, isObject, nameIn } from "./formats/parts.ts";

@@ -1,4 +1,4 @@
-import type { Place } from "../errors.ts";
+import type { Place } from "../../frame/errors.ts";
 
 export interface Remark {
   /** In the plural. */

@@ -1,12 +1,12 @@
 import { once } from "node:events";
 import { statSync } from "node:fs";
+import { type CommonOptions, type ExitStatus, exitStatus } from "../../frame/command.ts";
+import { formatPlace, InputError } from "../../frame/errors.ts";
+import { inChunks, readChunks, writeAtomically } from "../../frame/files.ts";
+import { counted, formatProblem, type Problem, printJson, problemOf, warn } from "../../frame/output.ts";
 import type { SessionEvent } from "../../runtime/index.ts";
 import { visibleJson, visibleLine } from "../../stdlib/text/visible.ts";
-import { type CommonOptions, type ExitStatus, exitStatus } from "../command.ts";
-import { formatPlace, InputError } from "../errors.ts";
-import { inChunks, readChunks, writeAtomically } from "../files.ts";
 import { distinct, identityOf, isFolder } from "../folders.ts";
-import { counted, formatProblem, type Problem, printJson, problemOf, warn } from "../output.ts";
 import { Progress } from "../progress.ts";
 import { isYaml } from "../sessions/file.ts";
 import { suggest } from "../suggest.ts";

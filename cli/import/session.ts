@@ -1,6 +1,7 @@
 // Turns a conversation into the events that a protected agent would have recorded.
+
+import type { Place } from "../../frame/errors.ts";
 import type { Message, SessionEvent, ToolCall } from "../../runtime/index.ts";
-import type { Place } from "../errors.ts";
 import { History } from "../sessions/history.ts";
 import type { Report } from "./report.ts";
 import type { LoggedCall, LoggedResult, Speech, Turn } from "./turn.ts";

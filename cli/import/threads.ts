@@ -1,5 +1,5 @@
 import { digest } from "../../adapters/core/text.ts";
-import type { Place } from "../errors.ts";
+import type { Place } from "../../frame/errors.ts";
 import type { Report } from "./report.ts";
 import type { Conversation } from "./session.ts";
 import { Spool } from "./spool.ts";

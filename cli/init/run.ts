@@ -1,10 +1,10 @@
 import { existsSync, lstatSync } from "node:fs";
 import { dirname, join, posix, relative, resolve, sep } from "node:path";
 import { compile } from "../../compiler/index.ts";
-import { type CommonOptions, type ExitStatus, exitStatus } from "../command.ts";
-import { InputError } from "../errors.ts";
-import { writeAtomically } from "../files.ts";
-import { print, printJson } from "../output.ts";
+import { type CommonOptions, type ExitStatus, exitStatus } from "../../frame/command.ts";
+import { InputError } from "../../frame/errors.ts";
+import { writeAtomically } from "../../frame/files.ts";
+import { print, printJson } from "../../frame/output.ts";
 import { starterPolicy, starterProgram, starterSessions } from "./starter.ts";
 
 export interface InitOptions extends CommonOptions {

@@ -1,9 +1,9 @@
 import type { Program, Relation } from "../../compiler/core/program.ts";
+import type { Functors } from "../../frame/functors.ts";
 import type { Value } from "../../runtime/evaluator/value.ts";
 import type { SessionEvent } from "../../runtime/index.ts";
 import { checksIn, type PendingCheck } from "../../runtime/log/checks.ts";
 import { queryEngines } from "../../runtime/log/queries.ts";
-import type { Functors } from "../functors.ts";
 
 export type Moment = Pick<PendingCheck, "history" | "world" | "request">;
 

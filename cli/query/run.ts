@@ -1,9 +1,9 @@
 import type { Program, Relation } from "../../compiler/core/program.ts";
+import { type CommonOptions, type ExitStatus, exitStatus } from "../../frame/command.ts";
+import { InputError } from "../../frame/errors.ts";
+import { loadFunctors } from "../../frame/functors.ts";
+import { formatProblem, printJson, warn } from "../../frame/output.ts";
 import { visible } from "../../stdlib/text/visible.ts";
-import { type CommonOptions, type ExitStatus, exitStatus } from "../command.ts";
-import { InputError } from "../errors.ts";
-import { loadFunctors } from "../functors.ts";
-import { formatProblem, printJson, warn } from "../output.ts";
 import { analyseFile } from "../policy.ts";
 import { sessionAt } from "../sessions/at.ts";
 import { suggest } from "../suggest.ts";

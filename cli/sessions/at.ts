@@ -1,4 +1,4 @@
-import { InputError } from "../errors.ts";
+import { InputError } from "../../frame/errors.ts";
 import type { SessionFile } from "./file.ts";
 import { readSessions } from "./read.ts";
 

@@ -1,8 +1,8 @@
 // Finds session files among the other JSON Lines and YAML files of a project.
 import { closeSync, openSync, readSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { note } from "../../frame/output.ts";
 import { distinct, entriesOf, filesUnder, isFolder } from "../folders.ts";
-import { note } from "../output.ts";
 import { hasSessionExtension, isYaml } from "./file.ts";
 
 /** Without NUL, so that the marks of a session show in UTF-16 too. Empty if the file cannot be read. */

@@ -1,7 +1,7 @@
 // The one reader of JSON Lines for the commands. It holds a line at a time, so a file may be of any size.
 import { constants } from "node:buffer";
-import { InputError } from "../errors.ts";
-import { decodeUtf8 } from "../files.ts";
+import { InputError } from "../../frame/errors.ts";
+import { decodeUtf8 } from "../../frame/files.ts";
 import { parseJson } from "../json.ts";
 
 export interface Line {

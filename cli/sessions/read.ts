@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
+import { causeOf, InputError } from "../../frame/errors.ts";
+import { readChunks, readUtf8 } from "../../frame/files.ts";
 import { LongTexts, type SessionEvent } from "../../runtime/index.ts";
 import { checksIn, SessionFileError } from "../../runtime/log/checks.ts";
-import { causeOf, InputError } from "../errors.ts";
-import { readChunks, readUtf8 } from "../files.ts";
 import type { Progress } from "../progress.ts";
 import { type FileSession, isYaml, type PlacedEvent, type SessionFile } from "./file.ts";
 import { linesIn, parseLine } from "./json-lines.ts";

@@ -1,6 +1,6 @@
 import { formatDiagnostic } from "../../compiler/diagnostics/format.ts";
+import { counted, formatProblem } from "../../frame/output.ts";
 import { visible } from "../../stdlib/text/visible.ts";
-import { counted, formatProblem } from "../output.ts";
 import type { SessionResult } from "./mismatch.ts";
 import { formatMismatch, type Results } from "./results.ts";
 

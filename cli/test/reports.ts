@@ -2,8 +2,8 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { formatLcov } from "../../compiler/coverage/format.ts";
-import { InputError } from "../errors.ts";
-import { readText, writeAtomically } from "../files.ts";
+import { InputError } from "../../frame/errors.ts";
+import { readText, writeAtomically } from "../../frame/files.ts";
 import { formatJunit } from "./junit.ts";
 import type { Results } from "./results.ts";
 

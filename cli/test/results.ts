@@ -1,7 +1,7 @@
 import type { CoverageReport } from "../../compiler/coverage/report.ts";
 import type { Diagnostic } from "../../compiler/diagnostics/diagnostic.ts";
+import type { Problem } from "../../frame/output.ts";
 import { visibleLine } from "../../stdlib/text/visible.ts";
-import type { Problem } from "../output.ts";
 import { describeAction, describeDecision, describeExpectation } from "../sessions/describe.ts";
 import type { Mismatch, SessionResult } from "./mismatch.ts";
 import { Stops } from "./stops.ts";

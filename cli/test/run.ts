@@ -1,9 +1,9 @@
 import { formatCoverage } from "../../compiler/coverage/format.ts";
+import { type CommonOptions, type ExitStatus, exitStatus } from "../../frame/command.ts";
+import { InputError } from "../../frame/errors.ts";
+import { functorsFile, loadFunctors } from "../../frame/functors.ts";
+import { counted, formatProblem, note, print, printJson, problemOf, warn } from "../../frame/output.ts";
 import { type CheckingOptions, policyChecker } from "../checking.ts";
-import { type CommonOptions, type ExitStatus, exitStatus } from "../command.ts";
-import { InputError } from "../errors.ts";
-import { functorsFile, loadFunctors } from "../functors.ts";
-import { counted, formatProblem, note, print, printJson, problemOf, warn } from "../output.ts";
 import { Progress } from "../progress.ts";
 import { isYaml } from "../sessions/file.ts";
 import { type Reads, runOrWatch } from "../watch.ts";

@@ -2,6 +2,7 @@ import type { Program } from "../../compiler/core/program.ts";
 import type { Coverage } from "../../compiler/coverage/coverage.ts";
 import { CheckExplainer, momentOf } from "../../compiler/explain/check.ts";
 import { shortExplanation } from "../../compiler/explain/short.ts";
+import type { Functors } from "../../frame/functors.ts";
 import type { Policy } from "../../runtime/evaluator/policy.ts";
 import {
   type CheckEvent,
@@ -11,7 +12,6 @@ import {
   type SessionEvent,
 } from "../../runtime/index.ts";
 import { meets } from "../../runtime/log/expectation.ts";
-import type { Functors } from "../functors.ts";
 import type { Progress } from "../progress.ts";
 import { actionsOf, expectationsOf } from "../sessions/describe.ts";
 import { type FileSession, isYaml } from "../sessions/file.ts";

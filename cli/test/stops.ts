@@ -1,7 +1,8 @@
 // Counts the calls that were expected to run and did not, by the rule that stopped them.
+
+import { counted } from "../../frame/output.ts";
 import type { ReasonKind, RuleLocation } from "../../runtime/index.ts";
 import { visibleLine } from "../../stdlib/text/visible.ts";
-import { counted } from "../output.ts";
 import type { Mismatch, SessionResult } from "./mismatch.ts";
 
 export interface RuleStops {

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { InputError } from "../errors.ts";
+import { InputError } from "../../frame/errors.ts";
+import { note } from "../../frame/output.ts";
 import { distinct, filesUnder, identityOf, isFolder } from "../folders.ts";
-import { note } from "../output.ts";
 import { resemblesSession, sessionFilesAt, sessionFilesBeside } from "../sessions/discover.ts";
 
 /** A policy and the session files to run it on. */

@@ -1,7 +1,7 @@
 import { parseTree } from "jsonc-parser";
+import { readChunks, writeAtomically } from "../../frame/files.ts";
 import type { Decision, Expectation } from "../../runtime/index.ts";
 import { expectationOf } from "../../runtime/log/expectation.ts";
-import { readChunks, writeAtomically } from "../files.ts";
 import { linesIn } from "../sessions/json-lines.ts";
 
 export interface Revision {

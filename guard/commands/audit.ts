@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
-import { defineCommand, exitStatus } from "../../cli/command.ts";
-import { InputError } from "../../cli/errors.ts";
-import { counted, print, printJson, warn } from "../../cli/output.ts";
+import { defineCommand, exitStatus } from "../../frame/command.ts";
+import { InputError } from "../../frame/errors.ts";
+import { counted, print, printJson, warn } from "../../frame/output.ts";
 import { readConfiguration } from "../core/configuration.ts";
 import { PolicyLibrary } from "../core/policy/library.ts";
 import { type Replay, replayTranscript } from "../core/replay.ts";

@@ -1,9 +1,9 @@
 // Finds the messages behind a logged decision, by proving its rules again on the stored session.
 import { join } from "node:path";
 import { fileStore } from "../../adapters/file/index.ts";
-import { readText } from "../../cli/files.ts";
-import { withOwnFunctors } from "../../cli/functors.ts";
 import { createExplainer, type PolicyExplainer } from "../../compiler/index.ts";
+import { readText } from "../../frame/files.ts";
+import { withOwnFunctors } from "../../frame/functors.ts";
 import type { SessionEvent } from "../../runtime/index.ts";
 import { nameOfMessage } from "../core/approvals/wording.ts";
 import type { LoggedDecision } from "../core/decisions.ts";

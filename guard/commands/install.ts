@@ -1,9 +1,9 @@
 import { existsSync, rmSync } from "node:fs";
 import type { Argv } from "yargs";
-import { type CommonOptions, defineCommand, exitStatus } from "../../cli/command.ts";
-import { InputError } from "../../cli/errors.ts";
-import { readUtf8, writeAtomically } from "../../cli/files.ts";
-import { print, printJson, warn } from "../../cli/output.ts";
+import { type CommonOptions, defineCommand, exitStatus } from "../../frame/command.ts";
+import { InputError } from "../../frame/errors.ts";
+import { readUtf8, writeAtomically } from "../../frame/files.ts";
+import { print, printJson, warn } from "../../frame/output.ts";
 import { program, realPath } from "../core/paths.ts";
 import type { Target } from "../core/settings/installation.ts";
 import { foldersHere, hostNamed, hostOption, managedDirOption } from "./places.ts";

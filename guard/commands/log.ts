@@ -1,6 +1,6 @@
-import { defineCommand, exitStatus } from "../../cli/command.ts";
-import { InputError } from "../../cli/errors.ts";
-import { print, printJson } from "../../cli/output.ts";
+import { defineCommand, exitStatus } from "../../frame/command.ts";
+import { InputError } from "../../frame/errors.ts";
+import { print, printJson } from "../../frame/output.ts";
 import { type LoggedDecision, type Outcome, readDecisions } from "../core/decisions.ts";
 import { describeError } from "../core/problems.ts";
 import { guardHome } from "../core/protocol.ts";

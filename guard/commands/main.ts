@@ -1,4 +1,4 @@
-import { runCommandLine } from "../../cli/run.ts";
+import { runCommandLine } from "../../frame/run.ts";
 import { auditCommand } from "./audit.ts";
 import { installCommand, uninstallCommand } from "./install.ts";
 import { logCommand } from "./log.ts";

@@ -1,4 +1,4 @@
-import { counted } from "../../cli/output.ts";
+import { counted } from "../../frame/output.ts";
 import type { Reason } from "../../runtime/index.ts";
 import { visibleLine } from "../../stdlib/text/visible.ts";
 

@@ -1,7 +1,7 @@
 import type { CommandModule } from "yargs";
-import { type CommonOptions, defineCommand, exitStatus } from "../../cli/command.ts";
-import { InputError } from "../../cli/errors.ts";
-import { print, printJson } from "../../cli/output.ts";
+import { type CommonOptions, defineCommand, exitStatus } from "../../frame/command.ts";
+import { InputError } from "../../frame/errors.ts";
+import { print, printJson } from "../../frame/output.ts";
 import { askOrStart } from "../client/start.ts";
 import type { Approval } from "../core/approvals/book.ts";
 import { program } from "../core/paths.ts";

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { defineCommand, exitStatus } from "../../cli/command.ts";
-import { counted, print, printJson } from "../../cli/output.ts";
+import { defineCommand, exitStatus } from "../../frame/command.ts";
+import { counted, print, printJson } from "../../frame/output.ts";
 import { ask } from "../client/connection.ts";
 import { ApprovalBook } from "../core/approvals/book.ts";
 import { builtInGroups, type Configuration, isEnabled, readConfiguration } from "../core/configuration.ts";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { defineCommand, exitStatus } from "../../cli/command.ts";
-import { InputError } from "../../cli/errors.ts";
-import { print, printJson } from "../../cli/output.ts";
+import { defineCommand, exitStatus } from "../../frame/command.ts";
+import { InputError } from "../../frame/errors.ts";
+import { print, printJson } from "../../frame/output.ts";
 import { ask } from "../client/connection.ts";
 import { guardHome } from "../core/protocol.ts";
 import { runningDaemon } from "../daemon/process.ts";

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { domainToASCII } from "node:url";
 import { z } from "zod";
-import { InputError } from "../../cli/errors.ts";
+import { InputError } from "../../frame/errors.ts";
 import type { MetadataFact } from "../../runtime/index.ts";
 import { expandHome } from "./paths.ts";
 import { type Caller, guardHome, stateFiles, userHome } from "./protocol.ts";

@@ -1,5 +1,5 @@
-import { formatPlace } from "../../cli/errors.ts";
-import { problemOf } from "../../cli/output.ts";
+import { formatPlace } from "../../frame/errors.ts";
+import { problemOf } from "../../frame/output.ts";
 
 /** An error in one sentence, with the file that it is about. */
 export function describeError(error: unknown): string {

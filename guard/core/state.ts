@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { InputError } from "../../cli/errors.ts";
-import { readText, writeAtomically } from "../../cli/files.ts";
+import { InputError } from "../../frame/errors.ts";
+import { readText, writeAtomically } from "../../frame/files.ts";
 import { objectOf, parseJson } from "./json.ts";
 import { stateFiles } from "./protocol.ts";
 

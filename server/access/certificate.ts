@@ -3,8 +3,8 @@ import { createPrivateKey, createPublicKey, generateKeyPairSync, X509Certificate
 import { isIP } from "node:net";
 import { hostname } from "node:os";
 import { join, resolve } from "node:path";
-import { InputError } from "../../cli/errors.ts";
-import { readUtf8, writeAtomically } from "../../cli/files.ts";
+import { InputError } from "../../frame/errors.ts";
+import { readUtf8, writeAtomically } from "../../frame/files.ts";
 import { readOrCreate } from "./state-folder.ts";
 
 export interface Certificate {

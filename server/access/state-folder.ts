@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { chmodSync, existsSync, linkSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { readUtf8 } from "../../cli/files.ts";
+import { readUtf8 } from "../../frame/files.ts";
 
 /** A folder that holds other things already keeps its permissions. Each file of ours has its own. */
 export function prepareStateFolder(folder: string): void {

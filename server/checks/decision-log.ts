@@ -1,5 +1,5 @@
 import type { Writable } from "node:stream";
-import { jsonLine } from "../../cli/output.ts";
+import { jsonLine } from "../../frame/output.ts";
 
 const flushMilliseconds = 20;
 const backlogBytes = 16 * 2 ** 20;

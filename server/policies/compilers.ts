@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
-import { causeOf } from "../../cli/errors.ts";
+import { causeOf } from "../../frame/errors.ts";
 import { limits } from "../limits.ts";
 import { Refusal } from "../refusal.ts";
 import type { Compiled, Job } from "./compile-job.ts";

@@ -1,8 +1,8 @@
 import { createRequire } from "node:module";
 import { compileFunction } from "node:vm";
-import { readText } from "../../cli/files.ts";
-import { warn } from "../../cli/output.ts";
 import type { PolicyUses } from "../../compiler/index.ts";
+import { readText } from "../../frame/files.ts";
+import { warn } from "../../frame/output.ts";
 import type { Policy } from "../../runtime/index.ts";
 import { digest } from "../digest.ts";
 import { limits } from "../limits.ts";

@@ -1,4 +1,4 @@
-import { warn } from "../../cli/output.ts";
+import { warn } from "../../frame/output.ts";
 import type { Event } from "../protocol/messages.ts";
 import { quote } from "../refusal.ts";
 import type { HostedPolicy } from "./policies.ts";

@@ -1,5 +1,5 @@
-import { causeOf } from "../../cli/errors.ts";
-import { warn } from "../../cli/output.ts";
+import { causeOf } from "../../frame/errors.ts";
+import { warn } from "../../frame/output.ts";
 import type { Caller } from "../access/keys.ts";
 import { limits } from "../limits.ts";
 import { Conversation, type Surroundings } from "./conversation.ts";

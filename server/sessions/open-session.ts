@@ -1,4 +1,4 @@
-import { warn } from "../../cli/output.ts";
+import { warn } from "../../frame/output.ts";
 import { openSession, type Policy, type StoredSession } from "../../runtime/index.ts";
 import type { Caller } from "../access/keys.ts";
 import { limits } from "../limits.ts";

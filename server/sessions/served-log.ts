@@ -1,5 +1,5 @@
-import { causeOf } from "../../cli/errors.ts";
-import { warn } from "../../cli/output.ts";
+import { causeOf } from "../../frame/errors.ts";
+import { warn } from "../../frame/output.ts";
 import type { StoredLog } from "../../runtime/index.ts";
 
 type Step = (unseen: readonly string[]) => readonly string[];

@@ -1,8 +1,8 @@
 import { join, resolve } from "node:path";
 import { fileStore } from "../../adapters/file/index.ts";
 import { postgresStore } from "../../adapters/postgres/index.ts";
-import { causeOf, InputError } from "../../cli/errors.ts";
-import { warn } from "../../cli/output.ts";
+import { causeOf, InputError } from "../../frame/errors.ts";
+import { warn } from "../../frame/output.ts";
 import type { Store } from "../../runtime/index.ts";
 import { folderRecords } from "./folder-records.ts";
 import { postgresRecords } from "./postgres-records.ts";

@@ -38,6 +38,9 @@ export const anthropic: Format = {
   name: "anthropic",
   marks: ({ role, content }) =>
     role !== undefined &&
-    hasPart(content, (type, block) => /tool_(use|result)$/.test(type) || isAttachedText(type, block)),
+    hasPart(
+      content,
+      (type, block) => /tool_(use|result)$/.test(type) || (role === "user" && isAttachedText(type, block)),
+    ),
   read: ({ role, content }, skip) => turnsOf(roleOf(role), piecesOf(content, skip, anthropicBlock)),
 };

@@ -14,8 +14,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
-import { causeOf, InputError } from "../../errors.ts";
-import { unreadable } from "../../files.ts";
+import { causeOf, InputError } from "../../../frame/errors.ts";
+import { unreadable } from "../../../frame/files.ts";
 
 const chunkSize = 2 ** 20;
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { formatProblem, problemOf } from "../../output.ts";
+import { formatProblem, problemOf } from "../../../frame/output.ts";
 import { linesIn } from "../../sessions/json-lines.ts";
 import { Bytes } from "./bytes.ts";
 import { StoredList, valuesIn } from "./values.ts";

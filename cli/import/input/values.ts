@@ -1,7 +1,7 @@
 // The JSON values of a log. A long list stays on disk, and gives one item at a time.
 import { constants } from "node:buffer";
-import { InputError, type Place } from "../../errors.ts";
-import { decodeUtf8 } from "../../files.ts";
+import { InputError, type Place } from "../../../frame/errors.ts";
+import { decodeUtf8 } from "../../../frame/files.ts";
 import { parseJson } from "../../json.ts";
 import { linesIn, parseLine } from "../../sessions/json-lines.ts";
 import type { Bytes } from "./bytes.ts";

@@ -1,5 +1,5 @@
 // Sorts spans into conversations, and each conversation into the order in which things happened.
-import type { Place } from "../../errors.ts";
+import type { Place } from "../../../frame/errors.ts";
 import type { Report } from "../report.ts";
 
 /** What is held in memory of a span. Its content is known by numbers in a spool. */

@@ -4,8 +4,8 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { writeAtomically } from "../../../frame/files.ts";
 import { projectRoot } from "../../../testing/paths.ts";
-import { writeAtomically } from "../../files.ts";
 import { chatCall, otlp, span } from "./samples.ts";
 
 const [megabytes = "1000", only = ""] = process.argv.slice(2);

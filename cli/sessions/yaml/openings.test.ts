@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { formatProblem, problemOf } from "../../output.ts";
+import { formatProblem, problemOf } from "../../../frame/output.ts";
 import { parseYaml } from "./parse.ts";
 
 const opening = `opening: signed in

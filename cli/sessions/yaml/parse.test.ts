@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parseAllDocuments } from "yaml";
 import { z } from "zod";
+import { formatProblem, problemOf } from "../../../frame/output.ts";
 import { projectRoot } from "../../../testing/paths.ts";
-import { formatProblem, problemOf } from "../../output.ts";
 import { parseYaml } from "./parse.ts";
 
 const session = (...steps) => `session: s\nsteps:\n${steps.map((step) => `  ${step}\n`).join("")}`;

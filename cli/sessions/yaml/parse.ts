@@ -12,8 +12,8 @@ import {
   visit,
   type YAMLError,
 } from "yaml";
+import { causeOf, InputError } from "../../../frame/errors.ts";
 import type { SessionEvent } from "../../../runtime/index.ts";
-import { causeOf, InputError } from "../../errors.ts";
 import type { SessionFile } from "../file.ts";
 import { expand } from "./expand.ts";
 import { Fault, type Path } from "./fault.ts";

@@ -2,8 +2,8 @@ import { randomBytes } from "node:crypto";
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { InputError } from "../../../cli/errors.ts";
-import { readText, writeAtomically } from "../../../cli/files.ts";
+import { InputError } from "../../../frame/errors.ts";
+import { readText, writeAtomically } from "../../../frame/files.ts";
 import { parseJson } from "../json.ts";
 import { stateFiles } from "../protocol.ts";
 

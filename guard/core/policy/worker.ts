@@ -1,8 +1,8 @@
 // Compiles a user's policy in a thread of its own, so that the daemon stays responsive and then small again.
 import { existsSync } from "node:fs";
 import { parentPort, workerData } from "node:worker_threads";
-import { readText } from "../../../cli/files.ts";
 import { compile, formatDiagnostic } from "../../../compiler/index.ts";
+import { readText } from "../../../frame/files.ts";
 import { stampOf } from "./stamps.ts";
 
 export interface Compilation {

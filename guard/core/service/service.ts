@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { fileStore } from "../../../adapters/file/index.ts";
-import { InputError } from "../../../cli/errors.ts";
+import { InputError } from "../../../frame/errors.ts";
 import { visible } from "../../../stdlib/text/visible.ts";
 import { ApprovalBook } from "../approvals/book.ts";
 import { readConfiguration } from "../configuration.ts";

@@ -1,7 +1,7 @@
 // The guard's entries in a JSON file that lists hooks as `hooks.EVENT[].hooks[]`, as several hosts do.
 import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { InputError } from "../../../cli/errors.ts";
+import { InputError } from "../../../frame/errors.ts";
 import { isObject, type JsonObject, listOf, objectOf } from "../json.ts";
 import { placedCommands } from "../shell.ts";
 import { append, remove } from "./edit.ts";

@@ -1,5 +1,5 @@
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
-import { InputError } from "../../../cli/errors.ts";
+import { InputError } from "../../../frame/errors.ts";
 import { isObject, type JsonObject } from "../json.ts";
 
 /** The same text with a space for its byte order mark, so that offsets hold. */

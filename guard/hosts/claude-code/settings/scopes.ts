@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { readText } from "../../../../cli/files.ts";
+import { readText } from "../../../../frame/files.ts";
 import type { JsonObject } from "../../../core/json.ts";
 import { type Environment, userHome } from "../../../core/protocol.ts";
 import type { HostFolders } from "../../../core/settings/installation.ts";
