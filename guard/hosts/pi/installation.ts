@@ -1,7 +1,7 @@
 // The guard gets into pi as one small file among its extensions, which loads the rest from this package.
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { InputError } from "../../../cli/errors.ts";
+import { InputError } from "../../../frame/errors.ts";
 import { textsIn } from "../../core/functors/meaning.ts";
 import { fits } from "../../core/functors/paths.ts";
 import { textOnDisk } from "../../core/graph/sources.ts";
