@@ -80,7 +80,11 @@ def latency(length: int, sessions: int, rounds: int):
                 ("allowed", lambda: check(READ, latest)),
                 ("denied", lambda: check(PUSH, latest)),
             ]
+            # A slow engine gets fewer rounds.
+            end = time.perf_counter() + count / 60
             for turn in range(count):
+                if time.perf_counter() > end:
+                    break
                 latest = timed("recording", lambda: sasy.record(OUTPUT, inputs=[latest], result_of=READ))
                 for kind, call in calls[turn % 3:] + calls[:turn % 3]:
                     timed(kind, call)
