@@ -6,7 +6,6 @@ import { souffle } from "../../compiler/souffle/testing/installation.ts";
 import { gccVersion } from "../peers/souffle/build.ts";
 import type { Outcome } from "../section.ts";
 import { plot } from "./plot.ts";
-import { targetTable } from "./targets.ts";
 
 const documentFile = new URL("../../docs/performance.md", import.meta.url);
 const injectionFile = new URL("../../docs/prompt-injection.md", import.meta.url);
@@ -37,13 +36,6 @@ export async function writeDocument(outcomes: ReadonlyMap<string, Outcome>): Pro
     table.length > 0 ? markdownTable(table, { alignDelimiters: false }) : "Not measured.";
   const parts = new Map([
     ["machine", machine()],
-    // The page gives the figures. Whether each keeps its bound is for the benchmark's own output.
-    [
-      "summary",
-      tableText(
-        targetTable(all.flatMap(({ findings }) => findings)).map((row) => [row[0], row[2]] as string[]),
-      ),
-    ],
     ...[...outcomes].map(([name, { table }]) => [name, tableText(table)] as const),
   ]);
   const isOfInjection = (name: string): boolean => name.startsWith("injection");
@@ -51,5 +43,6 @@ export async function writeDocument(outcomes: ReadonlyMap<string, Outcome>): Pro
     const own = [...parts].filter(([name]) => isOfInjection(name) === (file === injectionFile));
     if (own.length > 0) writeFileSync(file, fill(readFileSync(file, "utf8"), new Map(own)));
   }
-  writeFileSync(plotFile, `${await plot(all.flatMap(({ points = [] }) => points))}\n`);
+  if (outcomes.has("checks"))
+    writeFileSync(plotFile, `${await plot(all.flatMap(({ points = [] }) => points))}\n`);
 }

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { advance, emptyClock, keysOf, merge, placeIn } from "./clock.ts";
+import { advance, emptyClock, merge, placeIn } from "./clock.ts";
 
 const key = fc.oneof(fc.nat(10), fc.nat(100), fc.nat(5000), fc.nat(2 ** 31 - 1));
 const entries = fc.array(fc.tuple(key, fc.integer({ min: 1, max: 4 })), { maxLength: 20 });
@@ -14,7 +14,6 @@ test("a merge holds the greatest place of every key and leaves its operands alon
       const merged = merge(a, b);
       const model = new Map();
       for (const [key, place] of [...left, ...right]) model.set(key, Math.max(place, model.get(key) ?? 0));
-      expect(keysOf(merged)).toEqual([...model.keys()].sort((x, y) => x - y));
       for (const key of [...model.keys(), other]) expect(placeIn(merged, key)).toBe(model.get(key) ?? 0);
       expect(JSON.stringify([a, b])).toBe(before);
     }),

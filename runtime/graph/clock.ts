@@ -90,23 +90,6 @@ function covers(a: Clock | number, b: Clock | number): boolean {
   return a.length >= b.length && b.every((child, slot) => covers(a[slot] as Clock | number, child));
 }
 
-/** The keys that have a place, in ascending order. */
-export function keysOf(clock: Clock): number[] {
-  const keys: number[] = [];
-  collectKeys(clock, 0, keys);
-  return keys;
-}
-
-function collectKeys(node: Clock, first: number, keys: number[]): void {
-  const shift = node[0] as number;
-  for (let slot = 1; slot < node.length; slot++) {
-    const child = node[slot] as Clock | number;
-    const key = first + ((slot - 1) << shift);
-    if (typeof child !== "number") collectKeys(child, key, keys);
-    else if (child !== 0) keys.push(key);
-  }
-}
-
 /** Allocated at its final length, since an array that grows keeps spare room. */
 function widened(node: Clock, length: number, made: Made | undefined): (Clock | number)[] {
   const copy = new Array<Clock | number>(Math.max(length, node.length));
