@@ -43,7 +43,7 @@ function nextToInline(clause: Clause, room: number, eager: boolean): AtomGoal | 
     );
   const overMessages = calls.filter(({ predicate }) => !isAboutOneMessage(predicate));
   return (
-    calls.find(({ predicate }) => isSmallHelper(predicate)) ??
+    calls.find(({ predicate, args }) => args.length > 0 && isSmallHelper(predicate)) ??
     overMessages.find(passesPlacedMessage) ??
     overMessages.find((atom) => (eager ? readsMessages(atom.predicate) : hidesMessages(clause, atom)))
   );

@@ -3,6 +3,7 @@ import { isInAncestry, type PlaceBound, placeBoundIn, placesOf, scopeOf } from "
 import { type AtomGoal, type Goal, reads, type Slot, type Term } from "../analysis/clause.ts";
 import type { Body } from "../emit/body.ts";
 import { type Code, code, label } from "../emit/code.ts";
+import type { Key } from "../plan/plan.ts";
 
 /** A term stands for the proper ancestors of that message. */
 export type Range = "session" | "ancestors" | "context" | Term;
@@ -63,4 +64,20 @@ export function windowCode(
     return code`${label(side)}: ${inclusive ? (side === "after" ? code`${place} - 1` : code`${place} + 1`) : place}`;
   });
   return fields.length + more.length > 0 ? code`{ ${[...fields, ...more]} }` : undefined;
+}
+
+/** Whether the goal only joins a key that may be unknown to its column, which the look-up has done already. */
+export function repeatsKey(
+  goal: Goal,
+  view: AtomGoal,
+  keys: readonly Key[],
+  goals: readonly Goal[],
+): boolean {
+  const [met, ...givers] = goal.args;
+  const isUnread = goals.every((other) => other === goal || !other.args.includes(met));
+  const sides = goal.kind === "agree" ? goal.args : goal.kind === "meet" && isUnread ? givers : [];
+  return (
+    sides.length === 2 &&
+    keys.some(({ column, term }) => sides.includes(term) && sides.includes(view.args[column]))
+  );
 }

@@ -123,7 +123,15 @@ function total(draft: Draft): void {
       ? `${own}(id, k, v)`
       : `${draft.define("Value", ["word", "number"], (name) => draft.rule(`${name}(k, v)`, `${own}(_, k, v)`))}(k, v)`;
   const byPlace = row.includes("id") && dice.chance(0.2);
-  const body = [row, narrowing, bound, byPlace && "MessagePlace(id, place)"].filter(Boolean).join(", ");
+  const body = [
+    row,
+    dice.chance(0.12) && row.includes("id") && "Current(now), DependsOn(now, id)",
+    narrowing,
+    bound,
+    byPlace && "MessagePlace(id, place)",
+  ]
+    .filter(Boolean)
+    .join(", ");
   const aggregate = byPlace
     ? dice.pick(["min place", "max place"])
     : dice.pick(["count", "count", "sum v", "sum v", "min v", "max v"]);

@@ -112,6 +112,7 @@ function automaton(draft: Draft): void {
       draft.rule(
         `${name}(${value && !keyed ? "v" : ""})`,
         placed,
+        value === "word" && !keyed && dice.chance(0.4) && dice.pick(['v != "1"', "strlen(v) > 0"]),
         atom,
         keyed === true && value === "word" && "Actions(_, $CallTool(_, sent))",
       );

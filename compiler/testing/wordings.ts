@@ -86,6 +86,18 @@ export const wordings: Readonly<Record<string, Readonly<Record<string, string>>>
       R(c, ${urlOf("a")}) :- Sent(a), Current(c). R(s, u) :- R(d, u), Edge(s, d), !Cleared(d, u).
       Hit(a) :- Sent(a), R(m, u), ToolResult(m, "fetch", f), u = ${urlOf("f")}.`,
   },
+  "the call's page is behind it, past no sanitiser": {
+    backward: `R(s) :- Current(c), Edge(s, c). R(s) :- R(d), !${clean("d")}, Edge(s, d).
+      Hit(a) :- Sent(a), R(m), ToolResult(m, "fetch", f), f.url = a.url.`,
+    forward: `L(d, s) :- Edge(s, d). L(d, m) :- L(s, m), !${clean("s")}, Edge(s, d).
+      Hit(a) :- Sent(a), Current(c), L(c, m), ToolResult(m, "fetch", f), f.url = a.url.`,
+  },
+  "the first page has reached the call past no review of it": {
+    "tested by the caller": `
+      Cleared(m, ${urlOf("a")}) :- ToolResult(m, "review", a).
+      L(m, ${urlOf("a")}) :- ToolResult(m, "fetch", a). L(d, u) :- L(s, u), Edge(s, d), !Cleared(d, u).
+      Hit(a) :- Sent(a), Current(c), L(c, u), match(".*/0", u).`,
+  },
   "a latest test run failed": {
     "with negation": `${runs} Older(x) :- Run(x), Run(y), DependsOn(y, x). Hit(a) :- Sent(a), Run(r), !Older(r), Failed(r).`,
     "through a helper": `${runs}
@@ -143,6 +155,11 @@ export const wordings: Readonly<Record<string, Readonly<Record<string, string>>>
     "with fields": `.decl Paid(id: symbol, to: symbol, amount: float)
       Paid(p, b.to, b.amount) :- CurrentDepends(p), ToolResult(p, "pay", b).
       Hit(a) :- Sent(a), total = sum v : { Paid(p, a.to, v) }, total > 9.`,
+    "with fields on both sides": `Hit(a) :- Sent(a),
+      sum v : { CurrentDepends(p), ToolResult(p, "pay", b), b.to = a.to, v = @decimal(b.amount, 0) } > 9.`,
+    "behind a gate": `CurrentDependsPolicyRelevant() :- Actions(_, $CallTool("send", _)).
+      Hit(a) :- Sent(a), to = @json_get_str(a, "to"),
+      sum v : { CurrentDepends(p), ToolResult(p, "pay", b), @json_get_str(b, "to") = to, v = ${amountOf("b")} } > 9.`,
     "with several rules": `
       Paid(p, @json_get_str(b, "to"), v) :- CurrentDepends(p), ToolResult(p, "pay", b), v = ${amountOf("b")}, (v < 5; v > 2).
       Hit(a) :- Sent(a), to = @json_get_str(a, "to"), sum v : Paid(_, to, v) > 9.`,

@@ -1,5 +1,6 @@
 import {
   type Bits,
+  between,
   difference,
   has,
   highest,
@@ -55,6 +56,15 @@ export class FlowState<R extends Row> {
   at(message: MessageFacts): readonly R[] {
     const set = this.#setAt(message);
     return set === 0 ? noRows : this.#rowsNumbered(membersOf(set));
+  }
+
+  /** The same rows, for a rule that may stop at any. A row may come both as certain and as doubtful. */
+  *newestFirst(message: MessageFacts): Iterable<R> {
+    for (let left = this.#setAt(message); left !== 0; ) {
+      const number = highest(left);
+      yield this.#flow.rows.at(number) as R;
+      left = between(left, 0, number);
+    }
   }
 
   /** Whether the message has any row. */

@@ -94,6 +94,11 @@ export class Totals<R extends ViewRow, Part extends Row> {
     return known ?? this.#fromRows(rows, range, window, doubt);
   }
 
+  /** Of two sets of rows that have none in common. */
+  plus(first: Tally<Part> | Failure, second: Tally<Part> | Failure): Tally<Part> | Failure {
+    return failed(first) ? first : failed(second) ? second : this.#join(first, second);
+  }
+
   /** Rows among which is one that comes first in the order. INVARIANT: a part's second element is its row. */
   leading(range: Range, keys: Row, window?: Window): readonly R[] {
     const rows = this.#index ? this.#index.find(...keys) : this.#view.all();

@@ -71,16 +71,27 @@ function tallyName(fold: FoldGoal, plan: TotalsPlan, context: Context): Code {
     ];
     const tally = code`${helper("Tally")}<${partType(plan, context)}>`;
     const none = code`return ${helper("emptyTally")};`;
-    const call = code`${totalsName(fold, plan, context)}.of(${args})`;
+    const totals = totalsName(fold, plan, context);
+    const returns = predicate.fallible ? code`${tally} | ${helper("Failure")}` : tally;
+    const sure = (value: Code): Code => (predicate.fallible ? value : code`${value} as ${tally}`);
+    const whole = body.names.issue("whole");
+    const statements =
+      body.loops.length === 0
+        ? body.around(code`return ${sure(code`${totals}.of(${args})`)};`, none)
+        : lines(
+            body.around(
+              code`${whole} = ${sure(code`${totals}.plus(${whole}, ${totals}.of(${args}))`)};`,
+              none,
+              code`let ${whole}: ${returns} = ${helper("emptyTally")};`,
+            ),
+            code`return ${whole};`,
+          );
     return {
       kind: "function",
       scope: "session",
       parameters,
-      returns: predicate.fallible ? code`${tally} | ${helper("Failure")}` : tally,
-      body: lines(
-        body.around(predicate.fallible ? code`return ${call};` : code`return ${call} as ${tally};`, none),
-        body.loops.length > 0 && none,
-      ),
+      returns,
+      body: statements,
       sources: clause.clause.sources,
     };
   });

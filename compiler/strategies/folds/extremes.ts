@@ -5,7 +5,7 @@ import { type Choice, givenColumns, isBoundIn, type Join, lookUp } from "../../p
 import { CATCH_UP } from "../../plan/estimates.ts";
 import { byKeys, conditionsOf } from "../../plan/phrases.ts";
 import type { StrategyAccess } from "../../plan/plan.ts";
-import { describeRange, placementOf } from "../ranges.ts";
+import { describeRange, placementOf, repeatsKey } from "../ranges.ts";
 import { writeExtreme } from "./code.ts";
 
 export function readExtreme(written: AtomGoal, join: Join): Choice | undefined {
@@ -15,10 +15,10 @@ export function readExtreme(written: AtomGoal, join: Join): Choice | undefined {
   const others = without(join.remaining, settles);
   const { range, window, exact, places } = placementOf(written, others, (slot) => isBoundIn(join, slot));
   const own = args.filter((slot) => slot !== undefined);
-  const isKeyTest = ({ kind, args: sides }: (typeof others)[number]): boolean =>
-    kind === "agree" && keys.some(({ column, term }) => sides.includes(term) && sides.includes(args[column]));
   const [test, ...more] = without(others, exact).filter(
-    (goal) => !isKeyTest(goal) && goal.args.some((slot) => own.includes(slot as Term)),
+    (goal) =>
+      !repeatsKey(goal, written, keys, [...others, { kind: "agree", args: join.result }]) &&
+      goal.args.some((slot) => own.includes(slot as Term)),
   );
   if (test?.kind !== "compare" || !/^[<>]/.test(test.operator) || more.length > 0) return undefined;
   const [value, ...rivals] = test.args.filter((slot) => own.includes(slot as Term));

@@ -1,6 +1,14 @@
 // Folds: an aggregate over the rows of one view is read from totals that are kept as the session grows.
 import { placesOf } from "../../analysis/ancestry.ts";
-import { type Goal, isUncertain, isVariable, type Slot, variablesIn } from "../../analysis/clause.ts";
+import {
+  type Goal,
+  isUncertain,
+  isVariable,
+  reads,
+  type Slot,
+  type Term,
+  variablesIn,
+} from "../../analysis/clause.ts";
 import type { Body } from "../../emit/body.ts";
 import { hasWitnesses } from "../../emit/folds.ts";
 import type { Join } from "../../plan/access.ts";
@@ -9,7 +17,7 @@ import { mayLoop } from "../../plan/multiplicity.ts";
 import { byKeys, conditionsOf } from "../../plan/phrases.ts";
 import type { ClausePlan, Fold, Key, Read, Step, StrategyAccess } from "../../plan/plan.ts";
 import type { Helpers } from "../../rewrite/helpers.ts";
-import { describeRange, placementOf } from "../ranges.ts";
+import { describeRange, placementOf, repeatsKey } from "../ranges.ts";
 import { type Cut, type TotalsPlan, writeTotals } from "./code.ts";
 import { followersOf } from "./cuts.ts";
 
@@ -30,17 +38,24 @@ function goalOf(step: Step): Goal {
   return step.kind === "read" ? step.atom : step;
 }
 
+/** The step as a goal that names all the terms that it reads. */
+function withKeys(step: Step): Goal {
+  const keys = step.kind === "read" && "keys" in step.access ? step.access.keys : undefined;
+  return keys
+    ? { ...goalOf(step), args: [...goalOf(step).args, ...keys.map(({ term }) => term)] }
+    : goalOf(step);
+}
+
 function withTotals(fold: Fold, plan: ClausePlan, join: Join, helpers: Helpers): Fold | undefined {
-  const [read, ...loops] = plan.steps.filter(mayLoop);
+  // Where the rows name their current message, each of those has a total of its own, and the totals add up.
+  const isTotalledApart = (step: Step): boolean =>
+    step.kind === "read" && reads(step.atom, "Current") && plan.result.includes(step.atom.args[0] as Term);
+  const [read, ...loops] = plan.steps.filter((step) => mayLoop(step) && !isTotalledApart(step));
   const keys = read && keysOf(read);
   if (read?.kind !== "read" || !keys || loops.length > 0) return undefined;
   const { atom } = read;
   const isOwn = (slot: Slot): boolean => isVariable(slot) && atom.args.includes(slot);
-  const readsRow = (step: Step): boolean => {
-    const keyed =
-      step.kind === "read" && "keys" in step.access ? (step.access.keys ?? []).map(({ term }) => term) : [];
-    return [...goalOf(step).args, ...keyed].some(isOwn);
-  };
+  const readsRow = (step: Step): boolean => withKeys(step).args.some(isOwn);
   const prefix = plan.steps.filter((step) => step !== read && !readsRow(step));
   const tests = plan.steps.filter((step) => step !== read && readsRow(step));
   const known = new Set([...plan.parameters, ...variablesIn(prefix.map(goalOf))]);
@@ -49,9 +64,7 @@ function withTotals(fold: Fold, plan: ClausePlan, join: Join, helpers: Helpers):
     tests.map(goalOf),
     (slot) => !!slot && (!isVariable(slot) || known.has(slot)),
   );
-  const isKeyTest = ({ kind, args }: Goal): boolean =>
-    kind === "agree" &&
-    keys.some(({ column, term }) => args.includes(term) && args.includes(atom.args[column]));
+  const isKeyTest = (goal: Goal): boolean => repeatsKey(goal, atom, keys, plan.steps.map(withKeys));
   const cutOf = (step: Step): Cut | undefined => {
     if (step.kind !== "read" || step.access.kind !== "call" || step.access.procedure.form !== "truth")
       return undefined;

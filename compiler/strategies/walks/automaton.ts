@@ -7,7 +7,6 @@ import {
   type Column,
   type Goal,
   isPositive,
-  isUncertain,
   isVariable,
   Level,
   occurrences,
@@ -71,22 +70,25 @@ export function withArguments(clause: Clause, atom: AtomGoal, args: readonly Slo
   return { ...clause, goals: clause.goals.map((goal) => (goal === atom ? { ...atom, args } : goal)) };
 }
 
-/** The columns that every move hands on, and none reads: what a start puts there reaches the end. */
-export function passengersOf(walk: Walk): number[] {
+/** The columns that every move hands on unchanged: what a start puts there reaches the end. */
+export function steadyColumnsOf(walk: Walk): number[] {
   const columns = walk[0]?.columns.map((_, column) => column).slice(1) ?? [];
   return columns.filter(
     (column) =>
-      walk.every((state) => state.columns[column]?.uncertain === false) &&
-      rulesOf(walk).every(({ clause, origin }) => {
-        const term = clause.head[column];
-        return (
-          !origin ||
-          (isVariable(term) &&
-            !isUncertain(term) &&
-            origin.args[column] === term &&
-            occurrences(clause, term) === 2)
-        );
-      }),
+      walk.every((state) => state.columns[column]?.uncertain === walk[0]?.columns[column]?.uncertain) &&
+      rulesOf(walk).every(
+        ({ clause: { head }, origin }) =>
+          !origin || (isVariable(head[column]) && origin.args[column] === head[column]),
+      ),
+  );
+}
+
+/** Those of them that no move reads. */
+export function passengersOf(walk: Walk): number[] {
+  return steadyColumnsOf(walk).filter(
+    (column) =>
+      !walk[0]?.columns[column]?.uncertain &&
+      rulesOf(walk).every(({ clause, origin }) => !origin || occurrences(clause, clause.head[column]) === 2),
   );
 }
 

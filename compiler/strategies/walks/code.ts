@@ -4,7 +4,7 @@ import type { Body, Context } from "../../emit/body.ts";
 import { type Code, code, label, lines, remark } from "../../emit/code.ts";
 import { helper } from "../../emit/declarations.ts";
 import { keyedName } from "../../emit/names.ts";
-import { emitStored, emitTruth } from "../../emit/reads.ts";
+import { emitRows, emitStored, emitTruth } from "../../emit/reads.ts";
 import { lifetimeOf, perSession } from "../../emit/stores.ts";
 import { rowTypeOf } from "../../emit/types.ts";
 import type { Key, Procedure } from "../../plan/plan.ts";
@@ -44,6 +44,10 @@ export function writeFlowRead(atom: AtomGoal, keys: readonly Key[], plan: FlowPl
   const state = stateName(predicate, plan, context);
   if (keys.length === 0 && !slots.some(Boolean)) {
     emitTruth(atom, code`${state}.holds(${message})`, [], body);
+    return;
+  }
+  if (keys.length === 0 && body.seeksWitness) {
+    emitRows(atom, code`${state}.newestFirst(${message})`, slots, body, "forward");
     return;
   }
   const columns = keys.map(({ column }) => column);

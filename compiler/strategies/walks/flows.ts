@@ -48,9 +48,15 @@ export function farSideOf(
   return { goals: side, rest, handed };
 }
 
+interface Origin {
+  readonly walk: Walk;
+  readonly state: Predicate;
+}
+
 export class Flows {
   readonly #helpers: Helpers;
   readonly #bySignature = new Map<string, Walk>();
+  readonly #origins = new Map<Predicate, Origin>();
   readonly #identities = new Map<unknown, number>();
 
   constructor(helpers: Helpers) {
@@ -62,7 +68,14 @@ export class Flows {
     const signature = walk.map((state) => this.#signatureOf(state, walk)).join();
     const states = this.#bySignature.get(signature) ?? this.#build(walk);
     this.#bySignature.set(signature, states);
+    for (const [place, state] of states.entries())
+      this.#origins.set(state, { walk, state: walk[place] as Predicate });
     return states;
+  }
+
+  /** The walk that a flow's state was made from, and its own state there. */
+  originOf(state: Predicate): Origin | undefined {
+    return this.#origins.get(state);
   }
 
   #signatureOf({ columns, clauses }: Predicate, walk: Walk): string {

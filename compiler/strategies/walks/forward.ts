@@ -29,6 +29,7 @@ import {
   type Rule,
   rebuilt,
   rulesOf,
+  steadyColumnsOf,
   type Walk,
   withArguments,
 } from "./automaton.ts";
@@ -81,10 +82,21 @@ function narrowed({ walk, atom, caller }: Reading): { narrow: Reading; carried: 
   const passengers = unboundedPassengersOf(walk);
   const kept = omitting(atom.args, passengers);
   const [message] = kept;
-  const far = passengers.map((column) => atom.args[column]);
-  const given = far.filter(isVariable).filter((variable) => !kept.includes(variable));
+  // The moves read these, so they must travel. What the caller asks of them can still be asked at the starts.
+  const isSingle = (slot: Slot): boolean =>
+    isVariable(slot) && atom.args.indexOf(slot) === atom.args.lastIndexOf(slot);
+  const watched = omitting([...atom.args.keys()], passengers).filter(
+    (column) =>
+      steadyColumnsOf(walk).includes(column) &&
+      isSingle(atom.args[column]) &&
+      !isBoundedColumn(atom.predicate, column),
+  );
+  const columns = [...passengers, ...watched];
+  const far = columns.map((column) => atom.args[column]);
+  const near = omitting(atom.args, columns);
+  const given = far.filter(isVariable).filter((variable) => !near.includes(variable));
   const candidates = caller.goals.filter(
-    (goal) => !goal.args.some((slot) => isVariable(slot) && kept.includes(slot)),
+    (goal) => !goal.args.some((slot) => isVariable(slot) && near.includes(slot)),
   );
   const isScoped = scopeGoalsOn(message, caller.goals).length > 0;
   const moved = [
@@ -93,14 +105,14 @@ function narrowed({ walk, atom, caller }: Reading): { narrow: Reading; carried: 
   ];
   const goals = without(caller.goals, moved);
   const readLater = new Set([...caller.head, ...kept, ...variablesIn(goals)]);
-  const wanted = [...new Set([...far.filter(isVariable), ...variablesIn(moved)])].filter((variable) =>
-    readLater.has(variable),
+  const wanted = [...new Set([...far.filter(isVariable), ...variablesIn(moved)])].filter(
+    (variable) => readLater.has(variable) && !watched.some((column) => atom.args[column] === variable),
   );
   const narrow = withPassengers(walk, passengers, wanted, ({ clause }) => {
     const { head, goals: own, sources } = renamed(clause);
     const links = bindings(
       far,
-      passengers.map((column) => head[column] as Term),
+      columns.map((column) => head[column] as Term),
     );
     const [source, ...folded] = new Set([...sources, ...(moved.length > 0 ? caller.sources : [])]);
     return simplify({

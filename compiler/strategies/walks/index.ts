@@ -1,6 +1,5 @@
 // Walks: recursion along edges, run forward once for each message and read by its callers in one look-up.
-import { linksIn, scopeGoalsOn } from "../../analysis/ancestry.ts";
-import { isBounded } from "../../analysis/bounded.ts";
+import { scopeGoalsOn } from "../../analysis/ancestry.ts";
 import {
   type AtomGoal,
   atomOf,
@@ -12,19 +11,19 @@ import {
   predicatesIn,
   suppliedName,
   variableLike,
-  variablesIn,
   without,
 } from "../../analysis/clause.ts";
-import { isMessage, settledBy, subjectOf } from "../../analysis/locality.ts";
+import { isMessage, subjectOf } from "../../analysis/locality.ts";
 import { withPlainAncestry } from "../../rewrite/ancestry.ts";
 import type { Helpers } from "../../rewrite/helpers.ts";
 import { expansion } from "../../rewrite/inline.ts";
 import { negationByCall } from "../../rewrite/negation.ts";
 import { simplify } from "../../rewrite/simplify.ts";
-import { rulesOf, stateOf } from "./automaton.ts";
+import { rulesOf } from "./automaton.ts";
 import { turned } from "./backward.ts";
-import { Flows, farSideOf } from "./flows.ts";
+import { Flows } from "./flows.ts";
 import { fitted, type Reading, unboundedPassengersOf } from "./forward.ts";
+import { withHops } from "./hops.ts";
 import { type Recognised, recognise, toFront } from "./recognise.ts";
 
 /** Each walk that a rule reads may multiply it. */
@@ -72,7 +71,7 @@ export class Walks {
       if (next.length > MOST_CLAUSES) break;
       clauses = next;
     }
-    return clauses.map((clause) => this.#withHops(clause));
+    return clauses.map((clause) => withHops(clause, this.#flows, this.#helpers));
   }
 
   #isWalk(goal: Goal): goal is AtomGoal {
@@ -149,24 +148,5 @@ export class Walks {
       goals: [...caller.goals, { ...atom, predicate }],
       sources: [source ?? caller.sources[0], ...others],
     });
-  }
-
-  /** A single step back to any input is a walk too. Listing the inputs would take the whole history. */
-  #withHops(clause: Clause): Clause {
-    for (const link of linksIn(clause.goals, clause.head)) {
-      if (link.kind !== "input" || clause.head.includes(link.earlier)) continue;
-      const { goals, rest, handed } = farSideOf(link, clause);
-      const known = variablesIn(settledBy(rest, [link.later]));
-      const isSmall = handed.every((variable) => known.includes(variable) || isBounded(variable, goals));
-      const readsFlow = predicatesIn(goals).some(({ strategy }) => strategy.kind === "flow");
-      if (goals.length === 0 || handed.includes(link.earlier) || !(isSmall || readsFlow)) continue;
-      const head = [link.later, ...handed];
-      const state = stateOf(`Input_line${clause.sources[0].span.line}`, head);
-      const edge = atomOf(this.#helpers.primitive("Edge"), [link.earlier, link.later]);
-      state.clauses = [{ ...clause, head, goals: [...goals, edge] }];
-      const [predicate] = this.#flows.statesFor([state]) as [Predicate];
-      return this.#withHops({ ...clause, goals: [...rest, atomOf(predicate, head)] });
-    }
-    return clause;
   }
 }
