@@ -4,10 +4,11 @@ import { describe, expect, test } from "vitest";
 import { conformanceFolder, hasConformance } from "../testing/paths.ts";
 import { readDecisions } from "./core/decisions.ts";
 import { claudeCodePlayer } from "./hosts/claude-code/testing/player.ts";
+import { codexPlayer } from "./hosts/codex/testing/player.ts";
 import { busyRepository } from "./testing/repository.ts";
 import { sharedSandbox } from "./testing/scoped.ts";
 
-const players = [claudeCodePlayer];
+const players = [claudeCodePlayer, codexPlayer];
 
 const sandbox = await sharedSandbox();
 const busy = busyRepository(sandbox).root;

@@ -1,8 +1,8 @@
 // What a host reports, in terms that are the same for every host.
-import type { z } from "zod";
+import { z } from "zod";
 import type { HostCall } from "./graph/calls.ts";
 import type { Output } from "./graph/outputs.ts";
-import type { JsonObject } from "./json.ts";
+import { isObject, type JsonObject } from "./json.ts";
 
 /** An output, with its call as it really ran. */
 export type CallResult = Omit<Output, "callId"> & { readonly call: HostCall };
@@ -39,7 +39,7 @@ export interface HostEvent {
   readonly agent?: string | undefined;
   readonly agentType?: string | undefined;
   readonly cwd?: string | undefined;
-  /** The main conversation's transcript. */
+  /** The transcript that the event names. */
   readonly transcript?: string | undefined;
   readonly permissionMode?: string | undefined;
   /** What the host sent, for its own code to read. */
@@ -58,3 +58,13 @@ export function parsedEvent<Value>(schema: z.ZodType<Value>, value: unknown): Va
   );
   throw new EventError(problems.join("; "));
 }
+
+/** A field that a host may leave out, or give as `null` or "". */
+export const optionalText = z
+  .string()
+  .nullish()
+  .transform((text) => text || undefined)
+  .optional();
+
+/** Kept as they came: a copy would lose a key named `__proto__`. */
+export const callArguments = z.custom<JsonObject>(isObject, "expected an object");

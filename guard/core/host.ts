@@ -45,8 +45,8 @@ export interface Host {
 
   /** Throws an `EventError` for anything else than an event of this host. */
   parse(text: string): HostEvent;
-  /** The folder in which it was started, if the environment tells. */
-  project?(environment: Environment): string | undefined;
+  /** The folder in which it was started, if that can be told. */
+  project?(environment: Environment, event: HostEvent): string | undefined;
   /** Makes the reader of one conversation's transcripts. */
   history(graph: GraphBuilder): History;
   /** The folders and files, beside the event's transcript, that hold the conversation. */

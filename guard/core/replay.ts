@@ -61,7 +61,7 @@ export async function replayTranscript(
     transcript: resolve(file),
     original: {},
   };
-  graph.catchUp(opening, settingOf(process.cwd(), host, toolsets, caller.environment));
+  graph.catchUp(opening, settingOf({ ...opening, cwd: process.cwd() }, host, toolsets, caller.environment));
   graph.agents.readAll();
   const calls = ledger.entries.filter(({ name }) => name.startsWith("call:"));
   const checks = calls.map((entry) => ledger.add(`check:${callIdOf(entry)}`, { role: "system" }, [entry]));
@@ -75,7 +75,7 @@ export async function replayTranscript(
     const { agent } = entry.content;
     const cwd = stringOf(entry.details.cwd);
     const event: HostEvent = { ...opening, news: { kind: "call", call }, agent };
-    const setting = settingOf(cwd, host, toolsets, caller.environment, project);
+    const setting = settingOf({ ...event, cwd }, host, toolsets, caller.environment, project);
     const publications = publicationsIn(commandsOf(call, setting));
     const repositories = repositoryFacts(publications);
     // The repository is no longer as it was, or not on this machine at all.

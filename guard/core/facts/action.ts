@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { MetadataFact } from "../../../runtime/index.ts";
 import { configurationFacts } from "../configuration.ts";
+import type { HostEvent } from "../events.ts";
 import { actsOf, meaningOf } from "../functors/tools.ts";
 import type { Toolset } from "../functors/toolset.ts";
 import type { Setting } from "../graph/builder.ts";
@@ -13,12 +14,13 @@ import { type Environment, guardHome, userHome } from "../protocol.ts";
 import { type PlacedCommand, placedCommands } from "../shell.ts";
 
 export function settingOf(
-  cwd: string | undefined,
+  event: HostEvent,
   host: Host,
   toolsets: readonly Toolset[],
   environment: Environment,
-  started = host.project?.(environment),
+  started = host.project?.(environment, event),
 ): Setting {
+  const { cwd } = event;
   const home = userHome(environment);
   const project = realPath(resolve(home, started || cwd || environment.PWD || "."));
   const agentConfig = host.installation.configFolder(environment);
@@ -66,6 +68,7 @@ export function localFacts(call: HostCall, context: EventContext): MetadataFact[
   const { transcript, permissionMode: mode, agent } = event;
   const guarded = [guardHome(caller.environment), configuration.file, program.folder, ...policy.files];
   const facts: MetadataFact[] = [
+    ["host", host.name],
     ["cwd", setting.cwd],
     ["project", setting.project],
     ["home", setting.home],

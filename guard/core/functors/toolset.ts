@@ -27,6 +27,14 @@ export interface ToolMeaning {
   readonly recipient?: string | undefined;
 }
 
+export interface ProgramCall {
+  readonly name: string;
+  readonly args: readonly string[];
+  /** Its standard input, if the command spells that out. */
+  readonly input: string | undefined;
+  readonly folders: Folders;
+}
+
 /**
  * A policy's functors see a call without knowing its host, and try each toolset in turn. So two hosts that share
  * the name of a tool must mean the same by it. Nothing here may look at the disk or the environment.
@@ -34,10 +42,10 @@ export interface ToolMeaning {
 export interface Toolset {
   /** Nothing for a tool that is not this host's. */
   meaningOf(tool: string, args: JsonObject, folders: Folders): ToolMeaning | undefined;
-  /** The names of its command. Their arguments are prompts, and not commands. */
+  /** Its command, and others that it puts in its shell. Their arguments are not commands. */
   readonly programs: readonly string[];
-  /** What that command does with these arguments, where the rules should know. */
-  programEffects?(args: readonly string[]): Iterable<Effect>;
+  /** What one of them does, where the rules should know. */
+  programEffects?(call: ProgramCall): Iterable<Effect>;
   /** The usual value of a variable that it gives its shell, or reads. */
   variable?(name: string, folders: Folders): string | undefined;
 }

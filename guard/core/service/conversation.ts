@@ -71,7 +71,7 @@ export class Conversation {
         this.#record({
           ...context,
           event,
-          setting: settingOf(event.cwd, host, setting.toolsets, caller.environment),
+          setting: settingOf(event, host, setting.toolsets, caller.environment),
         });
       } catch (error) {
         // What a malformed event would have told comes with the transcript.

@@ -93,7 +93,7 @@ export class Service {
     if (news.kind === "end") return this.#release(event.session).then(() => pass);
     const configuration = readConfiguration(caller);
     const policy = await this.#policies.load(configuration.policy);
-    const setting = settingOf(event.cwd, host, this.#toolsets, caller.environment);
+    const setting = settingOf(event, host, this.#toolsets, caller.environment);
     const context = { host, event, caller, configuration, policy, setting };
     // Before the conversation's turn, so that a slow look-up holds up no other call.
     const lookups =

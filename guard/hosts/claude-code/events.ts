@@ -1,26 +1,24 @@
 // Reads Claude Code's hook events.
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
-import { type CallResult, EventError, type HostEvent, type News, parsedEvent } from "../../core/events.ts";
+import {
+  type CallResult,
+  callArguments,
+  EventError,
+  type HostEvent,
+  type News,
+  optionalText,
+  parsedEvent,
+} from "../../core/events.ts";
 import type { HostCall } from "../../core/graph/calls.ts";
 import { textIn } from "../../core/graph/text.ts";
 import { type JsonObject, objectOf, parseJson } from "../../core/json.ts";
 import { outputOf, textOfResponse } from "./outputs.ts";
 import { isNotification } from "./prompts.ts";
 
-const optionalText = z
-  .string()
-  .nullish()
-  .transform((text) => text || undefined)
-  .optional();
-
 const toolCall = z.object({
   tool_name: z.string().min(1),
-  // Kept as it came: a copy would lose a key named `__proto__`.
-  tool_input: z.custom<Readonly<Record<string, unknown>>>(
-    (input) => typeof input === "object" && input !== null && !Array.isArray(input),
-    "expected an object",
-  ),
+  tool_input: callArguments,
   tool_use_id: optionalText,
   tool_response: z.unknown().optional(),
   error: z.unknown().optional(),

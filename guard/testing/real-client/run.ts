@@ -1,8 +1,6 @@
 // Runs the real Claude Code on a scripted model, in a network namespace that holds only loopback.
-import { fileURLToPath } from "node:url";
-import { projectRoot } from "../../../testing/paths.ts";
 import type { ModelReply } from "../mock-model.ts";
-import { runProgram } from "../sandbox.ts";
+import { runIsolated } from "./isolation.ts";
 
 /** One run of the client. `{sink}` in a script stands for a server that notes what it is sent. */
 export interface Turn {
@@ -32,27 +30,6 @@ export interface Observations {
   readonly audit: string;
 }
 
-export async function runScenario(scenario: Scenario): Promise<Observations> {
-  const inside = fileURLToPath(new URL("inside.ts", import.meta.url));
-  const command = [
-    "sh",
-    "-c",
-    'ip link set lo up && exec "$@"',
-    "sh",
-    process.execPath,
-    "--import",
-    "tsx",
-    inside,
-  ];
-  const namespaces = process.getuid?.() === 0 ? ["--net"] : ["--net", "--map-root-user"];
-  const environment = { PATH: `${process.env.PATH}:/usr/sbin` };
-  const { status, stdout, stderr } = await runProgram(
-    "unshare",
-    [...namespaces, ...command],
-    projectRoot,
-    environment,
-    JSON.stringify(scenario),
-  );
-  if (status !== 0) throw new Error(`the client could not be run in isolation: ${stderr}`);
-  return JSON.parse(stdout);
+export function runScenario(scenario: Scenario): Promise<Observations> {
+  return runIsolated(new URL("inside.ts", import.meta.url), scenario);
 }

@@ -1,14 +1,15 @@
 // Which program runs, the variables that it is given, and the processes that it signals.
 import { posix } from "node:path";
 import type { Effect } from "../effect.ts";
-import { declarers, type Invocation, Parsed, valued } from "../shell/invocation.ts";
+import { declarers, type Invocation, inputText, Parsed, valued } from "../shell/invocation.ts";
 import { scriptOf } from "../shell/scripts.ts";
 import { suspectedWords } from "../shell/suspects.ts";
 
 const mostArguments = 200;
 const longestArgument = 100;
 
-function* settings({ name, args, words, environment, toolsets }: Invocation): Iterable<Effect> {
+function* settings(invocation: Invocation): Iterable<Effect> {
+  const { name, args, words, environment, toolsets } = invocation;
   const program = declarers.has(name) ? "" : name;
   for (const assignment of environment) {
     if (assignment.value.value !== "") yield ["Sets", assignment.name.toUpperCase(), program];
@@ -22,7 +23,9 @@ function* settings({ name, args, words, environment, toolsets }: Invocation): It
       : undefined;
   if (variable) yield ["Sets", variable.toUpperCase(), ""];
   for (const toolset of toolsets)
-    if (toolset.programs.includes(name)) yield* toolset.programEffects?.(args) ?? [];
+    if (toolset.programs.includes(name))
+      yield* toolset.programEffects?.({ name, args, input: inputText(invocation), folders: invocation }) ??
+        [];
   if (name === "export")
     for (const operand of operands) if (/^\w+$/.test(operand)) yield ["Sets", operand.toUpperCase(), ""];
 }
