@@ -4,6 +4,9 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { program } from "../guard/core/paths.ts";
 import type { DaemonStatus } from "../guard/core/protocol.ts";
+import { PlayedCodex } from "../guard/hosts/codex/testing/client.ts";
+import { transportTo } from "../guard/hosts/pi/extension/transport.ts";
+import { StandIn } from "../guard/hosts/pi/testing/stand-in.ts";
 import { Host, toolUse } from "../guard/testing/host.ts";
 import { createSandbox, runProgram } from "../guard/testing/sandbox.ts";
 import type { ToolUse } from "../guard/testing/transcript.ts";
@@ -89,10 +92,10 @@ async function timeCoveredPush(host: Host, round: number): Promise<number[]> {
 }
 
 /** A table row for each name. Each round runs everything once, so that a change in load touches all alike. */
-async function timeRounds(
-  hosts: readonly Host[],
+async function timeRounds<Subject>(
+  hosts: readonly Subject[],
   names: readonly string[],
-  run: (host: Host, round: number) => Promise<number[]>,
+  run: (host: Subject, round: number) => Promise<number[]>,
 ): Promise<{ rows: string[][]; bare: number }> {
   const bareTimes: number[] = [];
   const samples = hosts.map((): number[][] => []);
@@ -111,6 +114,45 @@ async function timeRounds(
     ...samples.map((all) => cell(median(all.map((times) => times[column] ?? 0)))),
   ]);
   return { rows, bare };
+}
+
+/** An allowed call and its result on each of the other hosts, whose conversations have `records` too. */
+function otherHosts(records: number): (round: number) => Promise<number[]> {
+  const codex = new PlayedCodex(sandbox);
+  // pi starts no process: its extension talks to the daemon, which it finds by the environment.
+  process.env.SASY_HOME = sandbox.state;
+  const pi = new StandIn(sandbox, {
+    transport: transportTo({ node: process.execPath, client: program.client }),
+  });
+  const commandAt = (step: number): string => `npm test -- module${step} 2>&1 | tail -20`;
+  for (let step = 0; step < records / 2; step++) {
+    codex.writeCommand(commandAt(step), output);
+    pi.writeResult(pi.writeCall("bash", { command: commandAt(step) }), output);
+  }
+  const timed = async (work: () => Promise<unknown>): Promise<number> => {
+    const start = performance.now();
+    const objection = await work();
+    if (objection) throw new Error(`unexpected answer: ${objection}`);
+    return (performance.now() - start) * 1_000;
+  };
+  return async (round) => {
+    const input = { command: commandAt(round) };
+    const fields = {
+      tool_name: "Bash",
+      tool_input: input,
+      tool_use_id: `round${round}`,
+      tool_response: output,
+    };
+    const times = [];
+    for (const event of ["PreToolUse", "PostToolUse"]) {
+      times.push(await timeNode([program.client, "hook", "--host", "codex"], codex.eventText(event, fields)));
+    }
+    codex.writeCommand(input.command, output, 0, fields.tool_use_id);
+    const use = pi.writeCall("bash", input);
+    times.push(await timed(() => pi.before(use)), await timed(() => pi.after(use, output).then(() => "")));
+    pi.writeResult(use, output);
+    return times;
+  };
 }
 
 async function idleStatus(): Promise<string> {
@@ -144,6 +186,8 @@ try {
   memory.push(["with both conversations", await idleStatus()]);
   for (const host of hosts) await host.send("SessionEnd");
   memory.push(["after they have ended", await idleStatus()]);
+  const otherCases = ["Codex: an allowed call", "Codex: its result", "pi: an allowed call", "pi: its result"];
+  const others = await timeRounds(sizes.map(otherHosts), otherCases, (run, round) => run(round));
 
   console.log(
     `${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}. A bare \`node -e 0\` takes ${duration(bare)}.\n`,
@@ -154,6 +198,7 @@ try {
       ...rows,
       ...covered.rows,
       ["the first call, which reads the transcript (one run)", ...opening.map((time) => duration(time))],
+      ...others.rows,
     ],
   );
   console.log(`The hook that starts the daemon takes ${duration(starting)} (one run).\n`);

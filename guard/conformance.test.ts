@@ -5,10 +5,11 @@ import { conformanceFolder, hasConformance } from "../testing/paths.ts";
 import { readDecisions } from "./core/decisions.ts";
 import { claudeCodePlayer } from "./hosts/claude-code/testing/player.ts";
 import { codexPlayer } from "./hosts/codex/testing/player.ts";
+import { piPlayer } from "./hosts/pi/testing/player.ts";
 import { busyRepository } from "./testing/repository.ts";
 import { sharedSandbox } from "./testing/scoped.ts";
 
-const players = [claudeCodePlayer, codexPlayer];
+const players = [claudeCodePlayer, codexPlayer, piPlayer];
 
 const sandbox = await sharedSandbox();
 const busy = busyRepository(sandbox).root;

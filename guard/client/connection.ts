@@ -1,4 +1,5 @@
 import { connect } from "node:net";
+import { join } from "node:path";
 import { deadlines, type Reply, type Request, stateFiles } from "../core/protocol.ts";
 
 /** Runs `step` inside `folder`. A socket's path may hold only about 100 bytes, so it is named from there. */
@@ -24,7 +25,10 @@ export function ask(
   silence: number = deadlines.silenceMilliseconds,
 ): Promise<Reply | undefined> {
   return new Promise<Reply | undefined>((resolve, reject) => {
-    const socket = inFolder(home, () => connect(stateFiles.socket));
+    const path = join(home, stateFiles.socket);
+    // This also runs inside a host's own process, whose folder is best left alone.
+    const socket =
+      Buffer.byteLength(path) < 100 ? connect(path) : inFolder(home, () => connect(stateFiles.socket));
     const chunks: Buffer[] = [];
     socket.setTimeout(silence, () => socket.destroy(new Error("the daemon does not answer")));
     socket.on("error", reject);

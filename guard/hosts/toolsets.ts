@@ -2,5 +2,6 @@
 import type { Toolset } from "../core/functors/toolset.ts";
 import { claudeCodeTools } from "./claude-code/tools.ts";
 import { codexTools } from "./codex/tools.ts";
+import { piTools } from "./pi/tools.ts";
 
-export const toolsets: readonly Toolset[] = [claudeCodeTools, codexTools];
+export const toolsets: readonly Toolset[] = [claudeCodeTools, codexTools, piTools];

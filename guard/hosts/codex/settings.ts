@@ -1,7 +1,7 @@
 // The guard's hooks in Codex's hooks.json, or for all users in its requirements.toml.
 import { join, resolve } from "node:path";
 import { parse, stringify } from "smol-toml";
-import { InputError } from "../../../cli/errors.ts";
+import { InputError } from "../../../frame/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { deadlines, type Environment, userHome } from "../../core/protocol.ts";
 import { withHookEntries, withoutHooks } from "../../core/settings/hook-file.ts";

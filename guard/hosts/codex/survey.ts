@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { readText } from "../../../cli/files.ts";
+import { readText } from "../../../frame/files.ts";
 import { canonicalJson } from "../../core/digest.ts";
 import { type JsonObject, objectOf } from "../../core/json.ts";
 import { foldersUp, realPath } from "../../core/paths.ts";
