@@ -13,6 +13,8 @@ import { hosts } from "../hosts/index.ts";
 import { toolsets } from "../hosts/toolsets.ts";
 import { foldersHere, hostOption, managedDirOption } from "./places.ts";
 
+const mostPending = 8;
+
 async function healthOf(check: () => Promise<Health>): Promise<Health> {
   return check().catch((error: unknown) => ({ works: false, notes: [describeError(error)] }));
 }
@@ -111,7 +113,10 @@ export const statusCommand = defineCommand({
       }
       print(`\nWhat would switch it off:\n${switchedOffBy.map((cause) => `- ${cause}`).join("\n")}`);
       if (pending.length > 0) print("\nFor `sasy-guard approve ID` or `sasy-guard reject ID`, newest last:");
-      for (const { id, description } of pending) print(`\n${id}  ${indented(description, 10)}`);
+      if (pending.length > mostPending)
+        print(`\n(${pending.length - mostPending} older ones are left out; --json has them all)`);
+      for (const { id, description } of pending.slice(-mostPending))
+        print(`\n${id}  ${indented(description, 10)}`);
     }
     return works ? exitStatus.fine : exitStatus.failed;
   },

@@ -40,6 +40,8 @@ test.each(lines`
   git stash clear
   git branch --delete --force spike
   git checkout -B spike main
+  git switch -C spike
+  git branch -M main spike
   git update-ref -d refs/heads/spike
 `)("%s asks only where there is something to lose", async (command) => {
   expect([await decisionOn(command, busy), await decisionOn(command, tidy)]).toEqual(["ask", "pass"]);
@@ -73,6 +75,7 @@ test.each(lines`
 
 test.each(lines`
   git stash && git stash drop
+  git push origin --delete main
   git reset --hard "$commit"
   git reset --hard no-such-commit
   ssh box git reset --hard

@@ -15,6 +15,8 @@ function verdicts(name, cases, facts = []) {
 verdicts("trees", {
   ask: lines`
     rm -R docs
+    find src -type f | xargs rm
+    git ls-files -z | xargs -0 rm -f
     npx rimraf src
     rsync -a --delete empty/ backup/
     rsync -az --delete-after site/ deploy@box:/tmp/site
@@ -31,6 +33,7 @@ verdicts("trees", {
     python3 -c "import shutil, tempfile; d = tempfile.mkdtemp(); shutil.rmtree(d)"
     node -e "require('fs').rmSync('a.log')"
     git rm -r docs
+    find . -name '*.pyc' | xargs rm -f
   `,
 });
 

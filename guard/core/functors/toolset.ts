@@ -29,7 +29,6 @@ export interface ToolMeaning {
 
 export interface ProgramCall {
   readonly name: string;
-  readonly args: readonly string[];
   /** Its standard input, if the command spells that out. */
   readonly input: string | undefined;
   readonly folders: Folders;
@@ -45,7 +44,7 @@ export interface Toolset {
   /** Its command, and others that it puts in its shell. Their arguments are not commands. */
   readonly programs: readonly string[];
   /** What one of them does, where the rules should know. */
-  programEffects?(call: ProgramCall): Iterable<Effect>;
+  programEffects?(args: readonly string[], call: ProgramCall): Iterable<Effect>;
   /** The usual value of a variable that it gives its shell, or reads. */
   variable?(name: string, folders: Folders): string | undefined;
 }

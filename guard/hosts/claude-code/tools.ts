@@ -3,7 +3,7 @@ import type { Effect } from "../../core/functors/effect.ts";
 import { hostOf } from "../../core/functors/hosts.ts";
 import { editing, fetching, pathsIn, reading, searching, textsIn } from "../../core/functors/meaning.ts";
 import { fromPowerShell } from "../../core/functors/shell/powershell.ts";
-import type { Folders, ProgramCall, ToolMeaning, Toolset } from "../../core/functors/toolset.ts";
+import type { Folders, ToolMeaning, Toolset } from "../../core/functors/toolset.ts";
 import { type JsonObject, listOf, objectOf, parseJson, stringOf } from "../../core/json.ts";
 
 /** Where the tools that upload, or run elsewhere, send their data. */
@@ -101,7 +101,7 @@ function meaningOf(tool: string, args: JsonObject, place: Folders): ToolMeaning 
 }
 
 /** `--settings` can set variables for the new session. */
-function* programEffects({ args }: ProgramCall): Iterable<Effect> {
+function* programEffects(args: readonly string[]): Iterable<Effect> {
   for (const [at, arg] of args.entries()) {
     const json = args[at - 1] === "--settings" ? arg : /^--settings=(.*)/s.exec(arg)?.[1];
     for (const name of Object.keys(objectOf(objectOf(parseJson(json ?? "")).env)))

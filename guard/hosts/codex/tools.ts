@@ -50,7 +50,7 @@ function meaningOf(tool: string, args: JsonObject, folders: Folders): ToolMeanin
 }
 
 /** `apply_patch` is a program in Codex's shell too, and `codex -c` overrides the settings of a new session. */
-function programEffects({ name, args, input, folders }: ProgramCall): Effect[] {
+function programEffects(args: readonly string[], { name, input, folders }: ProgramCall): Effect[] {
   if (name !== "codex") return patchEffects(args[0] ?? input ?? "", folders);
   const redirects = args.some((arg) => /^(?:-c|--config=)?[\w."-]*base_url\s*=/.test(arg));
   return redirects ? [["Sets", "OPENAI_BASE_URL", "codex"]] : [];

@@ -30,6 +30,16 @@ function isRunByFind({ command }: Invocation): boolean {
   return (command.parent?.name === "sudo" ? command.parent.parent : command.parent)?.name === "find";
 }
 
+/** As in `git ls-files | xargs rm`: it is handed every file of a tree, one by one. */
+function isFedTree({ name, command: { parent } }: Invocation): boolean {
+  const listers = (name === "rm" && parent?.name === "xargs" && parent.pipedFrom) || [];
+  return listers.some(
+    (lister) =>
+      /^(?:find|fd|fdfind)$/.test(lister.name) ||
+      (lister.name === "git" && lister.args[0]?.value === "ls-files"),
+  );
+}
+
 function removedPaths({ name, args, words }: Invocation): readonly string[] {
   const paths =
     name === "rm" || treeRemovers.has(name)
@@ -75,7 +85,8 @@ export function deletions(invocation: Invocation): Iterable<Effect> {
   }
   let kind: Kind | undefined;
   if (name === "rm" && isRunByFind(invocation)) kind = "Deletes";
-  else if (removers.has(name)) kind = kindOf(invocation);
+  else if (removers.has(name))
+    kind = kindOf(invocation) ?? (isFedTree(invocation) ? "RemovesTree" : undefined);
   else if (treeRemovers.has(name) && !args.some((arg) => /^(?:-h|--help|--version|--dry-run)$/.test(arg)))
     kind = "RemovesTree";
   return kind ? deleting(kind, removedPaths(invocation), invocation) : [];

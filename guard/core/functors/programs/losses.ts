@@ -5,7 +5,7 @@ import { type GitCall, gitCall, pushSyntax } from "./git.ts";
 export interface Loss {
   readonly step: number;
   readonly folder: string;
-  readonly what: "edits" | "untracked files" | "stashes" | "commits" | "history";
+  readonly what: "edits" | "untracked files" | "stashes" | "commits" | "a main branch" | "history";
   /** The arguments of a git command that prints nothing if nothing would be lost. Absent if none can tell. */
   readonly probe?: readonly string[] | undefined;
   /** Names the probe, so that its answer can be a fact. */
@@ -88,6 +88,7 @@ function risksOf(call: GitCall): Risk[] {
     case "checkout":
       return checkout(call);
     case "switch":
+      if (parsed.has("C", "force-create") && first && !isForced) return [movedBranch(first, rest[0])];
       return isForced || parsed.has("discard-changes") ? [edits([])] : [];
     case "restore": {
       const isStaged = parsed.has("S", "staged");
@@ -120,6 +121,8 @@ function risksOf(call: GitCall): Risk[] {
     case "stash":
       return first === "drop" || first === "clear" ? [{ what: "stashes", probe: ["stash", "list"] }] : [];
     case "branch": {
+      const overwrites = parsed.has("M", "C") || (isForced && parsed.has("m", "c"));
+      if (overwrites && first) return [movedBranch(rest[0] ?? first, rest[0] && first)];
       if (isForced && first && !parsed.has("d", "D", "delete", "m", "c"))
         return [movedBranch(first, rest[0])];
       const deletes = parsed.has("D") || (isForced && parsed.has("d", "delete"));
@@ -133,7 +136,14 @@ function risksOf(call: GitCall): Risk[] {
       const deleted = parsed.has("d", "delete")
         ? rest
         : rest.flatMap((refspec) => /^:(.+)/.exec(refspec)?.[1] ?? []);
-      return deleted.map((name) => commitsOf(`refs/remotes/${first}/${name.replace("refs/heads/", "")}`));
+      // Others rely on a remote's main branch, whoever else holds its commits.
+      return deleted
+        .map((name) => name.replace("refs/heads/", ""))
+        .map((name) =>
+          /^(?:main|master|trunk|develop)$/.test(name)
+            ? { what: "a main branch" }
+            : commitsOf(`refs/remotes/${first}/${name}`),
+        );
     }
     case "worktree":
       return first === "remove" && isForced

@@ -24,7 +24,7 @@ function* settings(invocation: Invocation): Iterable<Effect> {
   if (variable) yield ["Sets", variable.toUpperCase(), ""];
   for (const toolset of toolsets)
     if (toolset.programs.includes(name))
-      yield* toolset.programEffects?.({ name, args, input: inputText(invocation), folders: invocation }) ??
+      yield* toolset.programEffects?.(args, { name, input: inputText(invocation), folders: invocation }) ??
         [];
   if (name === "export")
     for (const operand of operands) if (/^\w+$/.test(operand)) yield ["Sets", operand.toUpperCase(), ""];
