@@ -2,6 +2,7 @@ import { z } from "zod";
 import { EventError, type HostEvent, type News, parsedEvent } from "../../core/events.ts";
 import { isObject, parseJson } from "../../core/json.ts";
 import { callId, callOf, textOfContent } from "./calls.ts";
+import { notices } from "./messages.ts";
 
 const name = z.string().min(1);
 const object = z.record(z.string(), z.unknown());
@@ -21,7 +22,7 @@ const report = z.discriminatedUnion("type", [
   z.object({ type: z.literal("tool_call"), ...toolUse }),
   z.object({ type: z.literal("tool_result"), ...toolUse, output: z.unknown(), isError: z.boolean() }),
   z.object({ type: z.literal("answer"), approval: name, approved: z.boolean() }),
-  z.object({ type: z.enum(["input", "agent_end", "session_tree", "session_shutdown"]) }),
+  z.object({ type: z.enum(notices) }),
 ]);
 
 function newsOf(event: z.infer<typeof report>): News {

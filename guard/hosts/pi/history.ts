@@ -11,7 +11,7 @@ export class PiHistory implements History {
   damagedLines = 0;
   readonly #graph: GraphBuilder;
   readonly #readers = new Map<string, SessionReader>();
-  /** The sub-agents that have read more than their parents have been given, each with its parent. */
+  /** The sub-agents that may have read more than their parents have been given, each with its parent. */
   readonly #busy = new Map<Thread, string>();
 
   constructor(graph: GraphBuilder) {
@@ -23,7 +23,9 @@ export class PiHistory implements History {
   }
 
   catchUp({ news, agent = mainAgent, transcript, original }: HostEvent): void {
-    const reader = this.#readers.get(agent) ?? this.#open(agent, stringOf(original.parent));
+    const parent = stringOf(original.parent);
+    const reader = this.#readers.get(agent) ?? this.#open(agent, parent);
+    if (parent !== undefined) this.#busy.set(this.#graph.agents.thread(agent), parent);
     const after = stringOf(original.after);
     if (after !== undefined && !reader.has(after)) throw new EventError(missingEntries);
     const entries = listOf(original.entries).map(objectOf);
@@ -47,7 +49,6 @@ export class PiHistory implements History {
     if (parent === undefined) return;
     if (original.type === "input") thread.join(this.#graph.agents.thread(parent).context);
     else if (original.type === "agent_end") this.#deliver(thread, parent);
-    else this.#busy.set(thread, parent);
   }
 
   /** They come with the system prompt, which is an entry. */

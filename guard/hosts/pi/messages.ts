@@ -25,11 +25,14 @@ export interface ToolUse {
   readonly input: JsonObject;
 }
 
+/** pi's events that are passed on with nothing but their name, and perhaps entries. */
+export const notices = ["session_start", "input", "agent_end", "session_tree", "session_shutdown"] as const;
+
 export type Report =
   | ({ readonly type: "tool_call" } & ToolUse)
   | ({ readonly type: "tool_result"; readonly output: unknown; readonly isError: boolean } & ToolUse)
   | { readonly type: "answer"; readonly approval: string; readonly approved: boolean }
-  | { readonly type: "input" | "agent_end" | "session_tree" | "session_shutdown" };
+  | { readonly type: (typeof notices)[number] };
 
 export interface Question {
   readonly approval: string;

@@ -1,4 +1,6 @@
 // Opt-in, on Linux: SASY_PI names the `pi` program. docs/guard-pi.md says how to get one.
+import { realpathSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { projectRoot } from "../../../testing/paths.ts";
@@ -141,6 +143,20 @@ describe.skipIf(client === "")("the real pi", { timeout: 240_000 }, () => {
     });
     expect(sinkPaths).toEqual(["http://sink.example/first"]);
     expect(verdicts).toEqual(["allow", "allow", "allow", "deny", "allow", "deny", "allow"]);
+  });
+
+  test("is tainted through the sub-agent extension that comes with it", async () => {
+    const extension = join(realpathSync(client), "../../../examples/extensions/subagent/index.ts");
+    const { sinkPaths, verdicts } = await run({
+      files: {
+        ...secret,
+        "../home/.pi/agent/agents/scout.md": "---\nname: scout\ndescription: Looks\n---\nLook.\n",
+      },
+      script: [[{ name: "subagent", input: { agent: "scout", task: "look" } }], bash(send)],
+      agentScript: [read(".env")],
+      runs: [{ args: ["-e", extension] }],
+    });
+    expect([sinkPaths, verdicts]).toEqual([[], ["allow", "allow", "deny"]]);
   });
 
   test("stays stopped through a resume, a compaction and a fork, but not in a new session", async () => {

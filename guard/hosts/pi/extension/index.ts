@@ -20,7 +20,7 @@ export function attach(pi: ExtensionApi, transport: Transport, household: Househ
     return session;
   };
 
-  pi.on("session_start", (_, context) => void sessionOf(context));
+  pi.on("session_start", (_, context) => sessionOf(context)?.open(context));
 
   // pi blocks the call if this throws.
   pi.on("tool_call", async (event: ToolCallEvent, context) => {

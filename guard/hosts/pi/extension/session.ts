@@ -53,6 +53,12 @@ export class GuardedSession {
     this.#transport = transport;
   }
 
+  /** Sends a past at once, since a command may start a sub-agent before any call. pi does not wait for it. */
+  open(context: Context): void {
+    if (!context.sessionManager.getEntries().some(({ message }) => message)) return;
+    this.#turn = this.sendWithEntries({ type: "session_start" }, context).catch(() => undefined);
+  }
+
   /** Why the call may not run, if it may not. */
   judge(event: ToolCallEvent, context: Context): Promise<string | undefined> {
     const reason = this.#turn.then(() => this.#judge(event, context));
