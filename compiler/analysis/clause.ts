@@ -98,7 +98,7 @@ export type Strategy =
 export interface Predicate {
   readonly name: string;
   /** For one that a rewrite made: what the author wrote. */
-  readonly written?: string;
+  written?: string;
   readonly columns: readonly Column[];
   clauses: readonly Clause[];
   /** The clauses before any strategy rewrote them, which is how callers and analyses see them. */

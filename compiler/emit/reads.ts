@@ -45,6 +45,9 @@ export function emitRead({ atom, access }: Read, body: Body): void {
         body,
       );
       break;
+    case "named":
+      emitRows(atom, code`${context.storeName(predicate)}.named(${body.value(access.id)})`, args, body);
+      break;
     case "index": {
       const { keys, firstFrom } = access;
       const columns = keys.map(({ column }) => column);

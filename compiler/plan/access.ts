@@ -84,6 +84,12 @@ export function chooseRead(atom: AtomGoal, join: Join): Choice {
       atom,
     ]);
 
+  const id = strategy.kind === "view" && namedMessageOf(atom, join);
+  if (id)
+    return finish({ kind: "named", id }, neededArguments(atom, join, [atom]), { cost: CATCH_UP, rows: 0.9 }, [
+      atom,
+    ]);
+
   const { keys, args, settles } = lookUp(atom, join);
   if (strategy.kind !== "demand") {
     const isFilling = strategy.kind === "table" && strategy.stratum === join.filling;
@@ -95,6 +101,12 @@ export function chooseRead(atom: AtomGoal, join: Join): Choice {
   const fallback =
     !atom.negated && sureKeys.length < keys.length && callWith(predicate, sureKeys, outputs, join);
   return finish({ kind: "call", keys, procedure, ...(fallback && { fallback }) }, args, procedure, settles);
+}
+
+/** A bound term that the view's message must agree with. */
+export function namedMessageOf({ args: [id] }: AtomGoal, join: Join): Term | undefined {
+  const tests = join.remaining.filter(({ kind, args }) => kind === "agree" && args.includes(id));
+  return tests.flatMap(({ args }) => args).find((slot) => isBoundIn(join, slot));
 }
 
 function callWith(

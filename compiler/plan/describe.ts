@@ -26,7 +26,7 @@ export function describeRules(plan: Plan): RulePlan[] {
       .filter(({ source, body }) => source.authored && body.length > 0)
       .map(({ source }) => [source, []]),
   );
-  for (const clause of plan.clauses)
+  for (const clause of plan.usual)
     for (const source of clause.clause.sources) bySource.get(source)?.push(clause);
   const perMessage = perMessageClauses(plan);
 
@@ -73,7 +73,10 @@ function perMessageClauses({ views, tests, upkeep }: Plan): Map<ClausePlan, stri
 
 function describeGrowth(growth: Growth): string {
   if (growth.length === 0) return "constant";
-  return `grows with ${growth.map((product) => product.map(({ count }) => count).join(" × ")).join(", plus ")}`;
+  const counts = growth.map((product) => product.map(({ count }) => count).join(" × ")).join(", plus ");
+  return growth.flat().every(({ isFew }) => isFew)
+    ? `constant for each of ${counts}`
+    : `grows with ${counts}`;
 }
 
 function describeStep(step: Step): string[] {
@@ -97,6 +100,7 @@ function describeRead({ atom, access, given }: Read): string {
     case "strategy":
       return access.description;
     case "message":
+    case "named":
       return `view: reads the message's rows for ${conditionsOf(predicate)}`;
     case "index":
       if (strategy.kind === "view")

@@ -84,6 +84,8 @@ export class GrowthFinder {
     for (const step of steps) {
       const own = this.ofStep(step);
       const located = (causes: readonly Cause[]): Cause[] => causes.map((cause) => ({ sources, ...cause }));
+      if (step.kind === "fold" && step.outer > 0 && /^m(in|ax)$/.test(step.aggregator))
+        rows = rows.map(asRepeatedExtreme);
       // What takes no argument is worked out once a check, however often it is asked.
       const repeats = takesArguments(step) ? rows : [];
       work.push(...own.work.map((product) => [...repeats, ...located(product)]));
@@ -117,7 +119,7 @@ export class GrowthFinder {
     }
     if (strategy.kind !== "view" || !lists || isKeyedByPlace(atom, access.keys)) return constant;
     const count = `the messages that match ${conditionsOf(atom.predicate)}${byKeys(atom.predicate, access.keys)}`;
-    if (access.firstFrom) return { work: [], rows: [{ count: `${count}, until one passes` }] };
+    if (access.firstFrom) return { work: [], rows: [{ count: `${count}, until one passes`, isFew: true }] };
     return { work: [], rows: [narrows(atom, access.keys) ? { count } : { count, scan: scanOf(count) }] };
   }
 
@@ -160,6 +162,18 @@ export class GrowthFinder {
     const [rows = []] = simplified(measures.map((measure) => measure.rows));
     return { work: simplified(measures.flatMap(({ work }) => work)), rows };
   }
+}
+
+/** A rule that picks one of the rows under a key still lists them all, if its key comes from those rows. */
+function asRepeatedExtreme(cause: Cause): Cause {
+  const advice =
+    "work out the `min` or `max` in a helper that takes its key from the request, and read the message from its witness";
+  return cause.scan || cause.isFew
+    ? cause
+    : {
+        ...cause,
+        scan: { reason: `it takes the same \`min\` or \`max\` for each of ${cause.count}`, advice },
+      };
 }
 
 function takesArguments(step: Step): boolean {

@@ -52,7 +52,15 @@ export function planWith(
     return { name: relation.name, procedure };
   });
   const roots = [...decisions, ...queries].map(({ procedure }) => procedure);
-  return { program, decisions, queries, shares: windows.length > 0, ...partsReachedFrom(roots, planner) };
+  const usual = partsReachedFrom(roots, planner, false).clauses;
+  return {
+    program,
+    decisions,
+    queries,
+    usual,
+    shares: windows.length > 0,
+    ...partsReachedFrom(roots, planner),
+  };
 }
 
 /** A policy that does not include `<sasy/shared.dl>` may have a relation of that name for its own use. */

@@ -11,7 +11,7 @@ import {
   type Variable,
   variablesIn,
 } from "../analysis/clause.ts";
-import { type Choice, chooseRead, type Join, neededArguments } from "./access.ts";
+import { type Choice, chooseRead, type Join, namedMessageOf, neededArguments } from "./access.ts";
 import { CATCH_UP, goalEstimate, scoreOf } from "./estimates.ts";
 import type { Estimate, Step } from "./plan.ts";
 import { isCostly, isMereCall, isViewAtom } from "./views.ts";
@@ -67,7 +67,8 @@ function settlesResult({ step, rows }: Choice, { result, bound }: Join): boolean
 function choiceFor(goal: Goal, join: Join): Choice {
   if (goal.kind === "atom") {
     const probe = loneProbe(goal, join);
-    if (!probe) return join.strategies.read(goal, join) ?? chooseRead(goal, join);
+    const isNamed = isViewAtom(goal) && namedMessageOf(goal, join);
+    if (!probe) return (!isNamed && join.strategies.read(goal, join)) || chooseRead(goal, join);
     const step: Step = {
       kind: "read",
       atom: { ...goal, args: [] },

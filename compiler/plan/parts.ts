@@ -4,7 +4,7 @@ import { mayLoop } from "./multiplicity.ts";
 import type { ClausePlan, Parts, Procedure, Read, Step, StratumPlan } from "./plan.ts";
 import type { Planner } from "./planner.ts";
 
-export function partsReachedFrom(roots: readonly Procedure[], planner: Planner): Parts {
+export function partsReachedFrom(roots: readonly Procedure[], planner: Planner, withFallbacks = true): Parts {
   const repeated = new Set<Procedure>();
   const views = new Map<Predicate, Procedure>();
   const viewsByMessage = new Set<Predicate>();
@@ -32,7 +32,7 @@ export function partsReachedFrom(roots: readonly Procedure[], planner: Planner):
     if (strategy.kind === "view") {
       const [plans, form] =
         access.kind === "ancestors" ? [tests, "truth" as const] : [views, "rows" as const];
-      if (access.kind === "message") viewsByMessage.add(predicate);
+      if (access.kind === "message" || access.kind === "named") viewsByMessage.add(predicate);
       if (plans.has(predicate)) return;
       plans.set(predicate, planner.view(predicate, form));
       enter(plans.get(predicate));
@@ -47,7 +47,7 @@ export function partsReachedFrom(roots: readonly Procedure[], planner: Planner):
   for (const { steps } of clauses) {
     let inLoop = false;
     for (const step of steps) {
-      for (const procedure of calledBy(step)) enter(procedure, inLoop);
+      for (const procedure of calledBy(step).slice(0, withFallbacks ? 2 : 1)) enter(procedure, inLoop);
       if (step.kind === "read") read(step);
       inLoop ||= mayLoop(step);
     }

@@ -15,7 +15,7 @@ export function functorIn(goal: Goal): string | undefined {
   if (goal.kind !== "apply") return undefined;
   const { callee } = goal;
   if (callee.kind === "custom") return `@${callee.functor.name}`;
-  return callee.kind === "builtin" && callee.operation.family !== "operators"
+  return callee.kind === "builtin" && !["operators", "fields"].includes(callee.operation.family)
     ? `@${callee.operation.name}`
     : undefined;
 }

@@ -28,6 +28,8 @@ export interface Factor {
   readonly count: string;
   /** Set if no key narrows it, so that it goes through the session. */
   readonly scan?: Scan;
+  /** It counts what is left over or differs, which the length of a session does not by itself increase. */
+  readonly isFew?: true;
 }
 
 export interface Scan {
@@ -69,6 +71,8 @@ export type Access =
   | { readonly kind: "recent" }
   /** A view's rows for one message. */
   | { readonly kind: "message" }
+  /** The same for an ID that may be unknown, which then agrees with every message. */
+  | { readonly kind: "named"; readonly id: Term }
   /** Whether some ancestor has a row in the view, or with `orCurrent` some message in context. */
   | { readonly kind: "ancestors"; readonly orCurrent: boolean }
   /** `fallback` takes only the keys that are always known, for when another is not. */
@@ -152,6 +156,8 @@ export interface Parts {
 }
 
 export interface Plan extends Parts {
+  /** The clauses without those that run only for a key that is unknown. */
+  readonly usual: readonly ClausePlan[];
   readonly program: Program;
   /** In source order. */
   readonly decisions: readonly DecisionPlan[];

@@ -77,6 +77,7 @@ export class Rewriter implements Resolver, Helpers {
     if (known) return known;
     const predicate = emptyPredicate(`${aggregator}_line${source.span.line}`, columns);
     predicate.isFolded = true;
+    predicate.written = `${aggregator} : {…}`;
     this.predicates.set(aggregate, predicate);
     this.translate([predicate], [[{ head, body, source, outer }]]);
     predicate.clauses = this.rewrites.aggregate(predicate, outer.length);

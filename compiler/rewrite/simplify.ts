@@ -49,7 +49,11 @@ function simplifyGoal(clause: Clause, goal: Goal): Clause | undefined {
   const [first, second] = goal.args;
   const equates =
     goal.kind === "agree" ? !goal.args.some(isUncertain) : goal.kind === "meet" && goal.args.length === 2;
-  if (equates) return unify(replace(clause, goal, []), first as Term, second as Term, goal.kind === "meet");
+  if (equates) {
+    // What is given a value that is always known is itself always known.
+    const [stays, goes] = goal.kind === "meet" && !isUncertain(second) ? [second, first] : [first, second];
+    return unify(replace(clause, goal, []), stays as Term, goes as Term, goal.kind === "meet");
+  }
   for (const other of clause.goals) {
     if (other === goal) continue;
     if (subsumes(other, goal)) return replace(clause, goal, []);

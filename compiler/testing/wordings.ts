@@ -98,6 +98,15 @@ export const wordings: Readonly<Record<string, Readonly<Record<string, string>>>
       L(m, ${urlOf("a")}) :- ToolResult(m, "fetch", a). L(d, u) :- L(s, u), Edge(s, d), !Cleared(d, u).
       Hit(a) :- Sent(a), Current(c), L(c, u), match(".*/0", u).`,
   },
+  "the last test run of the call's suite failed": {
+    "with a witness": `${runs}
+      Last(s, id) :- Sent(a), s = a.suite, _p = max p : { CurrentDepends(id), ToolResult(id, "test", b), b.suite = s, MessagePlace(id, p) }.
+      Hit(a) :- Sent(a), Last(a.suite, id), Failed(id).`,
+    "with Before": `${runs}
+      .decl Of(id: symbol, suite: symbol)
+      Of(id, b.suite) :- CurrentDepends(id), ToolResult(id, "test", b). Old(x) :- Of(x, s), Of(y, s), Before(x, y).
+      Hit(a) :- Sent(a), Of(id, a.suite), !Old(id), Failed(id).`,
+  },
   "a latest test run failed": {
     "with negation": `${runs} Older(x) :- Run(x), Run(y), DependsOn(y, x). Hit(a) :- Sent(a), Run(r), !Older(r), Failed(r).`,
     "through a helper": `${runs}
@@ -160,6 +169,10 @@ export const wordings: Readonly<Record<string, Readonly<Record<string, string>>>
     "behind a gate": `CurrentDependsPolicyRelevant() :- Actions(_, $CallTool("send", _)).
       Hit(a) :- Sent(a), to = @json_get_str(a, "to"),
       sum v : { CurrentDepends(p), ToolResult(p, "pay", b), @json_get_str(b, "to") = to, v = ${amountOf("b")} } > 9.`,
+    "from a helper whose rules differ in what can fail": `
+      Paid(p, b.to, v) :- CurrentDepends(p), ToolResult(p, "pay", b), v = ${amountOf("b")}.
+      Paid(p, "nobody", strlen(b)) :- CurrentDepends(p), ToolResult(p, "tip", b).
+      Hit(a) :- Sent(a), to = @json_get_str(a, "to"), sum v : Paid(_, to, v) > 9.`,
     "with several rules": `
       Paid(p, @json_get_str(b, "to"), v) :- CurrentDepends(p), ToolResult(p, "pay", b), v = ${amountOf("b")}, (v < 5; v > 2).
       Hit(a) :- Sent(a), to = @json_get_str(a, "to"), sum v : Paid(_, to, v) > 9.`,

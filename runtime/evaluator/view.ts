@@ -1,3 +1,4 @@
+import { type Failure, failed } from "./failure.ts";
 import { STEPS_A_MESSAGE } from "./meter.ts";
 import { noRows, type Row } from "./row.ts";
 import type { Sink } from "./row-set.ts";
@@ -12,6 +13,8 @@ import type { GraphNode, MessageFacts } from "./world.ts";
 export interface View<R extends Row> extends Store<R> {
   /** Needs a view that was declared `byMessage`. */
   at(message: MessageFacts): readonly R[];
+  /** The same by ID. An unknown one agrees with every message. */
+  named(id: string | Failure): readonly R[];
 }
 
 export type Derive<R extends Row> = (out: Sink<R>, message: MessageFacts) => void;
@@ -77,6 +80,12 @@ export class MessageView<R extends Row> extends IndexedRows<R> implements View<R
     const rows = this.#ahead.get(message) ?? this.#rowsOf(message);
     this.#ahead.set(message, rows);
     return rows;
+  }
+
+  named(id: string | Failure): readonly R[] {
+    if (failed(id)) return this.all();
+    const message = this.#scope.world.graph.find(id);
+    return message ? this.at(message) : noRows;
   }
 
   #append(message: MessageFacts): readonly R[] {

@@ -190,7 +190,7 @@ function chosenBy({ atom: { predicate }, keys, pick, settlers }: FrontierPlan): 
   const matching = `messages that match ${conditionsOf(predicate)}${byKeys(predicate, keys)}`;
   if (pick !== "unsettled")
     return pick === "latest" ? `the latest ${matching}` : `the ${matching}, since or until a given one,`;
-  return `the ${matching} and that ${settlers.map(({ procedure }) => nameOf(procedure.predicate)).join(" and ")} leaves`;
+  return `the ${matching} and that ${settlers.map(({ procedure }) => nameOf(procedure.predicate)).join(" or ")} leaves`;
 }
 
 /** The names of what tells kinds apart, where the keys leave that open and it has no bound. */
@@ -232,8 +232,10 @@ function growthOf(plan: FrontierPlan, tests: readonly Goal[]): Factor[] {
     isInequality(tests[0] as Goal);
   const isSearch = pick === "latest" && tests.length > 0 && !narrows(atom, keys);
   const values: Factor[] =
-    open.length === 0 || stopsAtSecond ? [] : [isSearch ? { count, scan: scanOf(count) } : { count }];
-  return pick === "latest" ? values : [...values, { count: chosenBy(plan).replace(/,$/, "") }];
+    open.length === 0 || stopsAtSecond
+      ? []
+      : [isSearch ? { count, scan: scanOf(count) } : { count, isFew: true }];
+  return pick === "latest" ? values : [...values, { count: chosenBy(plan).replace(/,$/, ""), isFew: true }];
 }
 
 function isInequality(goal: Goal): boolean {

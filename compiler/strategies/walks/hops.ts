@@ -33,6 +33,7 @@ export function withHops(clause: Clause, flows: Flows, helpers: Helpers): Clause
     const own = goals.map((goal) => (origin && goal === read ? { ...read, predicate: origin.state } : goal));
     state.clauses = [{ ...clause, head, goals: own }];
     const [predicate] = flows.statesFor([state, ...(origin?.walk ?? [])]) as [Predicate];
+    predicate.written = origin ? (origin.state.written ?? origin.state.name) : "Edge";
     return withHops({ ...clause, goals: [...rest, atomOf(predicate, head)] }, flows, helpers);
   };
 

@@ -49,11 +49,20 @@ export class FlowPlanner {
     const knowsMessage = isBoundIn(join, id);
     const lists = args.some((slot, column) => slot && predicate.anchor?.many.includes(column));
     const count = `the rows of ${nameOf(predicate)} that reach a message${byKeys(predicate, keys)}`;
+    const counts = predicate.columns.some(
+      ({ type }, column) => type !== "symbol" && predicate.anchor?.many.includes(column),
+    );
+    const scan = {
+      ...scanOf(count),
+      ...(counts && {
+        advice: "if the walk counts its steps, put the bound in its recursive rule, as with `steps < 3`",
+      }),
+    };
     const growth: Factor[] = [
       ...(knowsMessage
         ? []
         : [{ count: "all messages", scan: scanOf(`every message that ${nameOf(predicate)} reaches`) }]),
-      ...(lists ? [narrows(atom, keys) ? { count } : { count, scan: scanOf(count) }] : []),
+      ...(lists ? [narrows(atom, keys) ? { count } : { count, scan }] : []),
     ];
     const again = (predicate.anchor?.level ?? 0) > 1 ? ", and worked out anew once metadata is added" : "";
     const plan = (): FlowPlan => this.#planOf(flow, join);
