@@ -1,34 +1,16 @@
 // Opt-in, on Linux: SASY_PI names the `pi` program. docs/guard-pi.md says how to get one.
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
-import { projectRoot } from "../../../testing/paths.ts";
 import { hidden } from "../../testing/host.ts";
-import { runProgram } from "../../testing/sandbox.ts";
+import { runIsolated } from "../../testing/real-client/isolation.ts";
 import type { Scenario } from "./testing/inside.ts";
 
 const client = process.env.SASY_PI ?? "";
 const node = process.env.SASY_PI_NODE ?? process.execPath;
 
-async function run(scenario: Omit<Scenario, "client" | "node">) {
-  const inside = [
-    process.execPath,
-    "--import",
-    "tsx",
-    fileURLToPath(new URL("testing/inside.ts", import.meta.url)),
-  ];
-  const namespaces = process.getuid?.() === 0 ? ["--net"] : ["--net", "--map-root-user"];
-  const { status, stdout, stderr } = await runProgram(
-    "unshare",
-    [...namespaces, "sh", "-c", 'ip link set lo up && exec "$@"', "sh", ...inside],
-    projectRoot,
-    { PATH: `${process.env.PATH}:/usr/sbin` },
-    JSON.stringify({ client, node, ...scenario }),
-  );
-  if (status !== 0) throw new Error(`the client could not be run in isolation: ${stderr}`);
-  return JSON.parse(stdout);
-}
+const run = (scenario: Omit<Scenario, "client" | "node">) =>
+  runIsolated(new URL("testing/inside.ts", import.meta.url), { client, node, ...scenario });
 
 const bash = (command) => [{ name: "bash", input: { command } }];
 const read = (path) => [{ name: "read", input: { path } }];
