@@ -25,11 +25,22 @@ const report = z.discriminatedUnion("type", [
   z.object({ type: z.enum(notices) }),
 ]);
 
+/** An extension can replace one of pi's tools. Without this argument, the rules could not tell what it does. */
+const neededArguments = new Map([
+  ...["bash", "powershell"].map((tool) => [tool, "command"] as const),
+  ...["read", "write", "edit"].map((tool) => [tool, "path"] as const),
+]);
+
 function newsOf(event: z.infer<typeof report>): News {
   if (event.type === "answer") return { kind: "answer", approval: event.approval, approved: event.approved };
   if (!("toolName" in event)) return { kind: event.type === "session_shutdown" ? "end" : "other" };
   const call = callOf(callId(event.reply, event.toolCallId), event.toolName, event.input);
-  if (event.type === "tool_call") return { kind: "call", call };
+  if (event.type === "tool_call") {
+    const needed = neededArguments.get(call.tool);
+    if (needed && typeof call.args[needed] !== "string")
+      throw new EventError(`input.${needed}: expected a string`);
+    return { kind: "call", call };
+  }
   const text = textOfContent(event.output);
   return {
     kind: "results",

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { ApprovalBook } from "../../core/approvals/book.ts";
 import { readDecisions } from "../../core/decisions.ts";
 import { Host, hidden } from "../../testing/host.ts";
 import { sharedSandbox } from "../../testing/scoped.ts";
@@ -19,7 +20,9 @@ test("an approval in the dialog lets the call run once", async () => {
 
 test("a rejected call is not put to the user again", async () => {
   const pi = attended("reject");
-  for (const _ of [1, 2]) expect(await pi.call("bash", risky)).toContain("The user has rejected it");
+  expect(await pi.call("bash", risky)).toContain("The user has rejected it");
+  expect(new ApprovalBook(sandbox.state).all(pi.id).map(({ state }) => state)).toEqual(["rejected"]);
+  expect(await pi.call("bash", risky)).toContain("The user has rejected it");
   expect(pi.questions).toHaveLength(1);
 });
 
@@ -63,6 +66,13 @@ test.for([
   const use = { ...pi.writeCall("mcp__docs__get", {}), parentToolCallId: "script" };
   await pi.after(use, "Shortened", false, { structuredContent });
   expect(await pi.call("ls", {})).toContain("invisible characters");
+});
+
+test.for([
+  ["bash", {}],
+  ["write", { path: 5 }],
+])("%s %j cannot be read, and blocks", async ([tool, input]) => {
+  expect(await new StandIn(sandbox).call(tool, input)).toContain("malformed");
 });
 
 test("two copies of the extension judge a call once", async () => {

@@ -18,7 +18,7 @@ export const pi: Host = {
   word({ text, approvals }) {
     const questions = approvals
       .filter(({ askable }) => askable)
-      .map((approval) => ({ approval: approval.id, ...choicesOf(approval) }));
+      .map((approval) => ({ approval: approval.id, kind: approval.kind, ...choicesOf(approval) }));
     return { output: JSON.stringify({ reason: text, questions } satisfies Block) };
   },
 };

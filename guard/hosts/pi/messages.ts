@@ -36,6 +36,7 @@ export type Report =
 
 export interface Question {
   readonly approval: string;
+  readonly kind: "source" | "call";
   readonly question: string;
   readonly approve: string;
   readonly reject: string;

@@ -11,6 +11,8 @@ import {
 import type { Context, ToolCallEvent, ToolResultEvent } from "./api.ts";
 import type { Transport } from "./transport.ts";
 
+const rejected = "sasy-guard blocked this call. The user has rejected it. Do not work around this.";
+
 function withoutPictures(content: unknown): unknown {
   return Array.isArray(content) ? content.filter((block) => objectOf(block).type !== "image") : content;
 }
@@ -102,11 +104,13 @@ export class GuardedSession {
       const [next] = questions;
       if (!next || !context.hasUI || asked.has(next.approval)) return reason;
       asked.add(next.approval);
-      const { approval, question, approve, reject } = next;
+      const { approval, kind, question, approve, reject } = next;
       // A stray Enter picks the first.
       const choice = await context.ui.select(question, [reject, approve], { signal: context.signal });
       if (choice !== approve && choice !== reject) return reason;
       await this.send({ type: "answer", approval, approved: choice === approve }, context);
+      // Proposed again, it would open a new question for the terminal.
+      if (kind === "call" && choice === reject) return rejected;
     }
   }
 }
