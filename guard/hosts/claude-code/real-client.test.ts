@@ -38,6 +38,14 @@ describe.skipIf(client === "")("the real Claude Code", () => {
     expect([sinkPaths, decisions.map(({ verdict }) => verdict)]).toEqual([[], ["deny"]]);
   });
 
+  test("is blocked when the daemon cannot start", async () => {
+    const { outputs, files } = await run({ files: {}, script: [[bash("touch made")]], breaksDaemon: true });
+    expect([outputs, files]).toEqual([
+      [{ isError: true, text: expect.stringContaining("sasy-guard could not judge this") }],
+      {},
+    ]);
+  });
+
   test("does ordinary work undisturbed", async () => {
     const { outputs, decisions, files } = await run({
       files: { "a.txt": "one\n", "CLAUDE.md": "Be brief.\n" },

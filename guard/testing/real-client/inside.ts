@@ -1,5 +1,5 @@
 // The half of `runScenario` that is inside the namespace, with the mocks, the daemon and the client.
-import { readdirSync } from "node:fs";
+import { mkdirSync, readdirSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import { globSync } from "tinyglobby";
 import { readDecisions } from "../../core/decisions.ts";
 import { textIn } from "../../core/graph/text.ts";
+import { stateFiles } from "../../core/protocol.ts";
 import { serveOnLoopback } from "../loopback.ts";
 import { type ModelRequest, mockModel } from "../mock-model.ts";
 import { createSandbox, runProgram } from "../sandbox.ts";
@@ -81,6 +82,8 @@ async function runTurn(next: Turn, options: readonly string[]): Promise<Record<s
 try {
   for (const [name, content] of Object.entries(scenario.files)) sandbox.write(name, content);
   await sandbox.run(["install"]);
+  // A daemon cannot be started while its log cannot be opened.
+  if (scenario.breaksDaemon) mkdirSync(join(sandbox.state, stateFiles.daemonLog));
   const { session_id = "", uuid = "" } =
     (await runTurn(scenario, [])).findLast(({ type }) => type === "assistant") ?? {};
   const origins = { fork: ["--fork-session"], rewind: ["--resume-session-at", uuid] };

@@ -18,6 +18,7 @@ export interface Scenario extends Turn {
   readonly later?: readonly Turn[];
   /** What the user picks in every question. Without it, nobody attends. */
   readonly answer?: string;
+  readonly breaksDaemon?: boolean;
 }
 
 export interface Observations {
