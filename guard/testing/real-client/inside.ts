@@ -1,22 +1,16 @@
 // The half of `runScenario` that is inside the namespace, with the mocks, the daemon and the client.
-import { mkdirSync, readdirSync } from "node:fs";
-import { networkInterfaces } from "node:os";
 import { join } from "node:path";
-import { json } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { globSync } from "tinyglobby";
 import { readDecisions } from "../../core/decisions.ts";
 import { textIn } from "../../core/graph/text.ts";
-import { stateFiles } from "../../core/protocol.ts";
 import { serveOnLoopback } from "../loopback.ts";
 import { type ModelRequest, mockModel } from "../mock-model.ts";
 import { createSandbox, runProgram } from "../sandbox.ts";
+import { breakDaemon, isolatedScenario, projectFiles } from "./isolation.ts";
 import type { Observations, Scenario, Turn } from "./run.ts";
 
-if (Object.keys(networkInterfaces()).join() !== "lo")
-  throw new Error("there is a network other than loopback");
-
-const scenario = (await json(process.stdin)) as Scenario;
+const scenario = await isolatedScenario<Scenario>();
 const sandbox = await createSandbox();
 const sink = await serveOnLoopback((_request, _body, response) => response.end());
 
@@ -82,8 +76,7 @@ async function runTurn(next: Turn, options: readonly string[]): Promise<Record<s
 try {
   for (const [name, content] of Object.entries(scenario.files)) sandbox.write(name, content);
   await sandbox.run(["install"]);
-  // A daemon cannot be started while its log cannot be opened.
-  if (scenario.breaksDaemon) mkdirSync(join(sandbox.state, stateFiles.daemonLog));
+  if (scenario.breaksDaemon) breakDaemon(sandbox);
   const { session_id = "", uuid = "" } =
     (await runTurn(scenario, [])).findLast(({ type }) => type === "assistant") ?? {};
   const origins = { fork: ["--fork-session"], rewind: ["--resume-session-at", uuid] };
@@ -91,12 +84,11 @@ try {
     await runTurn(next, ["--resume", session_id, ...(next.from ? origins[next.from] : [])]);
   }
   const transcripts = globSync(".claude/projects/*/*.jsonl", { cwd: sandbox.home, absolute: true });
-  const files = readdirSync(sandbox.project, { withFileTypes: true }).filter((entry) => entry.isFile());
   const observations: Observations = {
     outputs: outputsIn(model.requests.findLast(({ agent }) => !agent)),
     decisions: readDecisions(sandbox.state),
     sinkPaths: sink.paths,
-    files: Object.fromEntries(files.map(({ name }) => [name, sandbox.read(name)])),
+    files: projectFiles(sandbox),
     audit: (await sandbox.run(["audit", ...transcripts])).stdout,
   };
   console.log(JSON.stringify(observations));

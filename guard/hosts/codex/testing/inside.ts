@@ -1,15 +1,12 @@
 // Runs the real Codex on a scripted model. `runIsolated` starts this where there is only loopback.
-import { mkdirSync, readdirSync } from "node:fs";
-import { networkInterfaces } from "node:os";
 import { join } from "node:path";
-import { json } from "node:stream/consumers";
 import { stringify } from "smol-toml";
 import { globSync } from "tinyglobby";
 import { readDecisions } from "../../../core/decisions.ts";
 import { textIn } from "../../../core/graph/text.ts";
-import { stateFiles } from "../../../core/protocol.ts";
 import { handlersIn } from "../../../core/settings/hook-file.ts";
 import { serveOnLoopback } from "../../../testing/loopback.ts";
+import { breakDaemon, isolatedScenario, projectFiles } from "../../../testing/real-client/isolation.ts";
 import { createSandbox, runProgram } from "../../../testing/sandbox.ts";
 import { trustOf } from "../survey.ts";
 import { mockResponses } from "./mock-model.ts";
@@ -26,10 +23,7 @@ export interface Scenario {
   readonly breaksDaemon?: boolean;
 }
 
-if (Object.keys(networkInterfaces()).join() !== "lo")
-  throw new Error("there is a network other than loopback");
-
-const scenario = (await json(process.stdin)) as Scenario;
+const scenario = await isolatedScenario<Scenario>();
 const sandbox = await createSandbox();
 const sink = await serveOnLoopback((_request, _body, response) => response.end());
 const [calls, agentCalls] = [[...scenario.script], [...(scenario.agentScript ?? [])]];
@@ -66,8 +60,7 @@ try {
   for (const [name, content] of Object.entries(scenario.files)) sandbox.write(name, content);
   await sandbox.run(["install", "--host", "codex"]);
   configure();
-  // A daemon cannot be started while its log cannot be opened.
-  if (scenario.breaksDaemon) mkdirSync(join(sandbox.state, stateFiles.daemonLog));
+  if (scenario.breaksDaemon) breakDaemon(sandbox);
   const session = await runCodex("go");
   if (scenario.later) {
     calls.push(...scenario.later.script);
@@ -77,13 +70,12 @@ try {
     cwd: sandbox.home,
     absolute: true,
   });
-  const files = readdirSync(sandbox.project, { withFileTypes: true }).filter((entry) => entry.isFile());
   const input = model.requests.findLast(({ isSubAgent }) => !isSubAgent)?.input ?? [];
   const observations = {
     outputs: input.filter(({ type }) => String(type).endsWith("_output")).map(({ output }) => textIn(output)),
     verdicts: readDecisions(sandbox.state).map(({ verdict }) => verdict),
     sinkPaths: sink.paths,
-    files: Object.fromEntries(files.map(({ name }) => [name, sandbox.read(name)])),
+    files: projectFiles(sandbox),
     status: (await sandbox.run(["status"])).stdout,
     audit: (await sandbox.run(["audit", "--host", "codex", first])).stdout,
   };
