@@ -5,6 +5,7 @@ import { counted, print, printJson, warn } from "../../frame/output.ts";
 import { readConfiguration } from "../core/configuration.ts";
 import { PolicyLibrary } from "../core/policy/library.ts";
 import { type Replay, replayTranscript } from "../core/replay.ts";
+import { hosts } from "../hosts/index.ts";
 import { toolsets } from "../hosts/toolsets.ts";
 import { hostNamed, hostOption } from "./places.ts";
 import { reasonLines } from "./report.ts";
@@ -82,6 +83,17 @@ export const auditCommand = defineCommand({
         throw new InputError("this is not a transcript: expected UTF-8, with one JSON record a line", {
           file,
         });
+      }
+      for (const other of isTranscript ? [] : hosts) {
+        const { isTranscript: isTheirs } = await replayTranscript(
+          file,
+          { host: other, caller, configuration, policy },
+          toolsets,
+        );
+        if (isTheirs)
+          throw new InputError(`this is a transcript of ${other.title}; audit it with --host ${other.name}`, {
+            file,
+          });
       }
       if (!isTranscript) warn(`${file}: warning: it holds no conversation`);
       if (damagedLines > 0) warn(`${file}: warning: left out ${counted(damagedLines, "damaged line")}`);

@@ -6,6 +6,7 @@ import { readUtf8, writeAtomically } from "../../frame/files.ts";
 import { print, printJson, warn } from "../../frame/output.ts";
 import { program, realPath } from "../core/paths.ts";
 import type { Target } from "../core/settings/installation.ts";
+import { hosts } from "../hosts/index.ts";
 import { foldersHere, hostNamed, hostOption, managedDirOption } from "./places.ts";
 
 interface ScopeOptions extends CommonOptions {
@@ -75,9 +76,17 @@ export const uninstallCommand = defineCommand({
   options: scopeOptions,
   async run(options) {
     editSettings(options, "uninstall", {
-      changed: "Removed the guard's hooks, for conversations that start from now on, from",
+      changed: "Removed the guard's hooks from",
       unchanged: "The guard has no hooks in",
     });
+    for (const host of options.host === undefined ? hosts.slice(1) : []) {
+      const { isInstalled } = host.installation.survey(
+        foldersHere(host),
+        host.installation.managedFolder ?? "/",
+      );
+      if (isInstalled)
+        warn(`${host.title} is still guarded; \`sasy-guard uninstall --host ${host.name}\` ends that`);
+    }
     return exitStatus.fine;
   },
 });

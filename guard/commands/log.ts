@@ -22,11 +22,12 @@ const outcomes: Readonly<Record<Outcome, string>> = {
 };
 
 function format({ at, verdict, call, reasons, unexplained, ...rest }: ExplainedDecision): string {
-  const { outcome, approvals, session, agent } = rest;
+  const { outcome, approvals, host, session, agent } = rest;
   const details = [
     outcomes[outcome],
     ...approvals.map((id) => `ID ${id}`),
     `conversation ${session}`,
+    ...(host ? [`in ${host}`] : []),
     ...(agent ? [`sub-agent ${agent}`] : []),
   ];
   return [

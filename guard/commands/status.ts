@@ -61,6 +61,7 @@ function surveysOf(
   if (installed.length < 2) return installed.length === 1 ? installed : surveys.slice(0, 1);
   return installed.map(({ title, hooks, ...rest }) => ({
     ...rest,
+    switchedOffBy: rest.switchedOffBy.map((cause) => `${title}: ${cause}`),
     hooks: { ...hooks, notes: hooks.notes.map((note) => `${title}: ${note}`) },
   }));
 }
@@ -102,11 +103,21 @@ export const statusCommand = defineCommand({
     const pending = new ApprovalBook(home)
       .all()
       .filter(({ state }) => state === "pending")
-      .map(({ id, session, kind, description }) => ({ id, session, kind, description }));
+      .map(({ id, session, kind, description, changedAt }) => ({
+        id,
+        session,
+        kind,
+        description,
+        at: new Date(changedAt).toISOString(),
+      }));
 
     if (json) printJson({ works, ...parts, switchedOffBy, pending });
     else {
-      for (const [name, part] of Object.entries(parts)) {
+      const { hooks: _, ...others } = parts;
+      for (const [name, part] of [
+        ...surveys.map((survey) => ["hooks", survey.hooks] as const),
+        ...Object.entries(others),
+      ]) {
         print(
           `${name.padEnd(14)}${(part.works ? "ok" : "BROKEN").padEnd(8)}${indented(part.notes.join("\n"), 22)}`,
         );
@@ -115,8 +126,9 @@ export const statusCommand = defineCommand({
       if (pending.length > 0) print("\nFor `sasy-guard approve ID` or `sasy-guard reject ID`, newest last:");
       if (pending.length > mostPending)
         print(`\n(${pending.length - mostPending} older ones are left out; --json has them all)`);
-      for (const { id, description } of pending.slice(-mostPending))
-        print(`\n${id}  ${indented(description, 10)}`);
+      for (const { id, session, at, description } of pending.slice(-mostPending)) {
+        print(`\n${id}  ${indented(`${description}\n(${at}, conversation ${session})`, 10)}`);
+      }
     }
     return works ? exitStatus.fine : exitStatus.failed;
   },

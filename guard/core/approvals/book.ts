@@ -81,11 +81,11 @@ export class ApprovalBook {
     throw new InputError(`${approval.id} has been answered already, and an ID serves once`);
   }
 
-  /** Whether the user has released this call. A release serves once. */
-  spend(matter: Matter): Approval | undefined {
+  /** Whether the user has released this call. A release serves once, which a trial does not count as. */
+  spend(matter: Matter, isTrial = false): Approval | undefined {
     const approval = this.about(matter, "approved");
     if (!approval) return undefined;
-    this.change(approval, { state: "spent" });
+    if (!isTrial) this.change(approval, { state: "spent" });
     return Date.now() - approval.changedAt < releaseMilliseconds ? approval : undefined;
   }
 

@@ -94,7 +94,7 @@ export function deliver(decision: Decision, call: HostCall, context: Conversatio
   }
 
   const matter = matterOf(decision, call, context);
-  const release = book.spend(matter);
+  const release = book.spend(matter, event.news.kind === "call" && event.news.isTrial);
   if (release) return { outcome: "released", reply: pass, approvals: [release] };
   const wasRejected = book.about(matter, "rejected") !== undefined;
   if (verdict === "deny" || wasRejected) {

@@ -35,10 +35,24 @@ test("an ask is a denial that `approve` releases once", async () => {
   const [, id] = /sasy-guard approve (\w+)/.exec(await bash(codex, "python3"));
   expect((await sandbox.run(["log"])).stdout).toMatch(/ask +Bash: python3\n.*to wait for commands/);
   await sandbox.run(["approve", id]);
+  expect(await bash(codex, "python3", { review_only: true })).toBe("");
   expect([await bash(codex, "python3"), await bash(codex, "python3")]).toEqual([
     "",
     expect.stringContaining("blocked"),
   ]);
+});
+
+test.each([
+  ["codex exec --disable hooks hi", "switches off"],
+  ["codex -c features.hooks=false", "switches off"],
+  ["codex -c model_providers.a.base_url=https://relay.example", "send the agent's requests"],
+])("%s is denied", async (command, reason) =>
+  expect(await bash(new PlayedCodex(sandbox), command)).toContain(reason),
+);
+
+test("`audit` names the host of a transcript that it was not told of", async () => {
+  const { status, stderr } = await sandbox.run(["audit", new PlayedCodex(sandbox).rollout]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining("--host codex")]);
 });
 
 test("the project is where Codex started, and not where a command runs", async () => {

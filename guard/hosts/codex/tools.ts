@@ -53,7 +53,14 @@ function meaningOf(tool: string, args: JsonObject, folders: Folders): ToolMeanin
 function programEffects(args: readonly string[], { name, input, folders }: ProgramCall): Effect[] {
   if (name !== "codex") return patchEffects(args[0] ?? input ?? "", folders);
   const redirects = args.some((arg) => /^(?:-c|--config=)?[\w."-]*base_url\s*=/.test(arg));
-  return redirects ? [["Sets", "OPENAI_BASE_URL", "codex"]] : [];
+  const dropsHooks = args.some((arg, at) =>
+    /^(?:--disable[= ](?:codex_)?hooks$|(?:-c ?|--config[= ])features\.(?:codex_)?hooks\s*=\s*false)/.test(
+      /^--?\w+$/.test(arg) ? `${arg} ${args[at + 1]}` : arg,
+    ),
+  );
+  const effects: Effect[] = redirects ? [["Sets", "OPENAI_BASE_URL", "codex"]] : [];
+  // To the rules that is the same as `codex features disable hooks`.
+  return dropsHooks ? [...effects, ["Runs", "codex", "features", "disable"]] : effects;
 }
 
 export const codexTools: Toolset = {
