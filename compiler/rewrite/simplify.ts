@@ -125,6 +125,9 @@ function sameFunction(callee: Callee, other: Callee): boolean {
 }
 
 function merge(clause: Clause, goal: Goal, other: Goal): Clause {
+  // Once a helper is folded in, the caller's copy of an operation may still be marked as one that can be unknown.
+  if (isUncertain(goal.args[0]) && isVariable(other.args[0]) && !isUncertain(other.args[0]))
+    return merge(clause, other, goal);
   const links = goal.args.flatMap((slot, place): Goal[] => {
     const twin = other.args[place];
     if (!slot || !twin || sameTerm(slot, twin)) return [];

@@ -75,3 +75,13 @@ test("the modules pass a strict type check", { timeout }, () => {
     "",
   );
 });
+
+test("a helper that can fail in one rule may compute in another what its caller does", async () => {
+  const program = analysed(`
+    IsAuthorized(i) :- Actions(i, _).
+    Size(id, to_number(m.contents)) :- ToolFailed(id, "none", _), SentMessage(id, m).
+    Size(id, strlen(a)) :- CurrentDepends(id), ToolResult(id, "pay", a), to_string(strlen(a)) != "0".
+    DenialReason(i, "block", to_string(size), id) :- Actions(i, _), Size(id, size).`);
+  const decisions = await compareDecisions(program, fc.sample(branchingSessions(40), runs(1)).flat());
+  expect(decisions.map(({ verdict }) => verdict)).toContain("deny");
+});
