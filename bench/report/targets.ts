@@ -12,7 +12,7 @@ function rowFor(findings: readonly Finding[]): string[] {
   const measured = findings.filter(({ value }) => value !== undefined);
   const worst = measured.toSorted((a, b) => strain(b) - strain(a))[0] ?? (findings[0] as Finding);
   const { measure, bound, unit, value, where } = worst;
-  const needed = "atMost" in bound ? `≤ ${count(bound.atMost)}` : `≥ ${count(bound.atLeast)}`;
+  const needed = "atMost" in bound ? `≤ ${figure(bound.atMost)}` : `≥ ${count(bound.atLeast)}`;
   const start = [measure, `${needed}${unit}`];
   if (value === undefined) return [...start, where ?? "", "not measured"];
   const misses = measured.filter(isMissed).length;
