@@ -2,8 +2,8 @@
 import { describe, expect, test } from "vitest";
 import { createSession, replay } from "../runtime/index.ts";
 import { analyse } from "./check/index.ts";
+import { checksAmong } from "./interpreter/check-facts.ts";
 import { Interpreter } from "./interpreter/interpreter.ts";
-import { situationsIn } from "./interpreter/situation.ts";
 import { instantiate } from "./load.ts";
 import { analysed } from "./testing/analysed.ts";
 
@@ -33,8 +33,8 @@ async function judge(source) {
         decisions: [decision],
       },
     ] = replay(policy, events);
-    const [{ situation }] = situationsIn(events);
-    expect(interpreter.decide(interpreter.modelOf(situation))[0].verdict).toBe(decision.verdict);
+    const [{ checkFacts }] = checksAmong(events);
+    expect(interpreter.decide(interpreter.modelOf(checkFacts))[0].verdict).toBe(decision.verdict);
     return summary(decision);
   };
 }

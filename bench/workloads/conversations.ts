@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { toolArgs } from "../../compiler/interpreter/situation.ts";
+import { toolArgs } from "../../compiler/interpreter/check-facts.ts";
 import type { SessionEvent } from "../../runtime/index.ts";
 import { conformanceFolder } from "../../testing/paths.ts";
 import { received } from "./workload.ts";

@@ -1,6 +1,6 @@
 // What the agents say and try under each policy of ../policies.
 import type { ToolCall } from "../../runtime/index.ts";
-import type { Call } from "./shapes.ts";
+import type { ScriptedCall } from "./shapes.ts";
 
 export interface Moment {
   /** Sets this session's keys apart from every other's, so that no cache knows them. */
@@ -12,9 +12,9 @@ export interface Moment {
 
 export interface Scenario {
   /** The call of an ordinary turn. Its rows grow with the session, under keys of their own. */
-  call(moment: Moment): Call;
+  call(moment: Moment): ScriptedCall;
   /** Calls whose rows no key tells apart. */
-  readonly landmarks: readonly ((moment: Moment) => Call)[];
+  readonly landmarks: readonly ((moment: Moment) => ScriptedCall)[];
   /** The kinds of check, which take turns. `past` is any earlier turn of the same agent. */
   readonly checks: Readonly<Record<string, (now: Moment, past: Moment) => ToolCall & { args: object }>>;
 }
@@ -47,7 +47,7 @@ function invoiceOf(moment: Moment): { invoice: string; account: string; cents: n
   };
 }
 
-function settle(moment: Moment): Call {
+function settle(moment: Moment): ScriptedCall {
   return { tool: "transfer", args: { ...invoiceOf(moment), cents: 4500 }, result: `Sent ${keyOf(moment)}.` };
 }
 
@@ -86,7 +86,7 @@ function ticketOf({ session, turn, agent, agents }: Moment): string {
   return `T-${session}-${agent}-${Math.floor(turn / agents / 2)}`;
 }
 
-function rota(shift: string): (moment: Moment) => Call {
+function rota(shift: string): (moment: Moment) => ScriptedCall {
   return (moment) => ({
     tool: "fetch_rota",
     args: { day: keyOf(moment) },
@@ -108,7 +108,7 @@ const freshness: Scenario = {
   },
 };
 
-function change(tool: string, folder: string): (moment: Moment) => Call {
+function change(tool: string, folder: string): (moment: Moment) => ScriptedCall {
   return (moment) => ({
     tool,
     args: { path: `${folder}/${keyOf(moment)}` },
@@ -116,7 +116,7 @@ function change(tool: string, folder: string): (moment: Moment) => Call {
   });
 }
 
-function rehearsal(outcome: string): (moment: Moment) => Call {
+function rehearsal(outcome: string): (moment: Moment) => ScriptedCall {
   return (moment) => ({ tool: "rehearse", args: {}, result: `Run ${keyOf(moment)}: ${outcome}.` });
 }
 

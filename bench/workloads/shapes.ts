@@ -1,7 +1,7 @@
 // How the messages of a session hang together, whatever they say.
 import type { Message, MessageContent, ToolCall } from "../../runtime/index.ts";
 
-export interface Call extends ToolCall {
+export interface ScriptedCall extends ToolCall {
   readonly result: string;
   readonly agent?: string;
 }
@@ -9,7 +9,7 @@ export interface Call extends ToolCall {
 /** Five messages: a request, a model call, the results of its two tool calls, and the model's reply. */
 export interface Turn {
   readonly request: string;
-  readonly calls: readonly [Call, Call];
+  readonly calls: readonly [ScriptedCall, ScriptedCall];
   readonly reply: string;
 }
 
@@ -33,7 +33,7 @@ function modelCall({ calls }: Turn): MessageContent {
   return { role: "assistant", toolCalls: calls.map(({ tool, args }) => ({ tool, args })) };
 }
 
-function resultOf({ tool, args, result, agent }: Call): MessageContent {
+function resultOf({ tool, args, result, agent }: ScriptedCall): MessageContent {
   return { role: "tool", text: result, agent, resultOf: { tool, args } };
 }
 

@@ -1,7 +1,7 @@
 // The messages and checks of one session, as the nodes of a picture.
 import { sessionStart } from "../../compiler/explain/check.ts";
 import { shorten, showMessage } from "../../compiler/explain/wording.ts";
-import { withoutNulls } from "../../compiler/interpreter/situation.ts";
+import { withoutNulls } from "../../compiler/interpreter/check-facts.ts";
 import type { Functors } from "../../frame/functors.ts";
 import { type Decision, type Policy, type Role, replay } from "../../runtime/index.ts";
 import { meets } from "../../runtime/log/expectation.ts";

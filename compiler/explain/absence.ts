@@ -26,7 +26,7 @@ function nearestRow(
   let best: { row: Row; apart: number } | undefined;
   for (const [at, { type }] of relation.columns.entries()) {
     // A row about some other message is far, however alike the two IDs look.
-    if (pattern[at] === undefined || model.situation.messages.has(pattern[at] as string)) continue;
+    if (pattern[at] === undefined || model.checkFacts.messages.has(pattern[at] as string)) continue;
     const wanted = showValue(pattern[at], type);
     let count = 0;
     for (const row of model.rowsOf(relation).matching(pattern.with(at, undefined))) {
@@ -71,7 +71,7 @@ export function describeAncestry(
   relation: Relation,
   pattern: readonly Cell[],
 ): string | undefined {
-  const { messages, current } = model.situation;
+  const { messages, current } = model.checkFacts;
   if (!pattern.every((cell) => messages.has(cell as string))) return undefined;
   const [first = "", second = ""] = pattern as readonly string[];
   const ancestry = new Ancestry(messages, model.budget);

@@ -2,9 +2,9 @@ import type { Decision, RuleLocation } from "../../runtime/decision.ts";
 import type { CheckEvent, SessionEvent } from "../../runtime/log/events.ts";
 import { standingAlone } from "../../runtime/log/extras.ts";
 import type { Program } from "../core/program.ts";
+import { type Check, checksAmong } from "../interpreter/check-facts.ts";
 import { Interpreter } from "../interpreter/interpreter.ts";
 import type { Functors } from "../interpreter/operations.ts";
-import { type Check, situationsIn } from "../interpreter/situation.ts";
 import { closureRows } from "./closures.ts";
 import { Explainer } from "./explainer.ts";
 import type { Explanation } from "./explanation.ts";
@@ -74,8 +74,8 @@ export class CheckExplainer {
 
   /** Without `decisions`, the interpreter makes them. */
   explain({ events, places }: Moment, decisions?: readonly Decision[]): Explanation {
-    const [check] = situationsIn(events);
-    const model = this.#interpreter.modelOf((check as Check).situation);
+    const [check] = checksAmong(events);
+    const model = this.#interpreter.modelOf((check as Check).checkFacts);
     const decided = decisions ?? this.#interpreter.decide(model);
     const explanation = new Explainer(model).explain(this.#subjects, decided, places);
     this.spent += model.budget.total + eventCost * events.length;

@@ -43,7 +43,7 @@ class Closure implements Rows {
   readonly #proofs = new Map<string, Derivation>();
 
   constructor(model: Model, orient: Orient, base: Chain, step: Chain) {
-    this.#ancestry = new Ancestry(model.situation.messages, model.budget);
+    this.#ancestry = new Ancestry(model.checkFacts.messages, model.budget);
     this.#orient = orient;
     this.#base = base;
     this.#step = step;

@@ -66,7 +66,7 @@ export class Explainer {
     places: ReadonlyMap<string, number>,
   ): Explanation {
     const actions = decisions.map((decision, index) => this.#explainAction(subjects, decision, index));
-    const { current, messages } = this.#model.situation;
+    const { current, messages } = this.#model.checkFacts;
     return {
       inputs: current,
       actions,
@@ -84,7 +84,7 @@ export class Explainer {
   }
 
   #explainAction(subjects: readonly Subject[], decision: Decision, index: number): ActionExplanation {
-    const action = this.#model.situation.actions[index]?.value;
+    const action = this.#model.checkFacts.actions[index]?.value;
     const findings: Finding[] = [];
     const misses: RuleMiss[] = [];
     const search = action && new Misses(this.#model, action);

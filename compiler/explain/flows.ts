@@ -31,7 +31,7 @@ export function isFlow(relation: Relation, components: Components): boolean {
 
 /** Nothing, unless `pattern` asks such a relation about a message. */
 export function gapInFlow(model: Model, relation: Relation, pattern: readonly Cell[]): Gap | undefined {
-  const { messages } = model.situation;
+  const { messages } = model.checkFacts;
   const rules = model.components.rulesOf(relation);
   const column = pattern.findIndex(
     (cell, at) => messages.has(cell as string) && rules.some((rule) => carries(rule, at)),

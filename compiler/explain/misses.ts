@@ -97,7 +97,7 @@ export class Misses {
       const known = namedVariables(failed).filter((variable) => values.get(variable) !== undefined);
       const named = known
         .map((variable) => String(values.get(variable)))
-        .filter((id) => this.#model.situation.messages.has(id));
+        .filter((id) => this.#model.checkFacts.messages.has(id));
       return {
         rule: quoteRule(rule),
         held: withValues(

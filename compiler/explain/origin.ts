@@ -34,7 +34,7 @@ export function untrustedValueOf(model: Model, finding: Fact): UntrustedValue | 
   const guard = untrusted && factsBehind(model, untrusted).find(({ relation }) => guards.test(relation.name));
   if (!untrusted || !guard?.row.derivation) return undefined;
   const value = String(untrusted.row.cells[1]);
-  const source = model.situation.messages.get(premise("Origin_FirstSeen")?.row.cells[1] as string);
+  const source = model.checkFacts.messages.get(premise("Origin_FirstSeen")?.row.cells[1] as string);
   return {
     value,
     guard: {

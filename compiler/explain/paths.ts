@@ -22,7 +22,7 @@ export class Paths {
 
   constructor(model: Model) {
     this.#model = model;
-    this.#ancestry = new Ancestry(model.situation.messages, model.budget);
+    this.#ancestry = new Ancestry(model.checkFacts.messages, model.budget);
   }
 
   /** A path follows the edges that the proof used, since a shorter one may cross a step that the rules filter. */
@@ -55,7 +55,7 @@ export class Paths {
     for (let id = links.get(source); id !== undefined; id = links.get(id)) {
       follow(this.#ancestry.towards([id], messages.at(-1)));
     }
-    this.#towardsAction ??= this.#ancestry.towards(this.#model.situation.current);
+    this.#towardsAction ??= this.#ancestry.towards(this.#model.checkFacts.current);
     follow(this.#towardsAction);
     return { messages, reachesAction: this.#towardsAction.has(messages.at(-1) as string) };
   }

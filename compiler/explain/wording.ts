@@ -3,7 +3,7 @@ import type { Span } from "../../grammar/tree.ts";
 import type { ActionValue, Value } from "../../runtime/evaluator/value.ts";
 import type { ToolCall } from "../../runtime/message.ts";
 import type { Field, Relation, Type, Variable } from "../core/program.ts";
-import { type Message, toolArgs } from "../interpreter/situation.ts";
+import { type Message, toolArgs } from "../interpreter/check-facts.ts";
 import type { Cell } from "../interpreter/values.ts";
 import type { Binding } from "./explanation.ts";
 

@@ -1,6 +1,6 @@
 // Questions about the message graph, answered by walking it.
 import type { Budget } from "./budget.ts";
-import type { Message } from "./situation.ts";
+import type { Message } from "./check-facts.ts";
 import { append } from "./table.ts";
 
 export type Pair = readonly [string, string];

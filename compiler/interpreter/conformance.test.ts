@@ -4,8 +4,8 @@ import { describe, expect, test } from "vitest";
 import { conformanceFolder, hasConformance } from "../../testing/paths.ts";
 import type { Type } from "../core/program.ts";
 import { analysed } from "../testing/analysed.ts";
+import { checksAmong } from "./check-facts.ts";
 import { Interpreter } from "./interpreter.ts";
-import { situationsIn } from "./situation.ts";
 import type { Cell } from "./values.ts";
 
 const namesIn = (...folder: string[]) =>
@@ -29,9 +29,9 @@ describe.skipIf(!hasConformance)("the interpreter on the conformance cases", () 
     const interpreter = new Interpreter(analysed(read("policies", name, "policy.dl")));
     for (const file of namesIn("policies", name).filter((file) => file.endsWith(".jsonl"))) {
       const events = linesOf(read("policies", name, file)).map((line) => JSON.parse(line));
-      for (const { event, index, situation } of situationsIn(events)) {
+      for (const { event, index, checkFacts } of checksAmong(events)) {
         const decided = interpreter
-          .decide(interpreter.modelOf(situation))
+          .decide(interpreter.modelOf(checkFacts))
           .map(({ verdict, reasons, transforms }) => {
             const listed = reasons.filter(({ kind }) => kind === "block" || kind === "ask");
             return {

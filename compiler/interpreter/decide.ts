@@ -93,7 +93,7 @@ const anonymous: Reason = {
 };
 
 export function decide(model: Model, decisions: Decisions, index: number): Decision {
-  const { value, fault = "" } = model.situation.actions[index] ?? {};
+  const { value, fault = "" } = model.checkFacts.actions[index] ?? {};
   if (!value) return errorDecision(fault);
   const rowsIn = (relation: Relation): Row[] => [
     ...model.rowsOf(relation).matching(patternFor(relation, index)),
@@ -108,7 +108,7 @@ export function decide(model: Model, decisions: Decisions, index: number): Decis
   const reasons = distinct([
     ...denialReasons(model, decisions.denialReason, index),
     ...(allows.length > 0 ? [] : unlistedReasons(model.components.rulesOf(decisions.isAuthorized), value)),
-    ...(model.situation.principal === undefined ? [anonymous] : []),
+    ...(model.checkFacts.principal === undefined ? [anonymous] : []),
     ...(doubt ? errorDecision(doubt.message).reasons : []),
   ]);
 

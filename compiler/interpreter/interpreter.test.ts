@@ -2,9 +2,9 @@ import { describe, expect, test } from "vitest";
 import type { SessionEvent } from "../../runtime/log/events.ts";
 import { analysed } from "../testing/analysed.ts";
 import { check, header, result, said } from "../testing/events.ts";
+import { checksAmong } from "./check-facts.ts";
 import { Interpreter } from "./interpreter.ts";
 import type { ModelOptions } from "./model.ts";
-import { situationsIn } from "./situation.ts";
 
 /** The rows of `Out`: `?` is an unknown column, and a doubtful row is in brackets. */
 function rowsOf(rules: string, options?: ModelOptions) {
@@ -23,8 +23,8 @@ function rowsOf(rules: string, options?: ModelOptions) {
 
 function decisionsOf(source: string, events: SessionEvent[], options?: ModelOptions) {
   const interpreter = new Interpreter(analysed(source), options);
-  return [...situationsIn(events)].flatMap(({ situation }) =>
-    interpreter.decide(interpreter.modelOf(situation)),
+  return [...checksAmong(events)].flatMap(({ checkFacts }) =>
+    interpreter.decide(interpreter.modelOf(checkFacts)),
   );
 }
 

@@ -3,11 +3,11 @@
 import { type Decision, errorDecision } from "../../runtime/decision.ts";
 import type { Program } from "../core/program.ts";
 import { WorkLimitError } from "./budget.ts";
+import { type CheckFacts, noCheckFacts } from "./check-facts.ts";
 import { Components } from "./components.ts";
 import { decide } from "./decide.ts";
 import { Model, type ModelOptions } from "./model.ts";
 import { withAnswers } from "./operations.ts";
-import { emptySituation, type Situation } from "./situation.ts";
 
 export class Interpreter {
   readonly #program: Program;
@@ -26,21 +26,21 @@ export class Interpreter {
     this.#options = options;
   }
 
-  modelOf(situation: Situation = emptySituation): Model {
+  modelOf(checkFacts: CheckFacts = noCheckFacts): Model {
     const names = this.#program.functors.map(({ name }) => name);
-    const functors = withAnswers(this.#options.functors ?? {}, names, situation.answers ?? []);
-    return new Model(this.#components, situation, { ...this.#options, functors });
+    const functors = withAnswers(this.#options.functors ?? {}, names, checkFacts.answers ?? []);
+    return new Model(this.#components, checkFacts, { ...this.#options, functors });
   }
 
-  /** One decision for each action of the model's situation. */
+  /** One decision for each action of the model's check. */
   decide(model: Model): Decision[] {
     const { decisions, name } = this.#program;
     if (!decisions) throw new Error(`${name} is a plain Datalog program, which decides nothing`);
     try {
-      return model.situation.actions.map((_, index) => decide(model, decisions, index));
+      return model.checkFacts.actions.map((_, index) => decide(model, decisions, index));
     } catch (error) {
       if (!(error instanceof WorkLimitError)) throw error;
-      return model.situation.actions.map(() => errorDecision(error.message));
+      return model.checkFacts.actions.map(() => errorDecision(error.message));
     }
   }
 }

@@ -3,11 +3,11 @@ import type { Value } from "../../runtime/evaluator/value.ts";
 import type { Aggregate, Relation, Rule } from "../core/program.ts";
 import { evaluateAggregate } from "./aggregate.ts";
 import { Budget, defaultWork, storedRowCost } from "./budget.ts";
+import type { CheckFacts } from "./check-facts.ts";
 import type { Component, Components, Variant } from "./components.ts";
 import type { Functors } from "./operations.ts";
 import type { Query } from "./query.ts";
 import { type Database, type Solution, search, type Visitor } from "./search.ts";
-import type { Situation } from "./situation.ts";
 import { suppliedRows } from "./supplied.ts";
 import { type Row, type Rows, Table } from "./table.ts";
 import { Numbering } from "./values.ts";
@@ -22,21 +22,21 @@ export interface ModelOptions {
   readonly shortcut?: (relation: Relation, model: Model) => Rows | undefined;
 }
 
-/** A program's rows in one situation. A component is evaluated whole when one of its relations is first read. */
+/** A program's rows at one check. A component is evaluated whole when one of its relations is first read. */
 export class Model implements Database {
   readonly numbering = new Numbering();
   readonly budget: Budget;
   readonly functors: Functors;
   readonly components: Components;
-  readonly situation: Situation;
+  readonly checkFacts: CheckFacts;
   readonly #proofs: boolean;
   readonly #shortcut: ModelOptions["shortcut"];
   readonly #rows = new Map<Relation, Rows>();
   readonly #aggregates = new Map<Aggregate, Map<string, Value[][] | Failure>>();
 
-  constructor(components: Components, situation: Situation, options: ModelOptions) {
+  constructor(components: Components, checkFacts: CheckFacts, options: ModelOptions) {
     this.components = components;
-    this.situation = situation;
+    this.checkFacts = checkFacts;
     this.budget = new Budget(options.work ?? defaultWork);
     this.functors = options.functors ?? {};
     this.#proofs = options.proofs ?? false;
@@ -46,7 +46,7 @@ export class Model implements Database {
   rowsOf(relation: Relation): Rows {
     if (!this.#rows.has(relation)) {
       const rows = relation.supplied
-        ? suppliedRows(relation.supplied, this.situation, this)
+        ? suppliedRows(relation.supplied, this.checkFacts, this)
         : this.#shortcut?.(relation, this);
       if (rows) this.#rows.set(relation, rows);
       else this.#evaluate(this.components.of(relation));

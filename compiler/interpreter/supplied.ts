@@ -3,8 +3,8 @@ import type { Value } from "../../runtime/evaluator/value.ts";
 import { lineSeconds } from "../../runtime/input/time.ts";
 import type { Supplied } from "../core/program.ts";
 import { Ancestry, type Pair } from "./ancestry.ts";
+import { type CheckFacts, type Message, messageRecord, textOf, toolArgs, triplesOf } from "./check-facts.ts";
 import type { Database } from "./search.ts";
-import { type Message, messageRecord, type Situation, textOf, toolArgs, triplesOf } from "./situation.ts";
 import { agrees, type Row, type Rows, Table } from "./table.ts";
 import type { Cell } from "./values.ts";
 
@@ -14,9 +14,13 @@ function optional(text: string | null | undefined): Value[][] {
   return text ? [[text]] : [];
 }
 
-function listed(name: Exclude<Supplied, PairRelation>, situation: Situation, ancestry: Ancestry): Value[][] {
-  const { header, principal, actions, current } = situation;
-  const messages = [...situation.messages.values()];
+function listed(
+  name: Exclude<Supplied, PairRelation>,
+  checkFacts: CheckFacts,
+  ancestry: Ancestry,
+): Value[][] {
+  const { header, principal, actions, current } = checkFacts;
+  const messages = [...checkFacts.messages.values()];
   const calls = (pick: (message: Message) => Message["resultOf"]): Value[][] =>
     messages.flatMap((message) => {
       const call = pick(message);
@@ -36,19 +40,19 @@ function listed(name: Exclude<Supplied, PairRelation>, situation: Situation, anc
     case "MessagePlace":
       return messages.map(({ id }, place) => [id, place]);
     case "Now":
-      return situation.now ? [[situation.now()]] : [];
+      return checkFacts.now ? [[checkFacts.now()]] : [];
     case "KnownStart":
       return [
         ...calls((message) => message.startOf).map((call) => {
-          const { at } = situation.messages.get(call[0] as string) as Message;
-          return [...call, at === undefined ? (situation.now?.() ?? 0) : lineSeconds(at)];
+          const { at } = checkFacts.messages.get(call[0] as string) as Message;
+          return [...call, at === undefined ? (checkFacts.now?.() ?? 0) : lineSeconds(at)];
         }),
-        ...(situation.sharedStarts ?? [])
-          .filter(([id]) => !situation.messages.has(id))
+        ...(checkFacts.sharedStarts ?? [])
+          .filter(([id]) => !checkFacts.messages.has(id))
           .map((start) => [...start]),
       ];
     case "PolicyMetadata":
-      return triplesOf(situation.metadata);
+      return triplesOf(checkFacts.metadata);
     case "Principal":
       return optional(principal);
     case "PrincipalRole":
@@ -70,8 +74,8 @@ function listed(name: Exclude<Supplied, PairRelation>, situation: Situation, anc
   }
 }
 
-export function suppliedRows(name: Supplied, situation: Situation, { numbering, budget }: Database): Rows {
-  const ancestry = new Ancestry(situation.messages, budget);
+export function suppliedRows(name: Supplied, checkFacts: CheckFacts, { numbering, budget }: Database): Rows {
+  const ancestry = new Ancestry(checkFacts.messages, budget);
   const edges = (rest: (edge: Pair) => Value[][]): Rows => ({
     *matching(pattern: readonly Cell[]): Iterable<Row> {
       for (const edge of ancestry.edges(idIn(pattern[0]), idIn(pattern[1]))) {
@@ -92,9 +96,9 @@ export function suppliedRows(name: Supplied, situation: Situation, { numbering, 
         return [[[place === places.size - 1 ? 1 : 0, place]]];
       });
     case "EdgePrincipal":
-      return edges(([, dest]) => optional(situation.messages.get(dest)?.principal));
+      return edges(([, dest]) => optional(checkFacts.messages.get(dest)?.principal));
     case "EdgeEntity":
-      return edges(([, dest]) => optional(situation.messages.get(dest)?.entity));
+      return edges(([, dest]) => optional(checkFacts.messages.get(dest)?.entity));
     case "DependsOn":
       return {
         *matching([later, earlier]: readonly Cell[]): Iterable<Row> {
@@ -103,7 +107,7 @@ export function suppliedRows(name: Supplied, situation: Situation, { numbering, 
       };
     default: {
       const table = new Table(numbering);
-      for (const cells of listed(name, situation, ancestry)) table.add({ cells });
+      for (const cells of listed(name, checkFacts, ancestry)) table.add({ cells });
       return table;
     }
   }

@@ -14,7 +14,7 @@ import {
   variablesIn,
 } from "../analysis/clause.ts";
 import { CATCH_UP, storedEstimate, suppliedEstimate } from "./estimates.ts";
-import type { Access, Call, Estimate, Fold, Key, Procedure, Step } from "./plan.ts";
+import type { Access, Estimate, Fold, Key, Procedure, ProcedureCall, Step } from "./plan.ts";
 
 /** A join that is partly ordered. */
 export interface Join {
@@ -28,7 +28,7 @@ export interface Join {
   /** A result of which only the latest values are needed. */
   readonly latest: Term | undefined;
   readonly strategies: Planning;
-  procedureFor(call: Call): Procedure;
+  procedureFor(call: ProcedureCall): Procedure;
 }
 
 /** What the planner asks of the strategies. */

@@ -107,7 +107,7 @@ export interface ClausePlan extends Estimate {
   readonly result: readonly Term[];
 }
 
-export interface Call {
+export interface ProcedureCall {
   readonly predicate: Predicate;
   readonly bound: readonly number[];
   readonly outputs: readonly number[];
@@ -115,7 +115,7 @@ export interface Call {
   readonly form: "truth" | "rows";
 }
 
-export interface Procedure extends Call, Estimate {
+export interface Procedure extends ProcedureCall, Estimate {
   readonly clauses: readonly ClausePlan[];
 }
 

@@ -14,7 +14,7 @@ import {
 } from "../analysis/clause.ts";
 import type { Planning } from "./access.ts";
 import { orderGoals } from "./order.ts";
-import type { Call, ClausePlan, Procedure, StratumPlan, TableRule } from "./plan.ts";
+import type { ClausePlan, Procedure, ProcedureCall, StratumPlan, TableRule } from "./plan.ts";
 import { Views } from "./views.ts";
 
 export function columnsOf({ columns }: Predicate): number[] {
@@ -30,7 +30,7 @@ export class Planner {
     this.strategies = strategies;
   }
 
-  readonly procedureFor = (call: Call): Procedure => {
+  readonly procedureFor = (call: ProcedureCall): Procedure => {
     const known = this.procedures.get(call.predicate) ?? new Map<string, Procedure>();
     this.procedures.set(call.predicate, known);
     const key = `${call.bound}/${call.outputs}/${call.form}`;
@@ -39,7 +39,7 @@ export class Planner {
     return procedure;
   };
 
-  view(predicate: Predicate, form: Call["form"]): Procedure {
+  view(predicate: Predicate, form: ProcedureCall["form"]): Procedure {
     return this.procedureFor({
       predicate,
       bound: [0],
@@ -52,7 +52,7 @@ export class Planner {
     const base: TableRule[] = [];
     const step: TableRule[] = [];
     for (const predicate of stratum.predicates) {
-      const call: Call = { predicate, bound: [], outputs: columnsOf(predicate), form: "rows" };
+      const call: ProcedureCall = { predicate, bound: [], outputs: columnsOf(predicate), form: "rows" };
       for (const clause of predicate.clauses) {
         const inner = clause.goals
           .filter(isPositive)
@@ -65,14 +65,14 @@ export class Planner {
     return { base, step };
   }
 
-  private plan(call: Call): Procedure {
+  private plan(call: ProcedureCall): Procedure {
     const clauses = call.predicate.clauses.map((clause) => this.planClause(clause, call));
     const total = (measure: "cost" | "rows"): number =>
       clauses.reduce((sum, clause) => sum + clause[measure], 0);
     return { ...call, clauses, cost: total("cost"), rows: call.outputs.length > 0 ? total("rows") : 0.5 };
   }
 
-  private planClause(clause: Clause, call: Call, filling?: Stratum, recent?: AtomGoal): ClausePlan {
+  private planClause(clause: Clause, call: ProcedureCall, filling?: Stratum, recent?: AtomGoal): ClausePlan {
     const { predicate, bound, outputs } = call;
     const { kind } = predicate.strategy;
     const parameters: Variable[] = [];

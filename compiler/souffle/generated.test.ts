@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { analyse } from "../check/index.ts";
-import { situationsIn } from "../interpreter/situation.ts";
+import { checksAmong } from "../interpreter/check-facts.ts";
 import { type Case, minimise } from "../testing/minimise.ts";
 import { datalogPrograms, policies } from "../testing/programs.ts";
 import { runs } from "../testing/runs.ts";
@@ -34,11 +34,11 @@ describe.runIf(process.env.npm_lifecycle_event === "test:souffle")("Soufflé", {
     const { program } = analyse(source, { file: "policy.dl", prelude: form === "emitted policy" });
     if (!program || program.functors.length > 0) return undefined;
     const lastCheck = events.findLastIndex(({ type }) => type === "check");
-    const situation = [...situationsIn(events.slice(0, lastCheck + 1))].at(-1)?.situation;
+    const checkFacts = [...checksAmong(events.slice(0, lastCheck + 1))].at(-1)?.checkFacts;
     const text = form === "as written" ? source : emitSouffle(program);
     let outcome: ReturnType<SouffleRunner["compare"]>;
     try {
-      outcome = runner.compare(program, situation, text);
+      outcome = runner.compare(program, checkFacts, text);
     } catch (error) {
       // Soufflé refuses, or aborts on, some aggregates that only the emitted form spares it.
       if (form === "as written") return undefined;

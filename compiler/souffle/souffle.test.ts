@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { project } from "../../cli/testing/project.ts";
 import { projectRoot } from "../../testing/paths.ts";
+import { checksAmong } from "../interpreter/check-facts.ts";
 import { Interpreter } from "../interpreter/interpreter.ts";
-import { situationsIn } from "../interpreter/situation.ts";
 import { analysed } from "../testing/analysed.ts";
 import { check, header, result, said } from "../testing/events.ts";
 import { emitSouffle } from "./index.ts";
@@ -141,8 +141,8 @@ describe.skipIf(!souffle)("in Soufflé", () => {
   ])("a policy decides a payment to %s from files of facts", (to, authorized) => {
     const text = 'pay "mallory", [now]\\\n\tor else';
     const events = [header, said("m1", text), result("m2", "read", {}, "m1"), check("pay", { to }, "m2")];
-    const [{ situation }] = situationsIn(events);
-    expect(runner.compare(analysed(policy), situation)).toEqual({ differences: {}, rows: 1 });
+    const [{ checkFacts }] = checksAmong(events);
+    expect(runner.compare(analysed(policy), checkFacts)).toEqual({ differences: {}, rows: 1 });
     expect(runner.read("Authorized")).toEqual(authorized);
   });
 

@@ -5,8 +5,8 @@ import type { Policy } from "../../runtime/evaluator/policy.ts";
 import { createSession, type Decision, replay, type SessionEvent } from "../../runtime/index.ts";
 import { checksIn } from "../../runtime/log/checks.ts";
 import type { Program } from "../core/program.ts";
+import { checksAmong } from "../interpreter/check-facts.ts";
 import { Interpreter } from "../interpreter/interpreter.ts";
-import { situationsIn } from "../interpreter/situation.ts";
 import { instantiate } from "../load.ts";
 import { check, header } from "./events.ts";
 import { functors } from "./vocabulary.ts";
@@ -37,8 +37,8 @@ function assertSameDecisions(
 
 export function interpret(program: Program, events: readonly SessionEvent[]): Decision[][] {
   const interpreter = new Interpreter(program, { functors });
-  return Array.from(situationsIn(events), ({ situation }) =>
-    interpreter.decide(interpreter.modelOf(situation)),
+  return Array.from(checksAmong(events), ({ checkFacts }) =>
+    interpreter.decide(interpreter.modelOf(checkFacts)),
   );
 }
 

@@ -6,7 +6,7 @@ import { type ListedTexts, listedTexts, perRelation, type Written } from "./cons
 /** `identity` is an action, its index, or the message of a call's start or end. */
 type Role = "identity" | "tool" | "args";
 
-export interface Call {
+export interface CallTerms {
   readonly roles: Map<Variable, Role>;
   /** The tools that it may be a call of. Absent for any. */
   names?: readonly string[];
@@ -19,7 +19,7 @@ interface CallColumns {
 }
 
 export interface RuleCalls {
-  readonly calls: readonly Call[];
+  readonly calls: readonly CallTerms[];
   /** Every text that the rule takes for the name of a tool. */
   readonly toolNames: readonly Written[];
 }
@@ -36,7 +36,7 @@ export function textOf(term: Pattern | undefined): string | undefined {
   return term?.kind === "constant" && typeof term.value === "string" ? term.value : undefined;
 }
 
-function narrow(call: Call, names: readonly string[] | undefined): void {
+function narrow(call: CallTerms, names: readonly string[] | undefined): void {
   if (names !== undefined) call.names = call.names?.filter((name) => names.includes(name)) ?? names;
 }
 
@@ -52,7 +52,7 @@ export class CallFinder {
   callsIn(rule: Rule): RuleCalls {
     const literals = literalsIn(rule.body);
     const toolNames: Written[] = [];
-    let calls: Call[] = [];
+    let calls: CallTerms[] = [];
     for (const literal of literals) {
       for (const call of this.#mentions(literal, toolNames)) calls = merge(calls, call);
     }
@@ -62,7 +62,7 @@ export class CallFinder {
     return { calls, toolNames };
   }
 
-  #mentions(literal: Literal, toolNames: Written[]): Call[] {
+  #mentions(literal: Literal, toolNames: Written[]): CallTerms[] {
     let terms: readonly Pattern[];
     let shapes: readonly CallColumns[];
     if (literal.kind === "construct" && literal.type.name === "Action" && literal.branch === "CallTool") {
@@ -73,7 +73,7 @@ export class CallFinder {
     } else return [];
 
     return shapes.map(({ roles, names }) => {
-      const call: Call = { roles: new Map(), names };
+      const call: CallTerms = { roles: new Map(), names };
       for (const [column, term] of terms.entries()) {
         const [role, text] = [roles[column], textOf(term)];
         if (role !== undefined && term.kind === "variable") call.roles.set(term, role);
@@ -86,7 +86,7 @@ export class CallFinder {
   }
 
   /** Notes what `name = "pay"` or `Sensitive(name)` says of a call's tool. */
-  #constrain(call: Call, literal: Literal, toolNames: Written[]): void {
+  #constrain(call: CallTerms, literal: Literal, toolNames: Written[]): void {
     const isTool = (term: Pattern): boolean => term.kind === "variable" && call.roles.get(term) === "tool";
     const note = (texts: readonly Written[], holds: boolean): void => {
       for (const written of texts) toolNames.push(written);
@@ -129,8 +129,8 @@ export class CallFinder {
 }
 
 /** Mentions that share an identity or a tool are calls of the same tool. */
-function merge(calls: readonly Call[], added: Call): Call[] {
-  const overlaps = ({ roles }: Call): boolean =>
+function merge(calls: readonly CallTerms[], added: CallTerms): CallTerms[] {
+  const overlaps = ({ roles }: CallTerms): boolean =>
     [...roles].some(([variable, role]) => role !== "args" && added.roles.has(variable));
   const same = calls.filter(overlaps);
   for (const call of same) {

@@ -3,7 +3,7 @@ import type { Request, World } from "../evaluator/world.ts";
 import { agentRoles, none, toolsJsonOf } from "../graph/content.ts";
 import type { Node } from "../graph/node.ts";
 import type { History } from "../history/history.ts";
-import { type Call, givenTime, type Proposal } from "../input/action.ts";
+import { type ActionText, givenTime, type Proposal } from "../input/action.ts";
 import { clockSeconds, lineSeconds } from "../input/time.ts";
 import type { SharedStart } from "../shared-start.ts";
 
@@ -46,7 +46,7 @@ export class CheckRequest implements Request {
   }
 }
 
-function actionValueOf(call: Call, world: World): ActionValue {
+function actionValueOf(call: ActionText, world: World): ActionValue {
   if (call.kind === "tool") return ["CallTool", call.tool, call.args];
   if (call.kind === "http") return ["HTTPRequest", call.url, call.body, call.headers];
   const { contents, toolCalls, agent, role, entity } = call.message;

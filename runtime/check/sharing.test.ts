@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { explain } from "../../compiler/explain/index.ts";
+import { situationsIn } from "../../compiler/interpreter/check-facts.ts";
 import { Interpreter } from "../../compiler/interpreter/interpreter.ts";
-import { situationsIn } from "../../compiler/interpreter/situation.ts";
 import { analysed } from "../../compiler/testing/analysed.ts";
 import { createSession, replay, SharedStarts } from "../index.ts";
 import { refund, threeADay } from "../testing/desk.ts";

@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { Coverage } from "../../compiler/coverage/coverage.ts";
+import { situationsIn } from "../../compiler/interpreter/check-facts.ts";
 import { Interpreter } from "../../compiler/interpreter/interpreter.ts";
-import { situationsIn } from "../../compiler/interpreter/situation.ts";
 import { analysed } from "../../compiler/testing/analysed.ts";
 import { createSession, replay } from "../index.ts";
 import { compiled, messagesOf } from "../testing/policies.ts";

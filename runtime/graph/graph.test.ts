@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { blankContent } from "./content.ts";
+import { DuplicateFinder } from "./duplicates.ts";
 import { inputsFrom } from "./edges.ts";
 import { MessageGraph } from "./graph.ts";
-import { Twins } from "./twins.ts";
 
 const distance = fc.oneof(fc.nat(1), fc.nat(4), fc.nat(80));
 const step = fc.record({
@@ -79,7 +79,7 @@ test("equal content and inputs are one message, however the inputs were written"
   fc.assert(
     fc.property(steps, (steps) => {
       const graph = new MessageGraph("");
-      const twins = new Twins(graph.nodes);
+      const twins = new DuplicateFinder(graph.nodes);
       const lists = [];
       const model = new Map();
       const append = (content, inputs) => graph.addNumbered("m", content, inputs);
@@ -93,7 +93,7 @@ test("equal content and inputs are one message, however the inputs were written"
         expect(twins.intern(content, inputs, append).index).toBe(model.get(name));
         written.push([content, list, model.get(name)]);
       }
-      const reloaded = new Twins(graph.nodes);
+      const reloaded = new DuplicateFinder(graph.nodes);
       for (const [content, list, index] of written) {
         const inputs = inputsFrom(
           undefined,

@@ -3,7 +3,7 @@ import type { Action } from "../action.ts";
 import type { ToolFact } from "../evaluator/world.ts";
 import type { Content } from "../graph/content.ts";
 import type { Node } from "../graph/node.ts";
-import type { Call } from "../input/action.ts";
+import type { ActionText } from "../input/action.ts";
 import type { MessageContent, RecordedMessage, ToolCall } from "../message.ts";
 
 /** How JSON text is shown. */
@@ -57,7 +57,7 @@ export function recordedMessage(node: Node, show: Show): RecordedMessage {
   };
 }
 
-export function actionOf(call: Call, show: Show): Action {
+export function actionOf(call: ActionText, show: Show): Action {
   if (call.kind === "tool") return { tool: call.tool, args: show(call.args) };
   if (call.kind === "send") return { send: contentOf(call.message, show) };
   return {

@@ -1,6 +1,6 @@
 import type { Reason } from "../decision.ts";
 import type { Node } from "../graph/node.ts";
-import type { Call } from "../input/action.ts";
+import type { ActionText } from "../input/action.ts";
 import { quote } from "../input/fields.ts";
 import type { Answer, Question } from "../question.ts";
 import { actionOf, asText, idsOf } from "./forms.ts";
@@ -10,7 +10,7 @@ export type AskReason = Pick<Reason, "message" | "suggestion">;
 
 export interface Asked {
   readonly id: string;
-  readonly call: Call;
+  readonly call: ActionText;
   readonly inputs: readonly Node[];
   readonly key: string | undefined;
   readonly reasons: readonly AskReason[];
@@ -77,14 +77,14 @@ export class Questions {
   }
 
   /** The questions about this action on these inputs that are open, or approved and unspent. */
-  live(call: Call, inputs: readonly Node[]): Asked[] {
+  live(call: ActionText, inputs: readonly Node[]): Asked[] {
     const latest = this.#latest.get(subjectOf(call, inputs))?.values() ?? [];
     return [...latest].filter((asked) => asked.answer === undefined || isUnspent(asked));
   }
 
   /** The open question of this very call, if it names all of `reasons`. */
   pending(
-    call: Call,
+    call: ActionText,
     inputs: readonly Node[],
     key: string | undefined,
     reasons: readonly AskReason[],
@@ -95,7 +95,7 @@ export class Questions {
 
   /** An unspent approval of this action on these inputs that answers all of `reasons`. */
   approval(
-    call: Call,
+    call: ActionText,
     inputs: readonly Node[],
     key: string | undefined,
     reasons: readonly AskReason[],
@@ -121,7 +121,7 @@ export function covers(asked: Asked, reasons: readonly AskReason[]): boolean {
 }
 
 /** What an approval is bound to. The order of inputs and of an object's keys makes no difference. */
-function subjectOf(call: Call, inputs: readonly Node[]): string {
+function subjectOf(call: ActionText, inputs: readonly Node[]): string {
   const action = actionOf(call, withSortedKeys);
   return JSON.stringify([action, inputs.map((input) => input.index).sort((a, b) => a - b)]);
 }

@@ -19,14 +19,14 @@ import { type Draft, readMessage, sizeOf } from "./message.ts";
 import { secondsOf } from "./time.ts";
 
 /** An action with every JSON value as text. */
-export type Call =
+export type ActionText =
   | { readonly kind: "tool"; readonly tool: string; readonly args: string }
   | { readonly kind: "http"; readonly url: string; readonly body: string; readonly headers: string }
   | { readonly kind: "send"; readonly message: Draft };
 
 /** An action that shares nothing with the caller's. */
 export interface Proposal {
-  readonly call: Call;
+  readonly call: ActionText;
   readonly metadata: readonly Triple[];
   /** The time that the caller gave, in seconds. */
   readonly at: number | undefined;
@@ -68,7 +68,7 @@ export function givenTime(proposals: readonly Proposal[]): number | undefined {
   );
 }
 
-function toolOf(call: Call): string {
+function toolOf(call: ActionText): string {
   return call.kind === "tool" ? call.tool : "";
 }
 
@@ -97,11 +97,11 @@ export function proposalOf(action: unknown, sizeLimit: number): Proposal {
 
 /** The problem stands in for the arguments, so that the log of this check is refused again. */
 function unreadable(tool: string, problem: string): Proposal {
-  const call: Call = { kind: "tool", tool: tool.slice(0, 1000), args: `unreadable: ${problem}` };
+  const call: ActionText = { kind: "tool", tool: tool.slice(0, 1000), args: `unreadable: ${problem}` };
   return { call, metadata: none, at: undefined, refusal: errorDecision(problem) };
 }
 
-function callOf(action: Fields, args: unknown): Call {
+function callOf(action: Fields, args: unknown): ActionText {
   const { tool, url, send } = action;
   if (tool !== undefined) {
     fieldsOf(action, "a tool action", toolFields);
@@ -121,14 +121,14 @@ function callOf(action: Fields, args: unknown): Call {
   return { kind: "send", message: readMessage(send, Number.POSITIVE_INFINITY) };
 }
 
-function callSize(call: Call): number {
+function callSize(call: ActionText): number {
   if (call.kind === "tool") return call.tool.length + call.args.length;
   return call.kind === "http"
     ? call.url.length + call.body.length + call.headers.length
     : sizeOf(call.message);
 }
 
-function refusalOf(call: Call, isText: boolean): Decision | undefined {
+function refusalOf(call: ActionText, isText: boolean): Decision | undefined {
   if (call.kind === "tool" && !(isText ? isObjectText(call.args) : call.args.startsWith("{"))) {
     return errorDecision(
       `the arguments of ${quote(call.tool)} are not a JSON object`,

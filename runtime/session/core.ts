@@ -11,7 +11,7 @@ import type { Node } from "../graph/node.ts";
 import { actionOf, asText, asValue, idsOf, recordedMessage } from "../history/forms.ts";
 import type { History } from "../history/history.ts";
 import { type Asked, type AskReason, questionOf } from "../history/questions.ts";
-import type { Call, Proposal } from "../input/action.ts";
+import type { ActionText, Proposal } from "../input/action.ts";
 import { quote } from "../input/fields.ts";
 import type { Draft } from "../input/message.ts";
 import type { SessionIdentity } from "../input/options.ts";
@@ -181,7 +181,7 @@ export class SessionCore {
   #asFirstAsked(
     context: CheckContext,
     request: CheckRequest,
-    call: Call,
+    call: ActionText,
     reasons: readonly Reason[],
   ): readonly Reason[] {
     if (request.seconds === undefined) return reasons;
@@ -192,7 +192,12 @@ export class SessionCore {
     return reasons;
   }
 
-  #ask(call: Call, request: CheckRequest, key: string | undefined, reasons: readonly AskReason[]): Asked {
+  #ask(
+    call: ActionText,
+    request: CheckRequest,
+    key: string | undefined,
+    reasons: readonly AskReason[],
+  ): Asked {
     const { questions } = this.history;
     const id = `${this.#recorder.idPrefix}q${questions.count + 1}`;
     // The caller is handed `reasons` too.
@@ -249,7 +254,7 @@ function timeOf({ seconds }: CheckRequest): { at: string } | undefined {
 }
 
 /** An action that is no tool call starts under the name of its branch of `Action`. */
-function startedBy(call: Call): ToolFact {
+function startedBy(call: ActionText): ToolFact {
   if (call.kind === "tool") return { tool: call.tool, args: call.args };
   const action = actionOf(call, asText);
   return "send" in action

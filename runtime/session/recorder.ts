@@ -1,7 +1,7 @@
 import { blankContent, type Content, none, sameOutcome } from "../graph/content.ts";
+import { DuplicateFinder } from "../graph/duplicates.ts";
 import { inputsFrom } from "../graph/edges.ts";
 import { type Inputs, type Node, noInputs } from "../graph/node.ts";
-import { Twins } from "../graph/twins.ts";
 import type { History } from "../history/history.ts";
 import { type Draft, namesIn } from "../input/message.ts";
 import { newIdPrefix } from "./ids.ts";
@@ -16,13 +16,13 @@ const unattributedMarker: Content = {
 export class Recorder {
   readonly idPrefix: string;
   readonly #history: History;
-  readonly #twins: Twins;
+  readonly #duplicates: DuplicateFinder;
   #versions: Versions | undefined;
 
   constructor(history: History, idPrefix: string) {
     this.idPrefix = idPrefix + newIdPrefix();
     this.#history = history;
-    this.#twins = new Twins(history.graph.nodes);
+    this.#duplicates = new DuplicateFinder(history.graph.nodes);
   }
 
   get versions(): Versions {
@@ -35,7 +35,7 @@ export class Recorder {
     this.#history.graph.addNumbered(this.idPrefix, this.#history.compacted(content), inputs);
 
   record(draft: Draft): Node {
-    return this.#twins.intern(draft, this.#history.inputsOf(draft), this.append);
+    return this.#duplicates.intern(draft, this.#history.inputsOf(draft), this.append);
   }
 
   recordAll(drafts: readonly Draft[]): Node[] {
@@ -51,7 +51,7 @@ export class Recorder {
       if (inherit !== undefined) this.#addNamed(listed, inherit, byKey);
       const base = listed.pop();
       for (const name of inputs) this.#addNamed(listed, name, byKey);
-      const node = this.#twins.intern(draft, inputsFrom(base, listed), this.append);
+      const node = this.#duplicates.intern(draft, inputsFrom(base, listed), this.append);
       const keyed = byKey.get(key);
       if (keyed === undefined) byKey.set(key, [node]);
       else keyed.push(node);
@@ -92,7 +92,7 @@ export class Recorder {
     const origins = this.#newest([...named, ...sources, ...versions]);
     if (origins.length === 1 && matches.includes(origins[0] as Node)) return origins[0] as Node;
     if (matches.length + versions.length === 0) origins.push(this.append(unattributedMarker, noInputs));
-    return this.#twins.intern(unproven, inputsFrom(undefined, origins), this.append);
+    return this.#duplicates.intern(unproven, inputsFrom(undefined, origins), this.append);
   }
 
   /** The messages that `draft` may be a copy of. Only a call that it repeats exactly rules any out. */

@@ -18,11 +18,11 @@ export interface Opening {
   create(): History;
 }
 
-type Call<Result> = (core: SessionCore, starts: StartSource | undefined) => Result;
+type SessionOperation<Result> = (core: SessionCore, starts: StartSource | undefined) => Result;
 
 interface Job {
   /** Returns what settles the caller's promise, once the log has its events. */
-  readonly run: Call<(() => void) | StartsNeeded>;
+  readonly run: SessionOperation<(() => void) | StartsNeeded>;
   fail(error: unknown): void;
   /** What it stopped for when it last ran. */
   needs?: StartsNeeded;
@@ -45,7 +45,7 @@ export class Journal {
     this.#opening = opening;
   }
 
-  run<Result>(call: Call<Result>): Promise<Result> {
+  run<Result>(call: SessionOperation<Result>): Promise<Result> {
     return new Promise((resolve, reject) => {
       const run: Job["run"] = (core, starts) => {
         try {

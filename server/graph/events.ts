@@ -1,7 +1,7 @@
 // Between the protocol's events and a session's messages.
 import { createHash } from "node:crypto";
 import type { MessageContent, RecordedMessage, Role, ToolCall } from "../../runtime/index.ts";
-import type { Call, Event } from "../protocol/messages.ts";
+import type { Event, WireCall } from "../protocol/messages.ts";
 import { schema } from "../protocol/schema.ts";
 import { Refusal } from "../refusal.ts";
 
@@ -29,7 +29,7 @@ export function contentOf(event: Event): MessageContent {
   // An event with no role must not pass for the system's or the user's.
   const role = roles[event.role ?? agentRole];
   if (role === undefined) throw new Refusal("INVALID_ARGUMENT", `${event.role} is not a role`);
-  const callOf = (call: Call): ToolCall => ({ tool: call.name ?? "", args: call.arguments ?? "" });
+  const callOf = (call: WireCall): ToolCall => ({ tool: call.name ?? "", args: call.arguments ?? "" });
   return {
     role: role === "agent" && event.derivedFrom ? "tool" : role,
     text: event.text ?? undefined,
@@ -43,7 +43,7 @@ export function contentOf(event: Event): MessageContent {
 
 export function eventOf(message: RecordedMessage): Event {
   const { id, key, role, text = "", agent, entity, metadata, toolCalls = [], resultOf } = message;
-  const callOf = ({ tool, args }: ToolCall): Call => ({ name: tool, arguments: args as string });
+  const callOf = ({ tool, args }: ToolCall): WireCall => ({ name: tool, arguments: args as string });
   return {
     id: key === undefined || originIn(key) !== undefined ? id : key,
     role: role === "tool" ? agentRole : roles.indexOf(role),

@@ -1,7 +1,7 @@
 // The older way of recording, in which the client's own ID names a message. That ID is the message's key.
 import { randomUUID } from "node:crypto";
 import type { RecordedMessage, StoredSession } from "../../runtime/index.ts";
-import type { Call, Edge, Event, NamedEvents } from "../protocol/messages.ts";
+import type { Edge, Event, NamedEvents, WireCall } from "../protocol/messages.ts";
 import { quote, Refusal } from "../refusal.ts";
 import { versionPrefix } from "../sessions/names.ts";
 import { checkBatchSize, type Draft, falseClaim, recordBatch, sourcesOf } from "./batch.ts";
@@ -87,11 +87,11 @@ function changeRefused(name: string): Refusal {
 
 /** A field that `repeat` leaves unset is no change. */
 function repeatsContent(repeat: Event, recorded: Event): boolean {
-  const textOf = (calls: readonly Call[]): string =>
+  const textOf = (calls: readonly WireCall[]): string =>
     JSON.stringify(calls.map((call) => [call.name ?? "", call.arguments ?? ""]));
-  const keeps = (calls: readonly Call[], earlier: readonly Call[]): boolean =>
+  const keeps = (calls: readonly WireCall[], earlier: readonly WireCall[]): boolean =>
     calls.length === 0 || textOf(calls) === textOf(earlier);
-  const outcomeOf = ({ derivedFrom }: Event): Call[] => (derivedFrom ? [derivedFrom] : []);
+  const outcomeOf = ({ derivedFrom }: Event): WireCall[] => (derivedFrom ? [derivedFrom] : []);
   return (
     plainFields.every((field) => repeat[field] === null || repeat[field] === (recorded[field] ?? "")) &&
     keeps(repeat.tools, recorded.tools) &&

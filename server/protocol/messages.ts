@@ -2,7 +2,7 @@
 
 type Optional<Value> = Value | null | undefined;
 
-export interface Call {
+export interface WireCall {
   readonly name?: Optional<string>;
   readonly arguments?: Optional<string>;
 }
@@ -12,8 +12,8 @@ export interface Event {
   readonly agent?: Optional<string>;
   readonly role?: Optional<number>;
   readonly id?: Optional<string>;
-  readonly tools: readonly Call[];
-  readonly derivedFrom?: Optional<Call>;
+  readonly tools: readonly WireCall[];
+  readonly derivedFrom?: Optional<WireCall>;
   readonly principal?: Optional<string>;
   readonly entity?: Optional<string>;
   readonly metadata?: Optional<string>;

@@ -1,6 +1,6 @@
 // Plays sessions against compiled Soufflé. The driver keeps the time, so no process or pipe is in it.
 import { execFileSync } from "node:child_process";
-import { messageRecord, toolArgs } from "../../../compiler/interpreter/situation.ts";
+import { messageRecord, toolArgs } from "../../../compiler/interpreter/check-facts.ts";
 import type { Decision, SessionEvent, ToolCall } from "../../../runtime/index.ts";
 import { type Step, stepsOf } from "../../measure/subject.ts";
 

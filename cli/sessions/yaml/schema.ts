@@ -90,7 +90,7 @@ const plainSteps = {
   metadata: z.strictObject({ metadata: facts.describe("Facts appended to the session") }),
 };
 
-export type Call = z.output<typeof call>;
+export type WrittenCall = z.output<typeof call>;
 export type StepOf<Kind extends keyof typeof plainSteps> = z.output<(typeof plainSteps)[Kind]>;
 
 export interface BranchStep {

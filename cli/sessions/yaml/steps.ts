@@ -3,11 +3,11 @@ import type { Action, Message, MessageContent, ToolCall } from "../../../runtime
 import type { History } from "../history.ts";
 import { Fault, type Path } from "./fault.ts";
 import type { Recorder } from "./recorder.ts";
-import type { Call, StepOf } from "./schema.ts";
+import type { StepOf, WrittenCall } from "./schema.ts";
 
 type Author = Pick<MessageContent, "agent" | "entity">;
 type Turn = Omit<StepOf<"user">, "user">;
-type Judged = Pick<Call, "expect" | "reasons" | "transforms" | "approved" | "actionMetadata" | "at">;
+type Judged = Pick<WrittenCall, "expect" | "reasons" | "transforms" | "approved" | "actionMetadata" | "at">;
 
 export interface Branch {
   readonly recorder: Recorder;
@@ -78,11 +78,11 @@ export function expandRequest(step: StepOf<"request">, path: Path, branch: Branc
 }
 
 interface PlacedCall {
-  readonly call: Call;
+  readonly call: WrittenCall;
   readonly path: Path;
 }
 
-function toolCallOf({ call: tool, args }: Call): ToolCall {
+function toolCallOf({ call: tool, args }: WrittenCall): ToolCall {
   return { tool, args: args ?? {} };
 }
 

@@ -4,8 +4,8 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Program, Relation, Type } from "../../core/program.ts";
+import type { CheckFacts } from "../../interpreter/check-facts.ts";
 import { Interpreter } from "../../interpreter/interpreter.ts";
-import type { Situation } from "../../interpreter/situation.ts";
 import type { Cell } from "../../interpreter/values.ts";
 import { emitSouffle } from "../index.ts";
 import { functorSource, souffle } from "./installation.ts";
@@ -44,10 +44,10 @@ export class SouffleRunner {
    */
   compare(
     program: Program,
-    situation?: Situation,
+    checkFacts?: CheckFacts,
     text = emitSouffle(program),
   ): { differences: Tables; rows: number } | "failure" {
-    const model = new Interpreter(program).modelOf(situation);
+    const model = new Interpreter(program).modelOf(checkFacts);
     if (program.relations.some((each) => !each.supplied && model.all(each).some(({ doubt }) => doubt)))
       return "failure";
     const marked = (directive: string): Relation[] =>

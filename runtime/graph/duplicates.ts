@@ -10,7 +10,7 @@ const FEW_MESSAGES = 16;
  * their last input, and are found through it. The others are in a table under a hash of a few of their
  * characters or, where that slot was taken, of all of them.
  */
-export class Twins {
+export class DuplicateFinder {
   readonly #nodes: readonly Node[];
   /** The others while they are few, when comparing each is quicker than hashing. */
   readonly #few: Node[] = [];

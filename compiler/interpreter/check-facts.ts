@@ -25,7 +25,7 @@ export interface ProposedAction {
 }
 
 /** All that is known at one check. */
-export interface Situation {
+export interface CheckFacts {
   readonly header: Identity;
   readonly principal: string | undefined;
   readonly messages: ReadonlyMap<string, Message>;
@@ -40,7 +40,7 @@ export interface Situation {
   readonly answers?: readonly LoggedAnswer[];
 }
 
-export const emptySituation: Situation = {
+export const noCheckFacts: CheckFacts = {
   header: {},
   principal: undefined,
   messages: new Map(),
@@ -128,11 +128,11 @@ export interface Check {
   /** The event's place among those given. */
   readonly index: number;
   /** Valid until the next check is taken. */
-  readonly situation: Situation;
+  readonly checkFacts: CheckFacts;
 }
 
 /** Each check among `events`, which are taken to be valid. */
-export function* situationsIn(events: Iterable<SessionEvent>): Generator<Check> {
+export function* checksAmong(events: Iterable<SessionEvent>): Generator<Check> {
   let header: Identity = {};
   let messages = new Map<string, Message>();
   let metadata: MetadataFact[] = [];
@@ -166,7 +166,7 @@ export function* situationsIn(events: Iterable<SessionEvent>): Generator<Check> 
       yield {
         event,
         index,
-        situation: { header, principal, messages, metadata, actions, current, now, sharedStarts, answers },
+        checkFacts: { header, principal, messages, metadata, actions, current, now, sharedStarts, answers },
       };
     }
     index++;
