@@ -81,3 +81,13 @@ test.each(lines`
   ssh box git reset --hard
   git filter-branch --tree-filter true
 `)("git cannot vouch for %s", async (command) => expect(await decisionOn(command, tidy)).toBe("ask"));
+
+test("asking git runs none of the repository's filters", async () => {
+  const repository = pushedRepository(sandbox);
+  repository.commit(".gitattributes", "*.txt filter=noting\n");
+  repository.git("config", "filter.noting.clean", `touch ${sandbox.root}/ran; cat`);
+  repository.write("a.txt", "other\n");
+  expect(await decisionOn("git checkout -- a.txt", repository)).toBe("ask");
+  expect(await decisionOn("git checkout -- README.md", repository)).toBe("pass");
+  expect(sandbox.has(`${sandbox.root}/ran`)).toBe(false);
+});

@@ -3,12 +3,25 @@ import type { MetadataFact } from "../../../runtime/index.ts";
 import { lossesIn } from "../functors/programs/losses.ts";
 import { type PlacedCommand, type RunOptions, run } from "../shell.ts";
 
-export function askGit(args: readonly string[], { env, ...options }: RunOptions): Promise<string> {
+function git(args: readonly string[], { env, ...options }: RunOptions): Promise<string> {
   const quiet = { ...env, GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", LC_ALL: "C" };
-  return run("git", ["-c", "core.fsmonitor=false", "-c", "core.quotePath=false", ...args], {
-    ...options,
-    env: quiet,
-  });
+  const settings = ["-c", "core.fsmonitor=false", "-c", "core.quotePath=false"];
+  return run("git", [...settings, ...args], { ...options, env: quiet });
+}
+
+/** A look at the work tree would run the repository's filters, which the agent may have set up. */
+export async function askGit(args: readonly string[], options: RunOptions): Promise<string> {
+  if (!args.includes("status") && !args.includes("diff")) return git(args, options);
+  const folder = args[0] === "-C" ? args.slice(0, 2) : [];
+  const keys = (await git([...folder, "config", "--list", "--name-only"], options)).split("\n");
+  const filters = keys.filter((key) => /^filter\..*\.(?:clean|process|required)$/.test(key));
+  // Through the environment, since a name may hold `=`.
+  const unset = filters.flatMap((key, at) => [
+    [`GIT_CONFIG_KEY_${at}`, key],
+    [`GIT_CONFIG_VALUE_${at}`, ""],
+  ]);
+  const env = { ...options.env, ...Object.fromEntries(unset), GIT_CONFIG_COUNT: String(filters.length) };
+  return git(args, { ...options, env });
 }
 
 const mostQuestions = 20;
