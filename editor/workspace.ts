@@ -21,6 +21,8 @@ const foldersAbove = 3;
 export class Workspace {
   readonly #texts = new Map<string, string>();
   readonly #checked = new Map<string, CheckedPolicy>();
+  /** The last outline of each policy, however outdated, makes the next one quicker. */
+  readonly #previous = new Map<string, Outline>();
   /** For each open file, the policy that includes it, or itself. */
   readonly #roots = new Map<string, string>();
   readonly #toolSource: ToolSource;
@@ -33,8 +35,10 @@ export class Workspace {
 
   /** `undefined` closes the file. */
   setText(file: string, text: string | undefined): void {
-    if (text === undefined) this.#texts.delete(file);
-    else this.#texts.set(file, text);
+    if (text === undefined) {
+      this.#texts.delete(file);
+      this.#previous.clear();
+    } else this.#texts.set(file, text);
     this.#checked.clear();
   }
 
@@ -68,7 +72,9 @@ export class Workspace {
     if (known) return known;
     const tools = this.#toolsFor(file);
     const readFile = (path: string): string | undefined => this.#read(path);
-    const checked = { outline: outline(readFile(file) ?? "", { file, readFile, tools }), tools: tools ?? [] };
+    const options = { file, readFile, tools, previous: this.#previous.get(file) };
+    const checked = { outline: outline(readFile(file) ?? "", options), tools: tools ?? [] };
+    this.#previous.set(file, checked.outline);
     this.#checked.set(file, checked);
     return checked;
   }

@@ -28,7 +28,7 @@ export function microsecondsOf(work: () => void): number {
   return (performance.now() - start) * 1000;
 }
 
-function medianOfFive(measure: () => number): number {
+export function medianOfFive(measure: () => number): number {
   return median(Array.from({ length: 5 }, measure));
 }
 

@@ -7,9 +7,19 @@ import { builtCommand } from "../places.ts";
 import { duration } from "../report/format.ts";
 import type { Outcome } from "../section.ts";
 import { longPolicy } from "../workloads/long-policy.ts";
-import { microsecondsOf, timeCommand } from "./compile.ts";
+import { medianOfFive, microsecondsOf, timeCommand } from "./compile.ts";
 
 const edits = 30;
+
+/** Versions of a policy. Each adds a line with a condition to one more rule, from the first to the last. */
+function* editsOf(source: string): Generator<string> {
+  const parts = source.split(":-");
+  for (let edit = 0; edit < edits; edit++) {
+    const rule = 1 + Math.floor((edit * (parts.length - 1)) / edits);
+    parts[rule] = `\n  ${edit} < ${edits},${parts[rule]}`;
+    yield parts.join(":-");
+  }
+}
 
 export async function editor(): Promise<Outcome> {
   const { outline }: typeof import("../../compiler/index.ts") = await import(
@@ -22,21 +32,37 @@ export async function editor(): Promise<Outcome> {
     const file = join(folder, "long.dl");
     writeFileSync(file, source);
     const compiling = timeCommand(file, join(folder, "compiled.ts"));
+    let previous = outline(source, { file });
     const checking = median(
-      Array.from({ length: edits }, (_, edit) =>
-        microsecondsOf(() => outline(`${source}// ${edit}\n`, { file })),
-      ),
+      Array.from(editsOf(source), (text) => {
+        const time = microsecondsOf(() => {
+          previous = outline(text, { file, previous });
+        });
+        // An error would end the check before the warnings.
+        const error = previous.diagnostics.find(({ severity }) => severity === "error");
+        if (error) throw new Error(`an edit broke the policy: ${error.message}`);
+        return time;
+      }),
     );
+    const opening = medianOfFive(() => microsecondsOf(() => outline(source, { file })));
+    const row = (label: string, time: number): string[] => [
+      label,
+      duration(time),
+      (time / compiling).toFixed(3),
+    ];
     return {
       table: [
-        [`For ${lines} lines`, "Time"],
-        ["`sasy compile`", duration(compiling)],
-        [`All errors and warnings after an edit, the median of ${edits}`, duration(checking)],
-        ["The second as a share of the first", (checking / compiling).toFixed(3)],
+        [`For ${lines} lines`, "Time", "Share of the first"],
+        row("`sasy compile`, as a new process", compiling),
+        row(
+          `All errors and warnings in a running server, after an edit to one rule (median of ${edits} rules)`,
+          checking,
+        ),
+        row("The same when every rule must be planned, as for a file just opened", opening),
       ],
       findings: [
         {
-          measure: "Diagnostics against `sasy compile`",
+          measure: "Diagnostics after an edit against `sasy compile`",
           value: checking / compiling,
           unit: "×",
           bound: { atMost: 0.1 },

@@ -165,11 +165,14 @@ export function reads(goal: Goal, name: Primitive): boolean {
 }
 
 export function predicatesIn(goals: readonly Goal[]): Predicate[] {
-  return goals.flatMap((goal) => ("predicate" in goal ? [goal.predicate] : []));
+  return goals.filter((goal) => "predicate" in goal).map(({ predicate }) => predicate);
 }
 
 export function variablesIn(goals: readonly Goal[]): Variable[] {
-  return goals.flatMap((goal) => goal.args.filter(isVariable));
+  // Planning asks this more than anything else, and `flatMap` takes several times as long as a loop.
+  const variables: Variable[] = [];
+  for (const { args } of goals) for (const slot of args) if (isVariable(slot)) variables.push(slot);
+  return variables;
 }
 
 /** How often the variable stands in the clause, its head included. */

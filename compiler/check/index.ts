@@ -4,7 +4,7 @@ import type { SourceFile } from "../../grammar/tree.ts";
 import type { Program } from "../core/program.ts";
 import { compilerFault, errorsTooMany } from "../diagnostics/catalogue/files.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
-import { lint } from "../lint/index.ts";
+import { type LintInput, lint } from "../lint/index.ts";
 import { lower } from "../lower/index.ts";
 import type { Context } from "./context.ts";
 import { Functors } from "./declarations/functors.ts";
@@ -21,7 +21,7 @@ import { Sources } from "./sources.ts";
 import { inferTypes } from "./types/infer.ts";
 import { checkSubtypes } from "./types/subtypes.ts";
 
-export interface AnalyseOptions {
+export interface AnalyseOptions extends Pick<LintInput, "quickDecisions"> {
   /** The policy's path: diagnostics show it, and includes are relative to it. Default: `policy.dl`. */
   readonly file?: string;
   /** False for a plain Datalog program. */
@@ -66,7 +66,10 @@ export function analyse(source: string, options: AnalyseOptions = {}): Analysis 
     const model = declarationsOf(sources, findings);
     const program = check(model, basename(root.path));
     const earlier = [...findings.all, ...((program && options.inspect?.(program)) ?? [])];
-    const found = program ? lint({ trees: sources.trees, files, program, diagnostics: earlier }) : earlier;
+    const { quickDecisions } = options;
+    const found = program
+      ? lint({ trees: sources.trees, files, program, diagnostics: earlier, quickDecisions })
+      : earlier;
     const diagnostics = inOrder(found, sources).map(
       (diagnostic): Diagnostic => (options.denyWarnings ? { ...diagnostic, severity: "error" } : diagnostic),
     );

@@ -2,7 +2,8 @@
 import type { Constant, Literal, Pattern } from "./program.ts";
 
 /** The literals of a body, and those inside its aggregates. */
-export function literalsIn(body: readonly Literal[]): Literal[] {
+export function literalsIn(body: readonly Literal[]): readonly Literal[] {
+  if (!body.some((literal) => literal.kind === "aggregate")) return body;
   return body.flatMap((literal) =>
     literal.kind === "aggregate" ? [...literalsIn(literal.body), literal] : literal,
   );

@@ -9,6 +9,8 @@ export interface Subject {
   readonly trees: readonly SyntaxTree[];
   /** The files that the author can change: all but those of the standard library. */
   readonly ownTrees: readonly SyntaxTree[];
+  /** Fingerprints of the decisions that did not scan before the last edit. Linting brings it up to date. */
+  readonly quickDecisions?: Set<string> | undefined;
 }
 
 export type Lint = (subject: Subject) => Diagnostic[];

@@ -13,7 +13,11 @@ import { SymbolTable } from "./symbols.ts";
 export interface OutlineOptions extends Pick<AnalyseOptions, "file" | "readFile"> {
   /** The agent's tools, to check the policy against. */
   readonly tools?: readonly Tool[] | undefined;
+  /** The policy's outline before an edit. The result is the same without it, but takes longer. */
+  readonly previous?: Outline | undefined;
 }
+
+const quickDecisionsOf = new WeakMap<Outline, Set<string>>();
 
 function costsIn(program: Program | undefined): (rule: Rule) => string | undefined {
   let plans: readonly RulePlan[] | undefined;
@@ -26,11 +30,12 @@ function costsIn(program: Program | undefined): (rule: Rule) => string | undefin
 }
 
 /** Checks a policy without compiling it. It knows the names even of one that has errors. */
-export function outline(source: string, { file, readFile, tools }: OutlineOptions = {}): Outline {
+export function outline(source: string, { file, readFile, tools, previous }: OutlineOptions = {}): Outline {
   const inspect = tools && ((program: Program) => checkAgainstTools(program, tools));
-  const { program, diagnostics, files, model } = analyse(source, { file, readFile, inspect });
+  const quickDecisions = (previous && quickDecisionsOf.get(previous)) ?? new Set<string>();
+  const { program, diagnostics, files, model } = analyse(source, { file, readFile, inspect, quickDecisions });
   let contents: ReturnType<Outline["contents"]> | undefined;
-  return {
+  const result: Outline = {
     diagnostics,
     files,
     libraries: libraryPaths(),
@@ -43,6 +48,8 @@ export function outline(source: string, { file, readFile, tools }: OutlineOption
       return contents;
     },
   };
+  quickDecisionsOf.set(result, quickDecisions);
+  return result;
 }
 
 /** The text as `sasy fmt` lays it out, or nothing if it has a syntax error. */
