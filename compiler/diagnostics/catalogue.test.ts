@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { catalogue } from "./catalogue/index.ts";
 import { builtCases, fixtureFolder, fromFixture } from "./testing/cases.ts";
-import { diagnosticsPage } from "./testing/page.ts";
+import { diagnosticsPage, errorExamples } from "./testing/page.ts";
 
 const entries = Object.values(catalogue).flat();
 const codes = entries.map(({ code }) => code).sort();
@@ -26,7 +26,11 @@ test.each(entries)(
   },
 );
 
-// The page shows each fixture's message, help and marked text, so it is also what they are held to.
+// These two files show each fixture's message, help and marked text, so they are also what those are held to.
 test("docs/diagnostics.md is current", async () => {
   await expect(diagnosticsPage()).toMatchFileSnapshot("../../docs/diagnostics.md");
+});
+
+test("each error is worded as in testing/errors.txt", async () => {
+  await expect(errorExamples()).toMatchFileSnapshot("./testing/errors.txt");
 });

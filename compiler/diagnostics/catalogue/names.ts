@@ -9,7 +9,7 @@ interface Unknown {
 export const relationUnknown = defineError({
   code: "relation_unknown",
   explanation:
-    "A relation is read, and has no declaration, rule or fact. Taken as empty, a misspelt name under `!` would hold for everything.",
+    "A rule reads a relation that has no declaration, rule or fact. It is not treated as empty, because a misspelt name under `!` would then always hold.",
   wording: ({ name, nearest, isFunctor }: Unknown & { isFunctor: boolean }) => ({
     message: `unknown relation \`${name}\``,
     help: isFunctor
@@ -31,7 +31,7 @@ function decisionAdvice(name: string): string[] {
 export const relationUndeclaredUnread = defineError({
   code: "relation_undeclared_unread",
   explanation:
-    "A relation has rules, no `.decl` and no reader. This is how a misspelt head looks, and a misspelt `Unauthorized` would stop no action.",
+    "A relation has rules, but it has no `.decl` and no rule reads it. That usually means a misspelt name, and a misspelt `Unauthorized` would stop nothing.",
   wording: ({ name, nearest }: Unknown) => ({
     message: `\`${name}\` is not declared and nothing reads it, so this has no effect`,
     help:
@@ -100,7 +100,7 @@ export const typeUnknown = defineError({
 
 export const branchUnknown = defineError({
   code: "branch_unknown",
-  explanation: "`$Name` is a branch of no declared type.",
+  explanation: "`$Name` is not a branch of any declared type.",
   wording: ({ name, nearest }: Unknown) => ({
     message: `unknown branch \`$${name}\``,
     help: didYouMean(nearest, "$") ?? `declare it in a type, as in \`.type T = ${name} {} | …\``,

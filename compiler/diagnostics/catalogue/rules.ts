@@ -80,7 +80,7 @@ export const aggregateDisjunction = defineError({
 export const aggregateWildcard = defineWarning({
   code: "aggregate_wildcard",
   explanation:
-    "A `count`, `sum` or `mean` over anything but one plain atom sees each combination of its named variables once. Rows that differ only at a `_` collapse, so a total comes out too low.",
+    "A `count`, `sum` or `mean` over several atoms goes through the distinct combinations of its named variables. Rows that differ only at a `_` count as one, so the total comes out too low. See [aggregates](language.md#aggregates).",
   wording: ({ aggregator }: { aggregator: string }) => ({
     message: `this \`${aggregator}\` takes rows that differ only at this \`_\` as one`,
     help: "name the column, as in `_id`, so that every row counts",
@@ -90,7 +90,7 @@ export const aggregateWildcard = defineWarning({
 export const aggregateTargetShadows = defineWarning({
   code: "aggregate_target_shadows",
   explanation:
-    "A variable in an aggregate's target is bound both by the aggregate's body and outside it. These are two variables, and the outer one does not narrow the aggregate.",
+    "The `n` of an aggregate such as `max n` is bound both inside the aggregate and outside it. These are two different variables, so the outer one does not select the rows.",
   wording: ({ name, aggregator }: { name: string; aggregator: string }) => ({
     message: `\`${name}\` in this \`${aggregator}\` is not the \`${name}\` outside it`,
     help: "rename one of them",
@@ -100,7 +100,7 @@ export const aggregateTargetShadows = defineWarning({
 export const alternativesTooMany = defineError({
   code: "alternatives_too_many",
   explanation:
-    "Each `;` multiplies a rule, as does each further head. One rule, or all of them together, pass a [limit](language.md#limits) when written out.",
+    "A rule with `;` or with several heads stands for one plain rule for each combination. Here one rule, or the whole policy, gives more than the [limit](language.md#limits).",
   wording: ({ limit, unit }: { limit: number; unit: "alternative" | "repeated term" }) => ({
     message: `writing out this rule's \`;\` passes the limit of ${counted(limit, unit)}`,
     help: "give each group of alternatives a relation of its own",

@@ -98,7 +98,7 @@ export const constructUnsupported = define(
 
 export const directiveUnknown = define(
   "directive_unknown",
-  "A word after a leading `.` is no directive.",
+  "A word that begins with `.` is not a directive, such as `.decl` or `.type`.",
   ({ name, known }) => {
     const meant = nearest(name, known) ?? known.find((directive) => name.startsWith(directive));
     return {
@@ -174,7 +174,7 @@ export const nestingTooDeep = define(
 
 export const numberMalformed = define(
   "number_malformed",
-  "Something begins with a digit and is no number.",
+  "Something begins with a digit but is not a valid number.",
   ({ text }) => ({
     message: `${quoted(text)} is not a number`,
     help: "numbers look like `1000`, `1000u`, `0xFF`, `0b101` or `2.5`; other text goes in double quotes",

@@ -30,7 +30,7 @@ function offer(fields: readonly string[]): string {
 export const argumentUnknown = defineWarning({
   code: "argument_unknown",
   explanation:
-    "With `--tools`: the policy reads a field of a call's arguments that is not in the input schema of the tools that the rule is about. Reading it always misses.",
+    "With `--tools`: the policy reads a field of a call's arguments that is not in the input schema of the tools that the rule is about. The field will always be missing.",
   wording: ({ name, nearest, tools, fields }: UnknownArgument) => ({
     message:
       tools === undefined
@@ -64,7 +64,7 @@ function remedy({ name, functor, wanted, types }: Mistyped): string {
 export const argumentMistyped = defineWarning({
   code: "argument_mistyped",
   explanation:
-    "With `--tools`: the tool's input schema lets an argument have a type that the policy does not read it as. A list that is read as one text equals none of its elements, and the `@json_get_…` functors miss any type but their own.",
+    'With `--tools`: the tool\'s input schema lets an argument have a type that the policy does not read it as. For example, `args.to = "x"` does not hold for a list that contains `x`, and `@json_get_str` does not see a number.',
   wording: (details: Mistyped) => {
     const { name, tool, functor, wanted, types } = details;
     return {

@@ -3,7 +3,7 @@ import { defineError } from "../entry.ts";
 export const typeMismatch = defineError({
   code: "type_mismatch",
   explanation:
-    "A value stands where another type is needed. Nothing is converted by itself, not even `unsigned` to `number`; only an integer literal adapts to its place.",
+    "A value stands where another type is needed. Types are never converted automatically, not even `unsigned` to `number`. Only an integer literal takes whichever numeric type is needed.",
   wording: (details: { text: string; found: string; demand: string; help: string | undefined }) => ({
     message: `${details.text} is ${details.found}, but ${details.demand}`,
     help: details.help,
@@ -31,7 +31,7 @@ export const presenceMisapplied = defineError({
 export const fieldOrderedAsText = defineError({
   code: "field_ordered_as_text",
   explanation:
-    'Under `<`, `<=`, `>` or `>=` a field is a number, and the other side is text. As text, "1000" would be less than "500".',
+    'A field is compared with text by `<`, `<=`, `>` or `>=`. These read a field as a number, because as text, "1000" would be less than "500".',
   wording: ({ field, other }: { field: string; other: string }) => ({
     message: `${field} is compared as a number, but ${other} is text`,
     help: "convert the text with `to_float(…)`, or both sides with `@time(…)` if they are dates",
@@ -49,7 +49,7 @@ export const typeCyclic = defineError({
 
 export const unionMixed = defineError({
   code: "union_mixed",
-  explanation: "The members of a union rest on different base types.",
+  explanation: "The members of a union have different base types.",
   wording: ({ name, first, other }: { name: string; first: string; other: string }) => ({
     message: `the union \`${name}\` mixes \`${first}\` and \`${other}\``,
     help: `use branches, as in \`.type ${name} = A {a: ${first}} | B {b: ${other}}\``,

@@ -15,7 +15,7 @@ function asField({ functor, key = "name" }: Read): string {
 export const missesJoin = defineWarning({
   code: "misses_join",
   explanation:
-    '`@json_get_str` and its kin give `""` for a value that is absent or is no string. Two such values are equal, so a look-up of the ID `1` would count as evidence for the ID `2`.',
+    '`@json_get_str` and similar functors give `""` for a value that is absent or is not a string. Any two such values are therefore equal. If IDs are numbers, a look-up of order `1` would count as a look-up of order `2`.',
   wording: (read: Read) => ({
     message: `two values that are missing or are numbers match here, because \`@${read.functor}\` gives \`""\` for both`,
     help: `read both as fields, as in \`${asField(read)}\`: a number keeps its digits, and a missing value matches nothing`,
@@ -25,7 +25,7 @@ export const missesJoin = defineWarning({
 export const booleanReadAsText = defineWarning({
   code: "boolean_read_as_text",
   explanation:
-    '`@json_get_str` and its kin give `""` for a JSON boolean, so a test for `"true"` or `"false"` does not see it, and the call goes through.',
+    '`@json_get_str` and similar functors give `""` for a JSON boolean, so a test for `"true"` or `"false"` does not see it, and the call goes through.',
   wording: ({ operator, value, ...read }: Read & { operator: string; value: string }) => ({
     message: `the boolean \`${value}\` slips past this test, because \`@${read.functor}\` then gives \`""\``,
     help: `write \`${asField(read)} ${operator} ${value}\`, with \`has(${asField(read)})\` beside it if it may be left out`,
@@ -45,7 +45,7 @@ export const numberOrderedAsText = defineWarning({
 export const userTurnDescends = defineWarning({
   code: "user_turn_descends",
   explanation:
-    'A rule asks whether a user\'s message was computed from another message. The adapters record a user\'s turn with no inputs, so it never was, and an earlier "yes" outlives a later "no".',
+    'A rule asks whether a user\'s message was computed from another message. That is never so, because the adapters record a user\'s turn with no inputs. The rule cannot tell which turn came last, and an earlier "yes" outlives a later "no".',
   wording: () => ({
     message: "a user's message is computed from nothing, so ancestry cannot say that it came later",
     help: "write `Before(earlier, later)`, or take the last one from `Context_LastUser(id)` in `<sasy/context.dl>`",
@@ -55,7 +55,7 @@ export const userTurnDescends = defineWarning({
 export const actionIndexAsPosition = defineWarning({
   code: "action_index_as_position",
   explanation:
-    "`[i]` goes through a list only if nothing else binds `i`. Here it is the action's place in its batch, so just one element is read, mostly the first.",
+    "`[i]` goes through a list only if nothing else binds `i`. Here `Actions` binds it to the action's place in its batch, so only one element is read, usually the first.",
   wording: ({ name }: { name: string }) => ({
     message: `\`${name}\` is the index of the action, so this reads one element and not each`,
     help: "write `[_]`, or give the position a name of its own",

@@ -24,7 +24,7 @@ export const annotationDetached = defineWarning({
 export const annotationMalformed = defineWarning({
   code: "annotation_malformed",
   explanation:
-    "An annotation lacks its colon or its text, or `@ask` or `@broad` runs on with no dash or colon. It is read as prose.",
+    "An annotation lacks its colon or its text, or more words follow `@ask` or `@broad` with no dash or colon. It is treated as an ordinary comment.",
   wording: ({ name, takesText }: { name: string; takesText: boolean }) => ({
     message: `the annotation \`@${name}\` is malformed, and has no effect`,
     help: takesText
@@ -45,7 +45,7 @@ export const annotationMisplaced = defineWarning({
 
 export const annotationMisspelt = defineWarning({
   code: "annotation_misspelt",
-  explanation: "A comment nearly spells an annotation, and is read as prose.",
+  explanation: "A comment looks like a misspelt annotation, and has no effect.",
   wording: ({ name, meant }: { name: string; meant: string }) => ({
     message: `unknown annotation \`@${name}\``,
     help: `did you mean \`@${meant}\`?`,
@@ -65,7 +65,7 @@ export const annotationRepeated = defineWarning({
 export const argumentsSwapped = defineWarning({
   code: "arguments_swapped",
   explanation:
-    "A message or a call's arguments are looked for inside a constant, which is all but never true. `contains` and `match` take the text last; the `@` functors take it first.",
+    "The rule searches a constant for a message or for a call's arguments, which is probably the wrong way round. `contains` and `match` take the text to search last, and the `@` functors take it first.",
   wording: ({ name }: { name: string }) => ({
     message: `this \`${name}\` searches the constant, and not the input`,
     help: `swap the arguments: the text to search comes ${name.startsWith("@") ? "first" : "last"}`,
@@ -113,7 +113,7 @@ export const declarationShadows = defineWarning({
 export const gateHidesAncestry = defineWarning({
   code: "gate_hides_ancestry",
   explanation:
-    "The policy has its own rules for a gate, and they do not cover an action whose decision reads the ancestry. For that action the ancestry looks empty.",
+    "The policy has its own rules for a [gate](souffle.md#gates), and they do not cover an action whose decision reads the ancestry. For that action the ancestry looks empty.",
   wording: ({
     gate,
     gated,
@@ -162,7 +162,7 @@ export const keyDotted = defineWarning({
 export const limitMissUntested = defineWarning({
   code: "limit_miss_untested",
   explanation:
-    "`@json_get_int` and its kin give -1 for a value that is absent, quoted or of another type, and -1 is under every limit. The policy has no test that turns that value away.",
+    "`@json_get_int` and similar functors give -1 for a value that is absent, quoted or of another type, and -1 is under every limit. No rule of the policy denies a call in that case.",
   wording: ({ functor, key }: { functor: string; key: string | undefined }) => {
     const isJson = functor.startsWith("json");
     const miss = isJson
@@ -252,7 +252,7 @@ export const testConstant = defineWarning({
 export const variableUsedOnce = defineWarning({
   code: "variable_used_once",
   explanation:
-    "A variable that appears once in its rule matches anything. It is often a misspelling, which loses a join.",
+    "A variable that appears only once in its rule matches anything. It is often a misspelling of another variable, or text that lacks its quotes.",
   wording: ({ name, meant, isText }: { name: string; meant: string | undefined; isText: boolean }) => {
     const advice = constantAdvice(name);
     if (advice) return { message: `\`${name}\` is a variable here, so it matches anything`, help: advice };
