@@ -28,7 +28,10 @@ function resolves(link, from) {
 }
 
 test("every relative link in the README and the manual leads to a file, and to its heading", () => {
-  const pages = globSync(["README.md", "docs/**/*.md", "examples/*/*.md"], { cwd: projectRoot });
+  const pages = globSync(
+    ["README.md", "docs/**/*.md", "examples/*/*.md", "{adapters,guard,server}/**/README.md"],
+    { cwd: projectRoot },
+  );
   const links = pages.flatMap((page) =>
     relativeLinksOf(join(projectRoot, page)).map((link) => ({ page, link })),
   );

@@ -1,4 +1,4 @@
-// The real managers confirm what each install brings in. docs/guard-installs.md says how to run this.
+// The real managers confirm what each install brings in. README.md says how to run this.
 import { readdirSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";

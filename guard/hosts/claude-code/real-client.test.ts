@@ -1,4 +1,4 @@
-// Opt-in, on Linux: SASY_CLAUDE names the `claude` program. docs/guard.md says how to get one.
+// Opt-in, on Linux: SASY_CLAUDE names the `claude` program. ../README.md says how to get one.
 import { describe, expect, test } from "vitest";
 import { hidden } from "../../testing/host.ts";
 import { runScenario, type Scenario } from "../../testing/real-client/run.ts";

@@ -1,4 +1,4 @@
-// Opt-in, on Linux: SASY_CODEX names the `codex` program. docs/guard-codex.md says how to get one.
+// Opt-in, on Linux: SASY_CODEX names the `codex` program. ../README.md says how to get one.
 import { describe, expect, test } from "vitest";
 import { runIsolated } from "../../testing/real-client/isolation.ts";
 

@@ -1,4 +1,4 @@
-// Opt-in, on Linux: SASY_PI names the `pi` program. docs/guard-pi.md says how to get one.
+// Opt-in, on Linux: SASY_PI names the `pi` program. ../README.md says how to get one.
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
