@@ -12,6 +12,7 @@ import {
   isVariable,
   Level,
   type Predicate,
+  type Primitive,
   predicatesIn,
   type Slot,
   sharedBy,
@@ -26,6 +27,20 @@ export function levelOf(clauses: readonly Clause[], within: readonly Predicate[]
     for (const read of predicatesIn(goals)) if (!within.includes(read)) level = Math.max(level, read.level);
   }
   return level;
+}
+
+const ofTheRequest: readonly Primitive[] = ["Actions", "ActionMetadata", "Now"];
+const requestOnly = new WeakMap<Predicate, boolean>();
+
+/** Whether it reads no message, so that its cost has nothing to do with the length of the session. */
+export function readsNoMessage(predicate: Predicate): boolean {
+  const { strategy, level, clauses } = predicate;
+  if (strategy.kind === "supplied") return level < Level.check || ofTheRequest.includes(strategy.name);
+  if (strategy.kind !== "demand") return level < Level.check;
+  const answer =
+    requestOnly.get(predicate) ?? clauses.every(({ goals }) => predicatesIn(goals).every(readsNoMessage));
+  requestOnly.set(predicate, answer);
+  return answer;
 }
 
 /** That a message has some input is a fact of that message, although edges in general are not. */

@@ -66,11 +66,14 @@ export function emitRead({ atom, access }: Read, body: Body): void {
     case "call": {
       const { keys, procedure, fallback } = access;
       let call = code`${context.procedureName(procedure)}(${values(keys)})`;
+      const listsRows = args.some(Boolean);
+      if (listsRows && procedure.form === "truth")
+        call = code`${helper("rowsIf")}(${call}, [${values(keys.filter(({ column }) => args[column]))}])`;
       if (fallback) {
         const sure = values(keys.filter(({ term }) => !isUncertain(term)));
         call = code`${body.anyUnknown(keys.map(({ term }) => term))} ? ${context.procedureName(fallback)}(${sure}) : ${call}`;
       }
-      if (procedure.form === "truth") emitTruth(atom, call, keys, body);
+      if (!listsRows) emitTruth(atom, call, keys, body);
       else {
         const outputs = args.filter(Boolean);
         const isSingle = !fallback && givesOneRow(procedure);

@@ -12,6 +12,7 @@ import {
   type Term,
   type Variable,
   variablesIn,
+  without,
 } from "../analysis/clause.ts";
 import { CATCH_UP, storedEstimate, suppliedEstimate } from "./estimates.ts";
 import type { Access, Estimate, Fold, Key, Procedure, ProcedureCall, Step } from "./plan.ts";
@@ -96,11 +97,29 @@ export function chooseRead(atom: AtomGoal, join: Join): Choice {
     return finish({ kind: "index", keys }, args, storedEstimate(predicate, keys.length, isFilling), settles);
   }
   const outputs = args.flatMap((slot, column) => (slot ? [column] : []));
-  const procedure = callWith(predicate, keys, outputs, join);
+  const repeatsKeys = outputs.every((column) => {
+    const key = keys.find((each) => each.column === column);
+    return key && isOutranked(args[column], key.term, without(join.remaining, [atom]), join.result);
+  });
+  const procedure = callWith(predicate, keys, repeatsKeys ? [] : outputs, join);
   const sureKeys = keys.filter(({ term }) => !isUncertain(term));
   const fallback =
     !atom.negated && sureKeys.length < keys.length && callWith(predicate, sureKeys, outputs, join);
   return finish({ kind: "call", keys, procedure, ...(fallback && { fallback }) }, args, procedure, settles);
+}
+
+/** Whether the value matters only where `rival`, which the rule has already, is unknown. */
+function isOutranked(value: Slot, rival: Term, goals: readonly Goal[], result: readonly Slot[]): boolean {
+  const uses = goals.filter(({ args }) => args.includes(value));
+  const meets = uses.filter(({ kind, args }) => kind === "meet" && args.includes(rival, 1));
+  const comparesRivals = ({ kind, args }: Goal): boolean =>
+    kind === "agree" && meets.some((meet) => args.every((side) => meet.args.includes(side, 1)));
+  return (
+    isUncertain(rival) &&
+    meets.length > 0 &&
+    !result.includes(value) &&
+    without(uses, meets).every(comparesRivals)
+  );
 }
 
 /** A bound term that the view's message must agree with. */

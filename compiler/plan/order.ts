@@ -7,10 +7,12 @@ import {
   isReady,
   isVariable,
   reads,
+  type Slot,
   type Term,
   type Variable,
   variablesIn,
 } from "../analysis/clause.ts";
+import { readsNoMessage } from "../analysis/locality.ts";
 import { type Choice, chooseRead, type Join, namedMessageOf, neededArguments } from "./access.ts";
 import { CATCH_UP, goalEstimate, scoreOf } from "./estimates.ts";
 import type { Estimate, Step } from "./plan.ts";
@@ -51,7 +53,25 @@ function cheapest(join: Join): Choice {
     .map((goal) => choiceFor(goal, join));
   if (choices.length === 0) throw new Error("no goal of the rule can run");
   const score = (choice: Choice): number => scoreOf(choice) * (settlesResult(choice, join) ? HEAD_FIRST : 1);
-  return choices.reduce((best, choice) => (score(choice) < score(best) ? choice : best));
+  const bestOf = (some: readonly Choice[]): Choice =>
+    some.reduce((best, choice) => (score(choice) < score(best) ? choice : best));
+  const best = bestOf(choices);
+  const narrowing = choices.filter((choice) => givesKeyTo(best, choice, join));
+  return narrowing.length > 0 ? bestOf(narrowing) : best;
+}
+
+/** However costly a helper on the request is, it goes before a search of the session that it can narrow. */
+function givesKeyTo({ step: search }: Choice, { step }: Choice, { remaining, bound }: Join): boolean {
+  if (search.kind !== "read" || search.atom.predicate.strategy.kind !== "view" || search.given.includes(0))
+    return false;
+  if (step.kind !== "read" || step.access.kind !== "call" || !readsNoMessage(step.atom.predicate))
+    return false;
+  const mustAgree = (left: Slot, right: Slot): boolean =>
+    left === right ||
+    remaining.some(({ kind, args }) => kind === "agree" && args.includes(left) && args.includes(right));
+  return variablesIn([step.atom]).some(
+    (key) => !bound.has(key) && search.atom.args.some((slot) => slot && mustAgree(key, slot)),
+  );
 }
 
 function settlesResult({ step, rows }: Choice, { result, bound }: Join): boolean {

@@ -75,7 +75,10 @@ export type Access =
   | { readonly kind: "named"; readonly id: Term }
   /** Whether some ancestor has a row in the view, or with `orCurrent` some message in context. */
   | { readonly kind: "ancestors"; readonly orCurrent: boolean }
-  /** `fallback` takes only the keys that are always known, for when another is not. */
+  /**
+   * `fallback` takes only the keys that are always known, for when another is not. With known keys, a `procedure`
+   * that only gives a truth stands for the row that repeats them.
+   */
   | {
       readonly kind: "call";
       readonly keys: readonly Key[];

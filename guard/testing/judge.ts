@@ -32,8 +32,8 @@ export const bash = (command: string, output = ""): JudgedCall => ({
   output,
 });
 
-export function judge(call: JudgedCall, before: JudgedCall[] = [], facts: string[][] = []) {
-  const session = createSession(policy, { functors });
+export function judge(call: JudgedCall, before: JudgedCall[] = [], facts: string[][] = [], limits = {}) {
+  const session = createSession(policy, { functors, limits });
   let last = session.record({ role: "user", text: "Go on" });
   for (const { tool, input: args, output: text, failed } of before) {
     const outcome = { [failed ? "failureOf" : "resultOf"]: { tool, args } };

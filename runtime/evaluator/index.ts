@@ -16,7 +16,7 @@ export {
   someInContext,
 } from "./parts.ts";
 export type { DecisionRule, Evaluator, Policy, Ruling, Unlisted } from "./policy.ts";
-export { agrees, equal, fieldsOf, keyOf, truthOf } from "./row.ts";
+export { agrees, equal, fieldsOf, keyOf, rowsIf, truthOf } from "./row.ts";
 export { lengthOf, type Sink } from "./row-set.ts";
 export { facts } from "./store.ts";
 export { bestRows, emptyTally, type Tally } from "./totals.ts";

@@ -64,10 +64,9 @@ export class Lineage<R extends ViewRow> {
     const { meter, world } = this.#db;
     meter.catchUp(this.#through.length, last + 1, STEPS_A_MESSAGE, (index) => {
       const message = world.graph.nodes[index] as GraphNode;
-      const behind =
-        this.#bytes > thresholds.lineageBytes + thresholds.lineageBytesPerMessage * index
-          ? undefined
-          : this.#inherited(message);
+      // A message with many rows has earned the room for each.
+      const earned = thresholds.lineageBytesPerMessage * Math.max(index, this.#nextRow);
+      const behind = this.#bytes > thresholds.lineageBytes + earned ? undefined : this.#inherited(message);
       let through = behind;
       for (; rows[this.#nextRow]?.[0] === message; this.#nextRow++) {
         if (through !== undefined)

@@ -25,6 +25,14 @@ export function truthOf(rows: readonly Row[]): Truth {
   return truth;
 }
 
+/** The reverse of `truthOf`: one row with these columns, unless `truth` is false. */
+export function rowsIf<const Columns extends Row>(
+  truth: Truth,
+  columns: Columns,
+): readonly (readonly [...Columns, Failure | undefined])[] {
+  return truth === false ? noRows : [[...columns, truth === true ? undefined : truth]];
+}
+
 /** Structural equality, under which all unknown values are the same. */
 export function equal(left: unknown, right: unknown): boolean {
   if (left === right) return true;
