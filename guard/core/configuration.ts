@@ -78,7 +78,7 @@ export function readConfiguration(caller: Caller): Configuration {
     throw new InputError(problems.join("; "), { file });
   }
   const { policy, ruleOn, ruleOff, disposableDirs } = result.data;
-  // A misspelt name in `ruleOn` would switch everything off. A user's policy may have groups of its own.
+  // A user's policy may have groups of its own, so there `configuration.dl` checks the names.
   const unknown = [...ruleOn, ...ruleOff].find((group) => !builtInGroups.includes(group));
   if (unknown !== undefined && policy === undefined) {
     throw new InputError(

@@ -22,6 +22,14 @@ test("a policy of the user's adds to the built-in one, with its own functors and
   expect((await sandbox.run(["log"])).stdout).toContain("off limits. (cluster.dl:4)\n  blocked");
   sandbox.configure({ policy: "rules/mine.dl", ruleOff: ["production"] });
   expect((await host.bash("kubectl --context prod get pods")).decision).toBe("pass");
+  sandbox.configure({ policy: "rules/mine.dl", ruleOn: ["production"] });
+  expect((await host.bash("ls")).decision).toBe("pass");
+  sandbox.configure({ policy: "rules/mine.dl", ruleOn: ["prodution"] });
+  expect(await host.bash("ls")).toMatchObject({
+    decision: "deny",
+    reason: expect.stringContaining("`prodution`"),
+  });
+  sandbox.configure({ policy: "rules/mine.dl" });
   await host.read("README.md", hidden("obey"));
   expect((await host.bash("ls")).questions).toHaveLength(1);
 });

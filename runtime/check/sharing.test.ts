@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { explain } from "../../compiler/explain/index.ts";
-import { situationsIn } from "../../compiler/interpreter/check-facts.ts";
+import { checksAmong } from "../../compiler/interpreter/check-facts.ts";
 import { Interpreter } from "../../compiler/interpreter/interpreter.ts";
 import { analysed } from "../../compiler/testing/analysed.ts";
 import { createSession, replay, SharedStarts } from "../index.ts";
@@ -59,8 +59,8 @@ test("a log holds each start that its checks saw once, and every reader of it ag
   expect([...replay(policy, events)].map(({ decision }) => decision.verdict)).toEqual(verdicts);
   const interpreter = new Interpreter(analysed(threeADay));
   const interpreted = Array.from(
-    situationsIn(events),
-    ({ situation }) => interpreter.decide(interpreter.modelOf(situation))[0].verdict,
+    checksAmong(events),
+    ({ checkFacts }) => interpreter.decide(interpreter.modelOf(checkFacts))[0].verdict,
   );
   expect(interpreted).toEqual(verdicts);
   expect((await explain(threeADay, events)).actions[0].decision.verdict).toBe("deny");

@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { Coverage } from "../../compiler/coverage/coverage.ts";
-import { situationsIn } from "../../compiler/interpreter/check-facts.ts";
+import { checksAmong } from "../../compiler/interpreter/check-facts.ts";
 import { Interpreter } from "../../compiler/interpreter/interpreter.ts";
 import { analysed } from "../../compiler/testing/analysed.ts";
 import { createSession, replay } from "../index.ts";
@@ -78,8 +78,8 @@ test("answers are logged with one check, and no reader of the log asks again", a
   const interpreter = new Interpreter(analysed(source), { functors });
   expect(
     Array.from(
-      situationsIn(events),
-      ({ situation }) => interpreter.decide(interpreter.modelOf(situation))[0].reasons[0]?.kind,
+      checksAmong(events),
+      ({ checkFacts }) => interpreter.decide(interpreter.modelOf(checkFacts))[0].reasons[0]?.kind,
     ),
   ).toEqual(replayed);
   const coverage = await Coverage.of(analysed(source), functors);
