@@ -124,15 +124,18 @@ export class CallCheck {
   async #worstCase(
     action: ToolAction,
   ): Promise<{ inputs: string[]; transforms: readonly string[] } | Denial> {
-    const { id, horizon } = this.asker;
-    if (horizon === undefined) return { inputs: [id], transforms: [] };
-    const widest = await this.#check(action, [horizon.id, id]);
+    const { id, upperBound } = this.asker;
+    if (upperBound === undefined) return { inputs: [id], transforms: [] };
+    const widest = await this.#check(action, [upperBound.id, id]);
     if (widest.verdict === "allow") return { inputs: [id], transforms: widest.transforms };
     if (hasFailed(widest)) return widest;
     const known = await this.#check(action, [id]);
     if (hasFailed(known)) return known;
     const { verdict, transforms } = known;
-    return { inputs: widest.verdict === "ask" && verdict === "deny" ? [id] : [horizon.id, id], transforms };
+    return {
+      inputs: widest.verdict === "ask" && verdict === "deny" ? [id] : [upperBound.id, id],
+      transforms,
+    };
   }
 
   /** Is logged only if it fails, and is then the call's decision. So the log has one check for each call. */

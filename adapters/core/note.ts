@@ -2,7 +2,15 @@
 // Stored sessions hold these keys, so fields may be added and never changed.
 
 export interface Note {
-  readonly kind: "reply" | "start" | "suspension" | "partial" | "outcome" | "placed" | "unplaced" | "horizon";
+  readonly kind:
+    | "reply"
+    | "start"
+    | "suspension"
+    | "partial"
+    | "outcome"
+    | "placed"
+    | "unplaced"
+    | "upperBound";
   /** Names the message or, on a start, a suspension, a partial output and an outcome, the call. */
   readonly token: string;
   /** The framework's run that recorded it. */
@@ -11,8 +19,8 @@ export interface Note {
   readonly within?: string | undefined;
   /** On a reply, the IDs of its calls. */
   readonly calls?: readonly string[] | undefined;
-  /** A message that depends on all that this one may have been computed from. */
-  readonly horizon?: string | undefined;
+  /** The upper bound of an uncertain ancestry: a message that depends on all that this one may have been computed from. */
+  readonly upperBound?: string | undefined;
   /** It belongs to this conversation, whose earlier record is gone. */
   readonly lost?: true | undefined;
   /** Keeps two runs of one call apart. */
@@ -21,12 +29,24 @@ export interface Note {
 
 const prefix = "sasy:";
 
+/** What stored keys call `upperBound`, as a kind and as a field. */
+const storedName = "horizon";
+
+function respelt(note: object, from: string, to: string): object {
+  const entries = Object.entries(note).map(([field, value]) => [
+    field === from ? to : field,
+    field === "kind" && value === from ? to : value,
+  ]);
+  return Object.fromEntries(entries);
+}
+
 export function keyOf(note: Note): string {
-  return prefix + JSON.stringify(note);
+  return prefix + JSON.stringify(respelt(note, "upperBound", storedName));
 }
 
 export function noteIn(key: string | undefined): Note | undefined {
-  return key?.startsWith(`${prefix}{`) ? JSON.parse(key.slice(prefix.length)) : undefined;
+  if (!key?.startsWith(`${prefix}{`)) return undefined;
+  return respelt(JSON.parse(key.slice(prefix.length)), storedName, "upperBound") as Note;
 }
 
 /** Providers repeat call IDs, so a call is named by its reply too. */

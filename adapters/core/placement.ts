@@ -14,7 +14,7 @@ import { callToken } from "./note.ts";
 import type { Scope } from "./scope.ts";
 import type { IndexedMessage, SessionIndex } from "./session-index.ts";
 import { answerIn, digest, withoutSpaces } from "./text.ts";
-import { origins, recordHorizon, recordMarker, recordPresumedResult } from "./unattributed.ts";
+import { origins, recordMarker, recordPresumedResult, recordUpperBound } from "./unattributed.ts";
 
 const roles: Readonly<Record<Entry["kind"], Role>> = {
   system: "system",
@@ -105,9 +105,9 @@ export class Placement {
     const known = this.#index.named(token);
     if (known !== undefined) return known;
     // A summary is rewritten to take in what came since.
-    const horizon = original.note?.kind === "placed" ? await recordHorizon(this.#index) : undefined;
+    const upperBound = original.note?.kind === "placed" ? await recordUpperBound(this.#index) : undefined;
     return this.#index.record(
-      { kind: "placed", token, horizon },
+      { kind: "placed", token, upperBound },
       { ...contentOf(entry), inputs: [original.id] },
     );
   }
@@ -153,9 +153,9 @@ export class Placement {
     const known = this.#index.named(token);
     if (known !== undefined) return known;
     const inputs = await this.#sourcesOf(entry, token);
-    const horizon = entry.uncertain ? await recordHorizon(this.#index) : undefined;
+    const upperBound = entry.uncertain ? await recordUpperBound(this.#index) : undefined;
     return this.#index.record(
-      { kind: "placed", token, horizon, within: derivedGroup(entry) },
+      { kind: "placed", token, upperBound, within: derivedGroup(entry) },
       { role: entry.role, text: entry.text, ...this.#index.shorten(inputs) },
     );
   }
@@ -221,8 +221,10 @@ export class Placement {
     const known = this.#index.named(token);
     if (known !== undefined) return known;
     const hasReturned = outcomes.some(({ isResult }) => isResult);
-    const horizon = hasReturned ? undefined : await recordPresumedResult(this.#index, entry.text, partials);
-    return this.#index.record({ kind: "placed", token, horizon }, { ...contentOf(entry), inputs });
+    const upperBound = hasReturned
+      ? undefined
+      : await recordPresumedResult(this.#index, entry.text, partials);
+    return this.#index.record({ kind: "placed", token, upperBound }, { ...contentOf(entry), inputs });
   }
 
   /** What a result may stand for. Providers repeat call IDs, within a reply and from one to the next. */
@@ -263,10 +265,10 @@ export class Placement {
     this.#conversation.monitor.warnOnce(
       `a message in conversation \`${this.#conversation.id}\` is unattributed: it comes from ${origin}${advice}`,
     );
-    const horizon = origin === origins.unknown ? await recordHorizon(this.#index) : undefined;
+    const upperBound = origin === origins.unknown ? await recordUpperBound(this.#index) : undefined;
     const marker = await recordMarker(this.#index, token, origin);
     return this.#index.record(
-      { kind: "unplaced", token, horizon, calls },
+      { kind: "unplaced", token, upperBound, calls },
       { ...contentOf(entry), inputs: [marker.id, ...inputs] },
     );
   }

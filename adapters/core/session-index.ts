@@ -13,8 +13,8 @@ export interface IndexedMessage {
   readonly inputs: readonly string[];
   /** The prompt that began its turn, which a history of bare texts still shows. */
   readonly turn: string;
-  /** The latest horizon in its ancestry, which covers the earlier ones. */
-  readonly horizon: IndexedMessage | undefined;
+  /** The latest upper bound in its ancestry, which covers the earlier ones. */
+  readonly upperBound: IndexedMessage | undefined;
   /** Part of its ancestry was in a record that is gone. */
   readonly lost: boolean;
 }
@@ -33,7 +33,7 @@ export class SessionIndex {
   /** For each run and each call, its messages that no other of them has read. */
   readonly #frontiers = new Map<string, Set<string>>();
   readonly #unread = new Set<string>();
-  #lastHorizon: string | undefined;
+  #lastUpperBound: string | undefined;
 
   constructor(session: Session | StoredSession) {
     this.session = session;
@@ -82,8 +82,8 @@ export class SessionIndex {
     return this.#partials.get(call) ?? [];
   }
 
-  get lastHorizon(): string | undefined {
-    return this.#lastHorizon;
+  get lastUpperBound(): string | undefined {
+    return this.#lastUpperBound;
   }
 
   hasStarted(call: string): boolean {
@@ -133,11 +133,11 @@ export class SessionIndex {
 
   #add({ id, key, role, text = "", inherit, inputs = [], resultOf }: RecordedMessage): void {
     const note = noteIn(key);
-    let horizon = this.#nodes.get(note?.horizon ?? "");
+    let upperBound = this.#nodes.get(note?.upperBound ?? "");
     let lost = note?.lost === true;
     for (const input of inherit === undefined ? inputs : [inherit, ...inputs]) {
       const source = this.#nodes.get(input) as IndexedMessage;
-      if ((source.horizon?.position ?? -1) > (horizon?.position ?? -1)) horizon = source.horizon;
+      if ((source.upperBound?.position ?? -1) > (upperBound?.position ?? -1)) upperBound = source.upperBound;
       lost ||= source.lost;
       this.#unread.delete(input);
     }
@@ -153,7 +153,7 @@ export class SessionIndex {
       inherit: this.#nodes.get(inherit ?? ""),
       inputs,
       turn,
-      horizon,
+      upperBound,
       lost,
     };
     this.#nodes.set(id, node);
@@ -167,7 +167,7 @@ export class SessionIndex {
       this.#starts.set(token, (this.#starts.get(token) ?? 0) + (kind === "start" ? 1 : -1));
     } else if (kind === "outcome") append(this.#outcomes, token, node);
     else if (kind === "partial") append(this.#partials, token, node);
-    else if (kind === "horizon") this.#lastHorizon = node.id;
+    else if (kind === "upperBound") this.#lastUpperBound = node.id;
     else if (!this.#byToken.has(token)) this.#byToken.set(token, node);
     if (kind !== "reply") return;
     const answer = answerIn(node.text);

@@ -22,15 +22,15 @@ export function recordMarker(index: SessionIndex, token: string, origin: string)
  * A message that depends on the whole session so far. No edge leads from it to the message in doubt,
  * since that would lend it every approval. A check on that message must pass both with and without it.
  */
-export async function recordHorizon(index: SessionIndex): Promise<string | undefined> {
+export async function recordUpperBound(index: SessionIndex): Promise<string | undefined> {
   const inputs = index.unread();
   if (inputs.length === 0) return undefined;
-  return (await index.record({ kind: "horizon", token: randomUUID() }, { role: "agent", inputs })).id;
+  return (await index.record({ kind: "upperBound", token: randomUUID() }, { role: "agent", inputs })).id;
 }
 
 /**
- * A horizon for output of a call that has not returned. It depends on a result of that call, which taints what was
- * computed from the output and, like all of a horizon, is no evidence for it.
+ * An upper bound for output of a call that has not returned. It depends on a result of that call, which taints what was
+ * computed from the output and, like all of an upper bound, is no evidence for it.
  */
 export async function recordPresumedResult(
   index: SessionIndex,
@@ -42,6 +42,6 @@ export async function recordPresumedResult(
     { kind: "placed", token: randomUUID() },
     { role: "tool", text, resultOf: start?.startOf, inputs: partials.map(({ id }) => id) },
   );
-  const inputs = index.lastHorizon === undefined ? [result.id] : [index.lastHorizon, result.id];
-  return (await index.record({ kind: "horizon", token: randomUUID() }, { role: "agent", inputs })).id;
+  const inputs = index.lastUpperBound === undefined ? [result.id] : [index.lastUpperBound, result.id];
+  return (await index.record({ kind: "upperBound", token: randomUUID() }, { role: "agent", inputs })).id;
 }
