@@ -47,7 +47,8 @@ export class AncestorTest {
   #append(message: GraphNode): void {
     // What a base passes on covers all that is inherited from it.
     let received = message.base ? this.#stateAt(message.base.index) >> SELF : 0;
-    for (const input of message.rest) received |= this.#stateAt(input.index) >> SELF;
+    const { rest } = message;
+    for (let at = 0; at < rest.length; at++) received |= this.#stateAt((rest[at] as GraphNode).index) >> SELF;
     const own = received & ANCESTOR_PASSES ? false : this.#test(message);
     if (typeof own !== "boolean") {
       this.#doubts ??= [];

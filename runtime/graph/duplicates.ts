@@ -49,7 +49,11 @@ export class DuplicateFinder {
         return last.firstReader;
     }
     if (this.#table) return probe(this.#table, content, inputs);
-    for (const node of this.#few) if (isTwin(node, content, inputs)) return node;
+    const { length } = content.contents;
+    for (let at = 0; at < this.#few.length; at++) {
+      const node = this.#few[at] as Node;
+      if (node.contents.length === length && isTwin(node, content, inputs)) return node;
+    }
     return 0;
   }
 

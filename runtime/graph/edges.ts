@@ -5,45 +5,57 @@ import type { Inputs, Node } from "./node.ts";
 /** The inputs `inherit` and `listed` stand for, without repeats and with the longest possible base. */
 export function inputsFrom(inherit: Node | undefined, listed: readonly Node[]): Inputs {
   let base = inherit;
+  let restStart = listed.length > 0 && listed[0] === inherit ? 1 : 0;
   let newest = inherit === undefined ? -1 : inherit.index;
-  const kept: Node[] = [];
-  let restStart = 0;
-  let seen: Set<Node> | undefined;
-  for (const input of listed) {
-    if (input.index > newest) newest = input.index;
-    else {
-      if (input === inherit) continue;
-      if (kept.length > 16) seen ??= new Set(kept);
-      if (seen === undefined ? kept.includes(input) : seen.has(input)) continue;
-      if (inherit !== undefined && writerOf(input, inherit) !== undefined) continue;
-    }
-    const isPrefix = input.base === base && endsWith(kept, restStart, input.rest);
-    kept.push(input);
-    seen?.add(input);
-    if (isPrefix) {
+  let inputs = listed;
+  for (let at = restStart; at < inputs.length; at++) {
+    // Inputs nearly always stand in the order recorded, and then none is a repeat.
+    if (inputs === listed && (listed[at] as Node).index <= newest)
+      inputs = withoutRepeats(inherit, listed, at);
+    if (at === inputs.length) break;
+    const input = inputs[at] as Node;
+    newest = input.index;
+    if (input.base === base && isRun(inputs, restStart, at, input.rest)) {
       base = input;
-      restStart = kept.length;
+      restStart = at + 1;
     }
   }
-  return { base, rest: restStart === kept.length ? none : kept.slice(restStart) };
+  return { base, rest: restStart === inputs.length ? none : copyOf(inputs, restStart, 0) };
 }
 
-function endsWith(nodes: readonly Node[], start: number, end: readonly Node[]): boolean {
-  if (nodes.length - start !== end.length) return false;
-  for (let place = end.length - 1; place >= 0; place--) if (nodes[start + place] !== end[place]) return false;
+/** Those before `from` are known to be no repeats, and keep their places. */
+function withoutRepeats(inherit: Node | undefined, listed: readonly Node[], from: number): Node[] {
+  const isInherited = (input: Node): boolean =>
+    inherit !== undefined && (input === inherit || writerOf(input, inherit) !== undefined);
+  return [...new Set(listed)].filter((input, at) => at < from || !isInherited(input));
+}
+
+/** With `spare` more places, and no others: a `push` would reserve 16, and `slice` and `concat` are slow on short lists. */
+function copyOf(nodes: readonly Node[], start: number, spare: number): Node[] {
+  const copy = new Array<Node>(nodes.length - start + spare);
+  for (let at = start; at < nodes.length; at++) copy[at - start] = nodes[at] as Node;
+  return copy;
+}
+
+/** Whether `nodes` from `start` up to `end` are `run`. */
+function isRun(nodes: readonly Node[], start: number, end: number, run: readonly Node[]): boolean {
+  if (end - start !== run.length) return false;
+  for (let place = run.length - 1; place >= 0; place--) if (nodes[start + place] !== run[place]) return false;
   return true;
 }
 
 export function sameInputs(a: Inputs, b: Inputs): boolean {
-  return a.base === b.base && endsWith(a.rest, 0, b.rest);
+  return a.base === b.base && isRun(a.rest, 0, a.rest.length, b.rest);
 }
 
 export function addReader(input: Node, reader: Node): void {
   if (input.firstReader === undefined) input.firstReader = reader;
   else if (input.readers === undefined) input.readers = [input.firstReader, reader];
-  // A push reserves 16 more slots, which short lists would never use.
-  else if (input.readers.length < 8) input.readers = input.readers.concat(reader);
-  else input.readers.push(reader);
+  else {
+    const { length } = input.readers;
+    if (length < 8) input.readers = copyOf(input.readers, 0, 1);
+    input.readers[length] = reader;
+  }
 }
 
 function directReaders(node: Node): readonly Node[] {

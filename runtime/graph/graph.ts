@@ -38,7 +38,7 @@ export class MessageGraph implements Graph {
     const node = new Node(id, this.nodes.length, this.principal, content, inputs);
     this.#ancestry.add(node);
     if (node.base !== undefined) addReader(node.base, node);
-    for (const input of node.rest) addReader(input, node);
+    for (let at = 0; at < node.rest.length; at++) addReader(node.rest[at] as Node, node);
     this.nodes.push(node);
     return node;
   }

@@ -1,5 +1,5 @@
 import type { ToolFact, Triple, World } from "../evaluator/world.ts";
-import { type Content, none } from "../graph/content.ts";
+import type { Content } from "../graph/content.ts";
 import { inputsFrom } from "../graph/edges.ts";
 import { MessageGraph } from "../graph/graph.ts";
 import { type Inputs, type Node, noInputs } from "../graph/node.ts";
@@ -104,9 +104,16 @@ export class History {
 
   /** The messages that `ids` name, without repeats. */
   nodes(ids: readonly string[]): readonly Node[] {
-    const nodes = ids.map((id) => this.node(id));
-    const isAscending = nodes.every((node, at) => at === 0 || (nodes[at - 1] as Node).index < node.index);
-    return isAscending ? nodes : [...new Set(nodes)];
+    const nodes = this.#listed(ids);
+    for (let at = 1; at < nodes.length; at++)
+      if ((nodes[at - 1] as Node).index >= (nodes[at] as Node).index) return [...new Set(nodes)];
+    return nodes;
+  }
+
+  #listed(ids: readonly string[]): Node[] {
+    const nodes = new Array<Node>(ids.length);
+    for (let at = 0; at < nodes.length; at++) nodes[at] = this.node(ids[at] as string);
+    return nodes;
   }
 
   /** The messages that `ids` name, and any that a message to send names and these do not descend from. */
@@ -128,7 +135,7 @@ export class History {
 
   inputsOf({ inherit, inputs }: Pick<Draft, "inherit" | "inputs">): Inputs {
     if (inherit === undefined && inputs.length === 0) return noInputs;
-    const listed = inputs.length === 0 ? none : inputs.map((id) => this.node(id));
+    const listed = this.#listed(inputs);
     return inputsFrom(inherit === undefined ? undefined : this.node(inherit), listed);
   }
 }

@@ -72,9 +72,12 @@ export function listOf<Element>(
 
 export function stringsOf(value: unknown, what: string): string[] {
   if (!Array.isArray(value)) throw wrongType(what, "a list of strings", value);
-  const list = value.slice();
-  for (const element of list)
+  const list = new Array<string>(value.length);
+  for (let at = 0; at < list.length; at++) {
+    const element: unknown = value[at];
     if (typeof element !== "string") throw wrongType(`each of ${what}`, "a string", element);
+    list[at] = element;
+  }
   return list;
 }
 

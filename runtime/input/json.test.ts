@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { jsonGetStr } from "../../stdlib/functors/json.ts";
 import { readAction } from "./action.ts";
-import { parsedJson } from "./json.ts";
+import { isObjectText, parsedJson } from "./json.ts";
 
 const textOf = (args) => readAction({ tool: "t", args }, 1000).call.args;
 
@@ -44,4 +44,26 @@ test("a caller that changes its arguments afterwards changes nothing that a rule
   const text = textOf(args);
   args.to = "mallory";
   expect(jsonGetStr(text, "to")).toBe("ana");
+});
+
+function parsesToObject(text) {
+  try {
+    return Object.getPrototypeOf(JSON.parse(text) ?? 0) === Object.prototype;
+  } catch {
+    return false;
+  }
+}
+
+test("a text counts as an object exactly if it parses to one, also one edit away from a simple object", () => {
+  const members = fc.dictionary(fc.string(), fc.oneof(fc.string(), fc.nat(), fc.boolean()), { maxKeys: 3 });
+  const inserted = fc.constantFrom("", ...'{}[]",:\\ 0-.\n\t\u0000é');
+  fc.assert(
+    fc.property(members, fc.nat(), fc.nat(1), inserted, (object, place, removed, character) => {
+      const text = JSON.stringify(object);
+      const at = place % (text.length + 1);
+      const edited = text.slice(0, at) + character + text.slice(at + removed);
+      expect(isObjectText(edited), edited).toBe(parsesToObject(edited));
+    }),
+    { seed: 1, numRuns: 5000 },
+  );
 });

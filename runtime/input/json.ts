@@ -26,7 +26,13 @@ function keep(text: string, value: object): void {
   latest.value = value;
 }
 
+/** An object of plain texts, whole numbers and booleans, as most arguments are. */
+const simpleObject =
+  /^\{ ?(?:"[ !#-[\]-~]*": ?(?:"[ !#-[\]-~]*"|0|[1-9]\d*|true|false)(?:, ?(?=")| ?(?=\}$)))*\}$/;
+
 export function isObjectText(text: string): boolean {
+  // Several times quicker than a parse, which no rule may need.
+  if (text.length <= longestKept && simpleObject.test(text)) return true;
   const value = parsedJson(text);
   if (typeof value !== "object" || value === null || Array.isArray(value)) return false;
   keep(text, value);

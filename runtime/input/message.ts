@@ -94,7 +94,7 @@ export function namesIn({ inherit, inputs }: Draft): readonly string[] {
 export function sizeOf(content: Content): number {
   let size = content.contents.length + content.agent.length + content.entity.length;
   size += (content.metadata?.length ?? 0) + (content.key?.length ?? 0);
-  for (const call of content.toolCalls) size += callSize(call);
+  for (let at = 0; at < content.toolCalls.length; at++) size += callSize(content.toolCalls[at]);
   return size + callSize(content.result) + callSize(content.started) + callSize(content.failure);
 }
 
