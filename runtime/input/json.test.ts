@@ -6,7 +6,7 @@ import { isObjectText, parsedJson } from "./json.ts";
 
 const textOf = (args) => readAction({ tool: "t", args }, 1000).call.args;
 
-test("the arguments that rules are spared parsing are what parsing gives", () => {
+test("arguments are parsed at most once, and rules get what parsing gives", () => {
   const key = fc.constantFrom("a", "b", "1", "", "__proto__", "toJSON");
   const value = fc.constantFrom(
     "x",
@@ -26,17 +26,19 @@ test("the arguments that rules are spared parsing are what parsing gives", () =>
   fc.assert(
     fc.property(fc.array(fc.tuple(key, value), { maxLength: 3 }), fc.boolean(), (entries, asText) => {
       const args = Object.fromEntries(entries);
-      const text = textOf(asText ? JSON.stringify(args) : args);
-      expect(text).toBe(JSON.stringify(args));
       const parse = vi.spyOn(JSON, "parse");
+      const text = textOf(asText ? JSON.stringify(args) : args);
       const parsed = parsedJson(text);
-      if (parse.mock.calls.length === 0) spared++;
+      const parses = parse.mock.calls.length;
       parse.mockRestore();
+      expect(text).toBe(JSON.stringify(args));
+      expect(parses).toBeLessThanOrEqual(1);
+      if (parses === 0) spared++;
       expect(Object.entries(parsed)).toEqual(Object.entries(JSON.parse(text)));
     }),
     { seed: 7, numRuns: 1000 },
   );
-  expect(spared).toBeGreaterThan(600);
+  expect(spared).toBeGreaterThan(200);
 });
 
 test("a caller that changes its arguments afterwards changes nothing that a rule reads", () => {
