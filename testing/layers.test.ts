@@ -25,7 +25,17 @@ const layers = {
   server: [...entryPoints, "frame/"],
   // The guard's effects are read with the library's own readers of shell commands and of text.
   guard: [...entryPoints, "frame/", "platform/", "stdlib/shell/", "stdlib/text/", "stdlib/unicode/"],
-  cli: ["grammar/", "runtime/", "stdlib/", "compiler/", "frame/", "adapters/", "editor/", "server/"],
+  cli: [
+    "grammar/",
+    "runtime/",
+    "stdlib/",
+    "compiler/",
+    "frame/",
+    "platform/",
+    "adapters/",
+    "editor/",
+    "server/",
+  ],
 };
 
 function importsIn(folder, pattern) {

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
+import { lineFeed, linesIn } from "../../platform/lines.ts";
 import { StoreError } from "../../runtime/index.ts";
 
-const newline = 0x0a;
 const decoder = new TextDecoder();
 
 interface Contents {
@@ -11,16 +11,13 @@ interface Contents {
 }
 
 /** Splits a session file into lines, leaving out an unfinished write at its end. */
-export function splitLines(bytes: Buffer, path: string, linesAbove: number): Contents {
+export function splitLines(page: Buffer, path: string, linesAbove: number): Contents {
   const lines: string[] = [];
   const ends: number[] = [];
-  for (let start = 0; start < bytes.length; ) {
-    const end = bytes.indexOf(newline, start) + 1 || bytes.length;
-    const line = bytes.subarray(start, end);
-    if (bytes[end - 1] !== newline && isTorn(line)) break;
-    lines.push(textOf(line, `${path}:${linesAbove + lines.length + 1}`));
-    ends.push(end);
-    start = end;
+  for (const { line, bytes } of linesIn([page])) {
+    if (bytes.at(-1) !== lineFeed && isTorn(bytes)) break;
+    lines.push(textOf(bytes, `${path}:${linesAbove + line}`));
+    ends.push((ends.at(-1) ?? 0) + bytes.length);
   }
   while (isContinued(lines.at(-1) ?? "")) lines.pop();
   return { lines, length: ends[lines.length - 1] ?? 0 };

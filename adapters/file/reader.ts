@@ -1,11 +1,11 @@
 import { readSync } from "node:fs";
+import { lineFeed } from "../../platform/lines.ts";
 import { LongTexts, StoreError } from "../../runtime/index.ts";
 import { splitLines } from "./lines.ts";
 
 /** A file is read this much at a time, since neither a buffer nor the heap may hold all of it. */
 export const pageBytes = 16 * 1024 * 1024;
 const landmarkBytes = 256;
-const newline = 0x0a;
 
 /** A place in a session file, with what reading on from it needs to know of the lines above. */
 export class Cursor {
@@ -27,7 +27,7 @@ export class Cursor {
     for (let length = pageBytes; ; length *= 2) {
       const isLast = this.offset + length >= size;
       const page = bytesAt(descriptor, this.offset, Math.min(length, size - this.offset));
-      const whole = isLast ? page : page.subarray(0, page.lastIndexOf(newline) + 1);
+      const whole = isLast ? page : page.subarray(0, page.lastIndexOf(lineFeed) + 1);
       const contents = splitLines(whole, this.#path, this.lines);
       if (contents.lines.length === 0 && !isLast) continue;
       const lines = contents.lines.map((line, place) => this.#restored(line, this.lines + place + 1));
@@ -39,7 +39,7 @@ export class Cursor {
   /** What to append for these lines. Once they are written, `advance` past them; if they are not, start anew. */
   bytesOf(lines: readonly string[]): Buffer {
     const texts = lines.map((line) => this.#texts.shorten(line));
-    if (texts.length > 0 && (this.#landmark.at(-1) ?? newline) !== newline) texts.unshift("");
+    if (texts.length > 0 && (this.#landmark.at(-1) ?? lineFeed) !== lineFeed) texts.unshift("");
     return Buffer.concat(texts.map((line) => Buffer.from(`${line}\n`)));
   }
 

@@ -2,6 +2,7 @@
 import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { mkdir, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { linesIn } from "../../platform/lines.ts";
 import { lockWithin, tryLock } from "../../platform/lock.ts";
 import {
   type NewStart,
@@ -45,7 +46,7 @@ export class StartFiles {
       try {
         // Not `.jsonl`, which the commands would take for a session file.
         const path = join(this.folder, `${digest}.starts`);
-        return await work(new StartFile(path, (await readFile(path, "utf8").catch(unlessMissing)) ?? ""));
+        return await work(new StartFile(path, await readFile(path).catch(unlessMissing)));
       } finally {
         lock.release();
       }
@@ -58,11 +59,12 @@ export class StartFile {
   readonly #path: string;
   #rows: readonly Row[];
 
-  constructor(path: string, text: string) {
+  constructor(path: string, contents: Buffer | undefined) {
     this.#path = path;
-    this.#rows = text
-      .split("\n")
-      .flatMap((line, place) => (line.trim() === "" ? [] : rowOf(line, `${path}:${place + 1}`)));
+    this.#rows = [...linesIn(contents ? [contents] : [])].flatMap(({ line, bytes }) => {
+      const text = bytes.toString();
+      return text.trim() === "" ? [] : rowOf(text, `${path}:${line}`);
+    });
   }
 
   within(windows: StartWindows): SharedStart[] {

@@ -1,7 +1,7 @@
 // Reads session files without taking them from their writers.
 import { createReadStream, type Stats } from "node:fs";
 import { open, stat } from "node:fs/promises";
-import { createInterface } from "node:readline";
+import { linesInStream } from "../../platform/lines.ts";
 import type { Owner } from "../../runtime/index.ts";
 import { ownerIn, parsedLine, writtenAt } from "../stores/listing.ts";
 import { unlessMissing } from "./disk.ts";
@@ -44,8 +44,8 @@ export async function survey(path: string): Promise<Survey | undefined> {
   let name: string | undefined;
   let last = "";
   try {
-    for await (const text of createInterface({ input })) {
-      const line = text.trim();
+    for await (const { bytes } of linesInStream(input, { endsAtReturn: true })) {
+      const line = bytes.toString().trim();
       if (line === "") continue;
       last = line;
       if (owners.length > 0 && !line.includes('"principal"')) continue;

@@ -5,7 +5,7 @@ import { LongTexts, type SessionEvent } from "../../runtime/index.ts";
 import { checksIn, SessionFileError } from "../../runtime/log/checks.ts";
 import type { Progress } from "../progress.ts";
 import { type FileSession, isYaml, type PlacedEvent, type SessionFile } from "./file.ts";
-import { linesIn, parseLine } from "./json-lines.ts";
+import { linesOfFile, parseLine } from "./json-lines.ts";
 
 /** A larger file is read twice rather than held. */
 const largestHeld = 2 ** 25;
@@ -41,7 +41,7 @@ export async function readSessionFile(file: string): Promise<SessionFile> {
 
 function* jsonEvents(file: string): Generator<PlacedEvent> {
   const texts = new LongTexts();
-  for (const written of linesIn(readChunks(file), file)) {
+  for (const written of linesOfFile(readChunks(file), file)) {
     const { line } = written;
     let event = parseLine(written, file) as SessionEvent | undefined;
     try {

@@ -2,7 +2,7 @@ import { parseTree } from "jsonc-parser";
 import { readChunks, writeAtomically } from "../../frame/files.ts";
 import type { Decision, Expectation } from "../../runtime/index.ts";
 import { expectationOf } from "../../runtime/log/expectation.ts";
-import { linesIn } from "../sessions/json-lines.ts";
+import { linesOfFile } from "../sessions/json-lines.ts";
 
 export interface Revision {
   readonly line: number;
@@ -39,7 +39,7 @@ function revisedLine(earlier: string, expect: Revision["expect"], hash: string):
 
 function* revisedLines(file: string, revisions: readonly Revision[], hash: string): Generator<string> {
   const expectations = new Map(revisions.map(({ line, expect }) => [line, expect]));
-  for (const { line, bytes } of linesIn(readChunks(file), file)) {
+  for (const { line, bytes } of linesOfFile(readChunks(file), file)) {
     const expect = expectations.get(line);
     yield expect === undefined ? bytes.toString() : revisedLine(bytes.toString(), expect, hash);
   }

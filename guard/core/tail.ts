@@ -1,8 +1,8 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { lineFeed, linesIn } from "../../platform/lines.ts";
 import { isObject, type JsonObject, parseJson } from "./json.ts";
 
 const chunkBytes = 8 << 20;
-const lineFeed = 10;
 
 /** Reads a JSON Lines file that another process is appending to, each line once. */
 export class Tail {
@@ -26,30 +26,27 @@ export class Tail {
 
     const descriptor = openSync(this.file, "r");
     try {
-      let rest = Buffer.alloc(0);
-      for (;;) {
-        const position = this.#offset + rest.length;
-        const chunk = Buffer.allocUnsafe(Math.min(chunkBytes, stats.size - position));
-        const length = readSync(descriptor, chunk, 0, chunk.length, position);
-        if (length === 0) break;
-        rest = Buffer.concat([rest, chunk.subarray(0, length)]);
-        for (let end = rest.indexOf(lineFeed); end >= 0; end = rest.indexOf(lineFeed)) {
-          const line = rest.toString("utf8", 0, end);
-          rest = rest.subarray(end + 1);
-          this.#offset += end + 1;
-          const record = recordIn(line);
-          if (record) yield record;
-          else if (line.trim() !== "") this.damagedLines++;
-        }
-      }
-      const last = parseJson(rest.toString());
-      if (isObject(last)) {
-        this.#offset += rest.length;
-        yield last;
+      for (const { bytes } of linesIn(chunksBetween(descriptor, this.#offset, stats.size))) {
+        const line = bytes.toString();
+        if (bytes.at(-1) !== lineFeed && !isObject(parseJson(line))) return;
+        this.#offset += bytes.length;
+        const record = recordIn(line);
+        if (record) yield record;
+        else if (line.trim() !== "") this.damagedLines++;
       }
     } finally {
       closeSync(descriptor);
     }
+  }
+}
+
+function* chunksBetween(descriptor: number, start: number, end: number): Generator<Buffer> {
+  for (let position = start; position < end; ) {
+    const chunk = Buffer.allocUnsafe(Math.min(chunkBytes, end - position));
+    const length = readSync(descriptor, chunk, 0, chunk.length, position);
+    if (length === 0) return;
+    position += length;
+    yield chunk.subarray(0, length);
   }
 }
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { formatProblem, problemOf } from "../../../frame/output.ts";
-import { linesIn } from "../../sessions/json-lines.ts";
+import { linesOfFile } from "../../sessions/json-lines.ts";
 import { Bytes } from "./bytes.ts";
 import { StoredList, valuesIn } from "./values.ts";
 
@@ -88,7 +88,7 @@ test("lines end in LF, CRLF or CR, wherever the chunks end", () => {
   fc.assert(
     fc.property(pieces, (chunks) => {
       const lines = [
-        ...linesIn(
+        ...linesOfFile(
           chunks.map((chunk) => Buffer.from(chunk)),
           "f",
         ),

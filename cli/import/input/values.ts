@@ -3,7 +3,7 @@ import { constants } from "node:buffer";
 import { InputError, type Place } from "../../../frame/errors.ts";
 import { decodeUtf8 } from "../../../frame/files.ts";
 import { parseJson } from "../../json.ts";
-import { linesIn, parseLine } from "../../sessions/json-lines.ts";
+import { linesOfFile, parseLine } from "../../sessions/json-lines.ts";
 import type { Bytes } from "./bytes.ts";
 import { type Range, type Token, tokensIn } from "./outline.ts";
 
@@ -53,7 +53,7 @@ function isJsonLines(bytes: Bytes, file: string): boolean {
   const start = bytes.read(0, largestParsed);
   if (/^(\xEF\xBB\xBF)?\s*[^\s[{].*\r?\n\{".*\}\r?\n|^\{".*[^,[{\s]\r?\n\{"/.test(start.toString("latin1")))
     return true;
-  for (const line of linesIn([start], file)) {
+  for (const line of linesOfFile([start], file)) {
     try {
       if (parseLine(line, file) !== undefined) return true;
     } catch {
@@ -64,7 +64,7 @@ function isJsonLines(bytes: Bytes, file: string): boolean {
 }
 
 function* jsonLines(bytes: Bytes, file: string): Generator<Item> {
-  for (const line of linesIn(bytes.chunks(), file)) {
+  for (const line of linesOfFile(bytes.chunks(), file)) {
     yield { place: { file, line: line.line }, path: "", read: () => parseLine(line, file) };
   }
 }
