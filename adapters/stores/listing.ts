@@ -33,7 +33,7 @@ const conditions: Readonly<Record<string, readonly [expected: string, fits: (val
 };
 
 /** A condition that is misspelt or `undefined` is an error, since without it more would be erased. */
-export function matcherOf(filter: SessionFilter): (session: SessionSummary) => boolean {
+function matcherOf(filter: SessionFilter): (session: SessionSummary) => boolean {
   for (const [name, value] of Object.entries(filter)) {
     const [expected, fits] = (Object.hasOwn(conditions, name) && conditions[name]) || [];
     if (!fits)

@@ -32,7 +32,7 @@ function distinct(reasons: readonly Reason[]): Reason[] {
   return [...first.values()];
 }
 
-export function reasonIn({ cells: [, kind, message, suggestion] }: Row, source: SourceRule): Reason {
+function reasonIn({ cells: [, kind, message, suggestion] }: Row, source: SourceRule): Reason {
   return {
     kind: kind === "ask" ? "ask" : "block",
     message: String(message),

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { deadlines, type Reply, type Request, stateFiles } from "../core/protocol.ts";
 
 /** Runs `step` inside `folder`. A socket's path may hold only about 100 bytes, so it is named from there. */
-export function inFolder<Result>(folder: string, step: () => Result): Result {
+function inFolder<Result>(folder: string, step: () => Result): Result {
   let before = "/";
   try {
     before = process.cwd();

@@ -50,7 +50,7 @@ const schema = z.strictObject({
 
 export type Configuration = Readonly<z.infer<typeof schema>> & { readonly file: string };
 
-export function configurationFile({ environment, managed }: Caller): string {
+function configurationFile({ environment, managed }: Caller): string {
   return managed ? join(managed, "sasy-guard.json") : join(guardHome(environment), stateFiles.configuration);
 }
 

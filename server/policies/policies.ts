@@ -34,7 +34,7 @@ interface Entry {
 }
 
 /** The ID of `--policy`, whatever its text, so that its sessions follow an edit at the next start. */
-export const operatorPolicyId = "operator";
+const operatorPolicyId = "operator";
 
 const requireOwn = createRequire(import.meta.url);
 

@@ -10,7 +10,7 @@ const strayMark = new RegExp(
 );
 
 /** Logs, diffs and searches show the marks that open files, in the middle of their own lines. */
-export function withoutStrayMarks(text: string): string {
+function withoutStrayMarks(text: string): string {
   return text.includes("\uFEFF") ? text.replace(strayMark, "") : text;
 }
 

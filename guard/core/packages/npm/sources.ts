@@ -9,7 +9,7 @@ import type { Finding, Lookup, Server } from "../model.ts";
 import { projectAround } from "./project.ts";
 
 export const settingsNames = [".npmrc", ".yarnrc", ".yarnrc.yml", "bunfig.toml"];
-export const publicRegistries = ["https://registry.npmjs.org", "https://registry.yarnpkg.com"] as const;
+const publicRegistries = ["https://registry.npmjs.org", "https://registry.yarnpkg.com"] as const;
 
 /** In the words of `.npmrc`: `registry`, `@scope:registry`, `//host/path/:_authToken`. */
 type Settings = [key: string, value: unknown][];
