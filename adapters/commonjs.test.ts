@@ -1,5 +1,4 @@
 // A CommonJS application loads other copies of a framework's classes than the adapter does.
-import "./testing/offline.ts";
 import { createRequire } from "node:module";
 import { expect, test } from "vitest";
 import { z } from "zod";

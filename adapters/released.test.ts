@@ -1,5 +1,4 @@
 // Version 0.1 wrote these conversations. Each has an MCP result, which it recorded with its envelope.
-import "./testing/offline.ts";
 import { cp, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { InMemorySessionService, Runner } from "@google/adk";

@@ -17,22 +17,24 @@ test.each([
   [["compile", "--", "-x.dl"], "write a path as ./-x.dl"],
   [["test", "absent"], "absent: error: cannot read this path"],
   [["test", "--coverage-threshold", "most"], "takes a percentage"],
-])("%j is wrong usage", (args, message) => {
-  const { status, stderr } = project({ "policy.dl": policy, "policy.dl.ts": generatedMarker }).sasy(...args);
+])("%j is wrong usage", async (args, message) => {
+  const { status, stderr } = await project({ "policy.dl": policy, "policy.dl.ts": generatedMarker }).sasy(
+    ...args,
+  );
   expect(stderr).toContain(message);
   expect(stderr).not.toMatch(stackTrace);
   expect(status).toBe(2);
 });
 
-test("--json holds for an error too", () => {
-  const { stdout } = project().sasy("query", "absent.dl", "--json");
+test("--json holds for an error too", async () => {
+  const { stdout } = await project().sasy("query", "absent.dl", "--json");
   expect(JSON.parse(stdout)).toEqual({
     errors: [{ file: "absent.dl", message: "cannot read this file: no such file or directory" }],
   });
 });
 
-test("--help lists the commands", () => {
-  const { status, stdout } = project().sasy("--help");
+test("--help lists the commands", async () => {
+  const { status, stdout } = await project().sasy("--help");
   expect(stdout).toMatch(/sasy init.*sasy compile.*sasy test.*sasy query.*sasy diff/s);
   expect(status).toBe(0);
 });

@@ -14,26 +14,26 @@ import { strictTsc } from "./testing/strict.ts";
 
 const conformancePolicies = join(conformanceFolder, "policies");
 
-test("the fixtures pass with no warning, and every rule and condition is covered", () => {
+test("the fixtures pass with no warning, and every rule and condition is covered", async () => {
   const folders = ["fixtures/approval", "fixtures/information-flow"];
-  const { status, stdout, stderr } = runSasy(["test", ...folders, "--coverage-threshold", "100"]);
+  const { status, stdout, stderr } = await runSasy(["test", ...folders, "--coverage-threshold", "100"]);
   expect([status, stderr], stdout).toEqual([0, ""]);
 });
 
-test("a long policy in Soufflé's own manner, with gates, includes and functors, passes with no warning", () => {
-  expect(runSasy(["test", "fixtures/clinic"])).toEqual({
+test("a long policy in Soufflé's own manner, with gates, includes and functors, passes with no warning", async () => {
+  expect(await runSasy(["test", "fixtures/clinic"])).toEqual({
     status: 0,
     stdout: "35 passed, 0 failed\n",
     stderr: "",
   });
 });
 
-test.skipIf(!hasConformance)("the conformance policies meet every expectation", () => {
+test.skipIf(!hasConformance)("the conformance policies meet every expectation", async () => {
   const expectations = readdirSync(conformancePolicies, { recursive: true })
     .filter((file) => file.endsWith(".jsonl"))
     .flatMap((file) => readFileSync(join(conformancePolicies, file), "utf8").trim().split("\n"))
     .flatMap((line) => JSON.parse(line).expect ?? []);
-  const { status, stdout } = runSasy(["test", conformancePolicies]);
+  const { status, stdout } = await runSasy(["test", conformancePolicies]);
   expect([status, stdout]).toEqual([0, `${expectations.length} passed, 0 failed\n`]);
 });
 

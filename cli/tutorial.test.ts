@@ -25,7 +25,7 @@ function patternOf(shown) {
   return new RegExp(`^${parts.join("(.*\\n)*?")}$`);
 }
 
-test("the tutorial works as it is written", () => {
+test("the tutorial works as it is written", async () => {
   const { sasy, node, read, write, has, linkPackage } = project();
   linkPackage();
   const programs = {
@@ -52,7 +52,7 @@ test("the tutorial works as it is written", () => {
     } else {
       for (const [, command, shown] of text.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm)) {
         const [program, ...args] = command.split(" ");
-        const { status, stdout, stderr } = programs[program](...args);
+        const { status, stdout, stderr } = await programs[program](...args);
         expect(stderr + stdout, command).toMatch(patternOf(shown));
         if (status !== 0) failing.push(command);
       }

@@ -19,7 +19,7 @@ test.each(["langchain", "adk"])("the %s example prints what its page shows", asy
   expect(stdout).toBe(/```text\n(.*?)```/s.exec(read(`docs/${name}.md`))[1]);
 });
 
-test("the shop's policy has no warning, and its sessions cover every rule and condition", () => {
-  const { status, stdout, stderr } = runSasy(["test", "examples/shop", "--coverage-threshold", "100"]);
+test("the shop's policy has no warning, and its sessions cover every rule and condition", async () => {
+  const { status, stdout, stderr } = await runSasy(["test", "examples/shop", "--coverage-threshold", "100"]);
   expect([status, stderr], stdout).toEqual([0, ""]);
 });

@@ -5,7 +5,6 @@ import { type CommonOptions, exitStatus } from "./command.ts";
 import { InputError } from "./errors.ts";
 import { formatProblem, printJson, problemOf, warn } from "./output.ts";
 
-const args = process.argv.slice(2);
 const manifest: { version: string } = JSON.parse(
   readFileSync(new URL(import.meta.resolve("sasy/package.json")), "utf8"),
 );
@@ -28,16 +27,12 @@ function withoutSeparator(words: readonly string[]): string[] {
 function report(error: unknown): void {
   const problem = problemOf(error);
   warn(formatProblem(problem));
-  if (args.includes("--json")) printJson({ errors: [problem] });
+  if (process.argv.includes("--json")) printJson({ errors: [problem] });
   process.exitCode = exitStatus.unusable;
 }
 
-/** `addCommands` adds them in the order of the help text. */
-export async function runCommandLine(
-  name: string,
-  summary: string,
-  addCommands: (parser: Argv<CommonOptions>) => Argv<CommonOptions>,
-): Promise<void> {
+/** For the errors that reach the process and not the command. */
+export function reportStrayErrors(): void {
   // A reader such as `head` may leave before the end.
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code !== "EPIPE") throw error;
@@ -46,9 +41,16 @@ export async function runCommandLine(
     report(error);
     process.exit();
   });
+}
 
+/** `addCommands` adds them in the order of the help text. */
+export async function runCommandLine(
+  name: string,
+  summary: string,
+  addCommands: (parser: Argv<CommonOptions>) => Argv<CommonOptions>,
+): Promise<void> {
   try {
-    const parser = yargs(withoutSeparator(args))
+    const parser = yargs(withoutSeparator(process.argv.slice(2)))
       .scriptName(name)
       .usage(`$0 <command>\n\n${summary}`)
       .option("json", { type: "boolean", default: false, describe: "Print the result as JSON" });

@@ -5,6 +5,7 @@ import { buildSync } from "esbuild";
 import { addCommonJs, inlineResources } from "./portable.mjs";
 
 rmSync("dist", { recursive: true, force: true });
+// It checks no types, which halves its time. `npm run typecheck` does that.
 execFileSync("tsc", ["-p", "tsconfig.build.json"], { stdio: "inherit", shell: process.platform === "win32" });
 cpSync("stdlib", "dist/stdlib", {
   recursive: true,

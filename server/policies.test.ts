@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { project } from "../cli/testing/project.ts";
-import { allowAll, factsOf, serve, snapshot, taintPolicy } from "./testing/client.ts";
+import { allowAll, factsOf, serve, serveInProcess, snapshot, taintPolicy } from "./testing/client.ts";
 import { keys, keysFile } from "./testing/keys.ts";
 
 const listed = `// @deny_message: unlisted
@@ -8,7 +8,7 @@ IsAuthorized(idx) :- Actions(idx, $CallTool(tool, _)), PolicyMetadata("tool", to
 const saying = (text) => `${allowAll}DenialReason(idx, "block", "${text}", "") :- Actions(idx, _).`;
 
 test("binding again replaces the settings, and ending drops all but the messages", async () => {
-  const { session, stop, place } = await serve();
+  const { session, stop, place } = await serveInProcess();
   const chat = session("chat");
   const [, reply] = await chat.taint();
   await expect(chat.check("a")).rejects.toThrow(/^FAILED_PRECONDITION.*no policy/);
@@ -28,7 +28,7 @@ test("binding again replaces the settings, and ending drops all but the messages
   expect(await allowed()).toBe("");
   place.write("policy.dl", listed);
   await chat.end();
-  expect(place.sasy("test", "policy.dl", ".sasy-server/sessions/chat.jsonl").stdout).toBe(
+  expect((await place.sasy("test", "policy.dl", ".sasy-server/sessions/chat.jsonl")).stdout).toBe(
     "9 passed, 0 failed\n",
   );
 
@@ -38,7 +38,7 @@ test("binding again replaces the settings, and ending drops all but the messages
 });
 
 test("a policy sees the caller, the action's facts, and the very IDs that the client has", async () => {
-  const { session } = await serve();
+  const { session } = await serveInProcess();
   const chat = session("chat");
   await chat.bind(`IsAuthorized(idx) :- Actions(idx, _), ActionMetadata(idx, "about", id, _), Current(id),
       MessageMetadata(id, "{ }"), Principal("client"), TenantId("default"), Entity("ana"), HasRole("observability-writer").
@@ -55,7 +55,7 @@ test("a policy sees the caller, the action's facts, and the very IDs that the cl
 });
 
 test("an upload is told of its errors, and of what the protocol cannot give it", async () => {
-  const { session, call, stderr, place } = await serve();
+  const { session, call, stderr, place } = await serveInProcess();
   const chat = session("chat");
   await chat.bind(allowAll);
   place.write("secret.dl", "Hush(1).");
@@ -112,8 +112,8 @@ test("a default is for later sessions of its tenant, and a forced one for live s
     "policy.dl": '#include "part.dl"',
     "part.dl": saying("file"),
   });
-  const args = ["--keys", "keys.yaml", "--policy", "policy.dl"];
-  let server = await serve(args, place);
+  const files = { keys: "keys.yaml", policy: "policy.dl" };
+  let server = await serveInProcess(files, place);
   const verdicts = (key, ...names) =>
     Promise.all(names.map((name) => server.as(key).session(name).verdict("any")));
   expect(await verdicts(keys.ana, "early")).toEqual(["file"]);
@@ -132,17 +132,17 @@ test("a default is for later sessions of its tenant, and a forced one for live s
   expect(await verdicts(keys.outsider, "early")).toEqual(["file"]);
 
   await server.stop();
-  server = await serve(args, place);
+  server = await serveInProcess(files, place);
   expect(await verdicts(keys.admin, "own", "new")).toEqual(["forced", "forced"]);
   await server.stop();
   place.write("part.dl", saying("edited"));
-  server = await serve(args, place);
+  server = await serveInProcess(files, place);
   expect(await verdicts(keys.ana, "early", "newest")).toEqual(["forced", "edited"]);
   expect(await verdicts(keys.outsider, "early")).toEqual(["edited"]);
 });
 
 test("the operator hears once when an unattributed message reaches a policy that would miss it", async () => {
-  const { session, stop, stderr } = await serve();
+  const { session, stop, stderr } = await serveInProcess();
   const careful = `${taintPolicy}Unauthorized(idx) :- Actions(idx, _), DependsOnUnattributedInput().`;
   const text = '{"s:provenance":"unattributed external input"}';
   for (const [name, policy] of Object.entries({

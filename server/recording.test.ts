@@ -1,6 +1,6 @@
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { reference, secret, serve, snapshot, taintPolicy } from "./testing/client.ts";
+import { reference, secret, serve, serveInProcess, snapshot, taintPolicy } from "./testing/client.ts";
 
 const denied = "This draws on a secret";
 
@@ -36,17 +36,19 @@ test("a check follows the ancestry, and its session is a log that the commands r
   });
   place.write("policy.dl", taintPolicy);
   const log = ".sasy-server/sessions/chat.jsonl";
-  expect(place.sasy("test", "policy.dl", log).stdout).toBe("3 passed, 0 failed\n");
+  expect((await place.sasy("test", "policy.dl", log)).stdout).toBe("3 passed, 0 failed\n");
   const line =
     place
       .read(log)
       .split("\n")
       .findIndex((text) => text.includes(denied)) + 1;
-  expect(place.sasy("explain", "policy.dl", "--at", `${log}:${line}`).stdout).toContain("read_secret");
+  expect((await place.sasy("explain", "policy.dl", "--at", `${log}:${line}`)).stdout).toContain(
+    "read_secret",
+  );
 });
 
 test("a reference holds only for the very content, origin and session", async () => {
-  const { session } = await serve();
+  const { session } = await serveInProcess();
   const chat = session("chat");
   await chat.bind(taintPolicy);
   const [id, reply] = await chat.taint();
@@ -86,7 +88,7 @@ test("a reference holds only for the very content, origin and session", async ()
 });
 
 test("a batch with any fault records nothing", async () => {
-  const { session, place } = await serve();
+  const { session, place } = await serveInProcess();
   const chat = session("chat");
   const [id] = await chat.taint();
   const log = () => readFileSync(place.path(".sasy-server/sessions/chat.jsonl"), "utf8");
@@ -121,31 +123,8 @@ test("a batch with any fault records nothing", async () => {
   expect(new Set(await chat.resolve(...chain.reverse())).size).toBe(20_000);
 });
 
-test("a server that is killed keeps the taint, the binding and the facts", async () => {
-  const first = await serve();
-  const policy = `${taintPolicy}Unauthorized(idx) :- Actions(idx, $CallTool(t, _)), PolicyMetadata("barred", t, _).`;
-  await first.session("chat").bind(policy, [["barred", "wipe"]]);
-  await first.session("chat").addFacts(["barred", "send"]);
-  const [id, reply] = await first.session("chat").taint();
-  await first.stop("SIGKILL");
-
-  const second = await serve([], first.place);
-  const chat = second.session("chat");
-  expect(second.connection.apiKey).toBe(first.connection.apiKey);
-  expect(await chat.resolve(reference(secret, id))).toEqual([id]);
-  expect(await chat.taint()).toEqual([id, reply]);
-  expect(await chat.verdict("publish", [reply])).toBe(denied);
-  for (const tool of ["wipe", "send"]) expect(await chat.verdict(tool)).toBe("Action is denylisted");
-  await second.stop();
-
-  // The SDK would take INVALID_ARGUMENT as licence to drop the ancestry.
-  rmSync(first.place.path(".sasy-server/sessions"), { recursive: true });
-  const third = await serve([], first.place);
-  await expect(third.session("chat").resolve(reference(secret, id))).rejects.toThrow(/^DATA_LOSS/);
-});
-
 test("a damaged log denies, and its cause goes to the operator alone", async () => {
-  const { session, place, stderr } = await serve();
+  const { session, place, stderr } = await serveInProcess();
   place.write(".sasy-server/sessions/chat.jsonl", "not a session\n");
   await expect(session("chat").taint()).rejects.toThrow(/^UNAVAILABLE: the server could not use its store/);
   expect(await session("chat").verdict("publish")).toMatch(/could not use its store/);
@@ -153,7 +132,7 @@ test("a damaged log denies, and its cause goes to the operator alone", async () 
 });
 
 test("the older call records under the client's own IDs, and refuses changes", async () => {
-  const { session } = await serve();
+  const { session } = await serveInProcess();
   const chat = session("chat");
   await chat.bind(taintPolicy);
   const register = async (events, ...pairs) => {
@@ -186,7 +165,7 @@ test("the older call records under the client's own IDs, and refuses changes", a
 });
 
 test("slices give each edge with its place, also where a history is stored as a shared prefix", async () => {
-  const { session } = await serve();
+  const { session } = await serveInProcess();
   const chat = session("chat");
   const names = ["a", "b", "c", "d"];
   const ids = await chat.resolve(...names.map((id, n) => snapshot({ id, text: id }, names.slice(0, n))));

@@ -46,8 +46,8 @@ test.skipIf(!databaseUrl)("replicas share facts, approvals and the end of a sess
   const [a, b] = chats;
   await a.bind(askPolicy);
   const id = idIn(await b.verdict("pay"));
-  expect(servers[0].place.sasy("approve", "--database", url).stdout).toContain(id);
-  expect(servers[0].place.sasy("approve", id, "--database", url).status).toBe(0);
+  expect((await servers[0].place.sasy("approve", "--database", url)).stdout).toContain(id);
+  expect((await servers[0].place.sasy("approve", id, "--database", url)).status).toBe(0);
   const verdicts = await Promise.all([a, b, a, b].map((chat) => chat.verdict("pay")));
   expect(verdicts.filter((verdict) => verdict === "allow")).toHaveLength(1);
 
@@ -59,7 +59,7 @@ test.skipIf(!databaseUrl)("replicas share facts, approvals and the end of a sess
   await expect(b.check("any")).rejects.toThrow(/^FAILED_PRECONDITION/);
   await a.bind(askPolicy);
   expect(await b.verdict("any")).toBe("allow");
-  expect(servers[0].place.sasy("approve", "--database", url).stdout).toBe(
+  expect((await servers[0].place.sasy("approve", "--database", url)).stdout).toBe(
     "no call is waiting for approval\n",
   );
 });

@@ -3,7 +3,7 @@ import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
 import { project } from "../cli/testing/project.ts";
 import { stackTrace } from "../cli/testing/samples.ts";
-import { allowAll, serve } from "./testing/client.ts";
+import { allowAll, serve, serveInProcess } from "./testing/client.ts";
 import { keys, keysFile } from "./testing/keys.ts";
 
 test("it prints three variables ready to export, and keeps its state for the owner only", async () => {
@@ -13,7 +13,7 @@ test("it prints three variables ready to export, and keeps its state for the own
   expect(output()).toMatch(
     /^export SASY_URL=127.0.0.1:\d+\nexport SASY_API_KEY=\w+\nexport TLS_CA_PATH='\/.*Ana'\\''s state\/certificate.pem'\n$/,
   );
-  const { session } = await serve(["--state", "Ana's state"], place);
+  const { session } = await serveInProcess({ state: "Ana's state" }, place);
   await session("chat").bind(allowAll);
   const paths = globSync("**", { cwd: place.folder, absolute: true, onlyFiles: false, dot: true });
   expect(paths.length).toBeGreaterThan(8);
@@ -21,8 +21,8 @@ test("it prints three variables ready to export, and keeps its state for the own
 });
 
 test("with a command, it ends with that and with its status", () => {
-  const { sasy } = project();
-  const run = (...command) => sasy("serve", "--port", "0", "--", ...command);
+  const { sasyProcess } = project();
+  const run = (...command) => sasyProcess("serve", "--port", "0", "--", ...command);
   const script = "console.log(process.env.SASY_URL, process.argv.slice(1)); process.exit(7)";
   expect(run(process.execPath, "-e", script, "--", "--json", "--help", "007", "a b")).toEqual({
     status: 7,
@@ -66,7 +66,7 @@ test("a watcher of its health is told that it is leaving", async () => {
 });
 
 test("it takes a certificate of one's own, and keys as Windows saves them", async () => {
-  const first = await serve();
+  const first = await serveInProcess();
   const place = project({
     "my.crt": readFileSync(first.connection.caPath),
     "my.key": first.place.read(".sasy-server/private-key.pem"),
@@ -79,7 +79,7 @@ test("it takes a certificate of one's own, and keys as Windows saves them", asyn
   expect(connection).toMatchObject({ apiKey: null, caPath: place.path("my.crt") });
   expect(await as(keys.ana).session("chat").taint()).toHaveLength(2);
   const port = connection.url.split(":")[1];
-  expect(place.sasy("serve", "--port", port).stderr).toBe(
+  expect((await place.sasy("serve", "--port", port)).stderr).toBe(
     `sasy: error: cannot listen on ${connection.url}: the port is in use; choose another with --port\n`,
   );
 });
@@ -94,8 +94,8 @@ test.each([
   [["--database", "sessions"], 2, "postgres:// URL"],
   [["--policy", "absent.dl"], 2, "absent.dl: error: cannot read"],
   [["--policy", "text"], 1, "text:1:"],
-])("%j stops it with a message", (args, status, message) => {
-  const result = project({
+])("%j stops it with a message", async (args, status, message) => {
+  const result = await project({
     text: "Neither a key nor a policy",
     "short.yaml": `${keysFile}- { key: hunter2, principal: cy }`,
     "twice.yaml": `${keysFile}- { key: ${keys.ana}, principal: cy }`,

@@ -9,14 +9,14 @@ import { projectRoot } from "./paths.ts";
 const readme = readFileSync(join(projectRoot, "README.md"), "utf8");
 const sample = (language) => new RegExp(`^\`{3}${language}\n(.*?)^\`{3}$`, "ms").exec(readme)[1];
 
-test("the README's policy compiles quietly, and its program prints what its comments say", () => {
+test("the README's policy compiles quietly, and its program prints what its comments say", async () => {
   const { folder, sasy, node, linkPackage } = project({
     "package.json": '{"type":"module"}',
     "policy.dl": sample("prolog"),
     "main.ts": sample("ts"),
   });
   linkPackage();
-  expect(sasy("compile", "policy.dl", "-o", "policy.dl.js")).toMatchObject({ status: 0, stderr: "" });
+  expect(await sasy("compile", "policy.dl", "-o", "policy.dl.js")).toMatchObject({ status: 0, stderr: "" });
   expect(strictTsc(folder, "main.ts")).toEqual({ status: 0, stdout: "" });
 
   const promised = [...sample("ts").matchAll(/^console\.log\(.*\/\/ (\w+)/gm)].map(([, word]) => `${word}\n`);

@@ -1,4 +1,3 @@
-import "../testing/offline.ts";
 import {
   convertToModelMessages,
   generateText,

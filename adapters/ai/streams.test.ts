@@ -1,5 +1,4 @@
 // Tools that stream, and what middleware and older models do to a reply.
-import "../testing/offline.ts";
 import {
   convertToModelMessages,
   extractReasoningMiddleware,

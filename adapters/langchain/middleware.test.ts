@@ -1,4 +1,3 @@
-import "../testing/offline.ts";
 import { AsyncResource } from "node:async_hooks";
 import {
   AIMessage,

@@ -1,4 +1,3 @@
-import "../testing/offline.ts";
 import { scenarios } from "../testing/scenarios.ts";
 import { ownLoop } from "./testing/framework.ts";
 

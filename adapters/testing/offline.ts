@@ -1,4 +1,4 @@
-// Import it before any framework. It fails a test that tried to connect, even if the error was swallowed.
+// Vitest runs it before each file that tests a framework. It fails a test that tried to connect, even if the error was swallowed.
 import { afterEach, expect } from "vitest";
 import { attempts } from "./no-network.ts";
 

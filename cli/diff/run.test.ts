@@ -20,8 +20,8 @@ steps:
 `,
 };
 
-test("flips are listed newly allowed first, under the rule that causes them", () => {
-  const { status, stdout } = project(files).sasy("diff", "old.dl", "new.dl", "logs");
+test("flips are listed newly allowed first, under the rule that causes them", async () => {
+  const { status, stdout } = await project(files).sasy("diff", "old.dl", "new.dl", "logs");
   expect(stdout).toBe(`Newly allowed (3)
   old.dl:6 no longer blocks: "Secrets stay here"
     logs/a.jsonl:5: leak: upload {} (deny -> allow)
@@ -42,8 +42,8 @@ Newly denied (1)
   expect(status).toBe(1);
 });
 
-test("--json has both decisions of each flip", () => {
-  const { stdout } = project(files).sasy("diff", "new.dl", "old.dl", "logs/a.jsonl", "--json");
+test("--json has both decisions of each flip", async () => {
+  const { stdout } = await project(files).sasy("diff", "new.dl", "old.dl", "logs/a.jsonl", "--json");
   expect(JSON.parse(stdout)).toMatchObject({
     decisions: 2,
     flips: [
@@ -57,22 +57,22 @@ test("--json has both decisions of each flip", () => {
   });
 });
 
-test("a change that flips nothing is status 0, and having nothing to compare is not", () => {
+test("a change that flips nothing is status 0, and having nothing to compare is not", async () => {
   const { sasy } = project({ ...files, "new.dl": `\n\n${policy}`, "empty.jsonl": "" });
-  expect(sasy("diff", "old.dl", "new.dl", "logs")).toMatchObject({
+  expect(await sasy("diff", "old.dl", "new.dl", "logs")).toMatchObject({
     status: 0,
     stdout: "0 of 6 decisions flipped\n",
   });
-  expect(sasy("diff", "old.dl", "new.dl", "empty.jsonl").status).toBe(2);
+  expect((await sasy("diff", "old.dl", "new.dl", "empty.jsonl")).status).toBe(2);
 });
 
-test("other reasons and transforms under the same verdict are listed, and flip nothing", () => {
+test("other reasons and transforms under the same verdict are listed, and flip nothing", async () => {
   const { sasy } = project({
     ...files,
     "old.dl": `${policy}ApplyTransform(idx, "redact") :- Actions(idx, a), IsTool(a, "list").`,
     "new.dl": policy.replace("stay here", "stay"),
   });
-  expect(sasy("diff", "old.dl", "new.dl", "logs")).toEqual({
+  expect(await sasy("diff", "old.dl", "new.dl", "logs")).toEqual({
     status: 0,
     stderr: "",
     stdout: `Same verdict, other reasons or transforms
@@ -88,9 +88,9 @@ test("other reasons and transforms under the same verdict are listed, and flip n
   });
 });
 
-test("a file that both policies include is named, since a change to it cannot show", () => {
+test("a file that both policies include is named, since a change to it cannot show", async () => {
   const root = '#include "rules.dl"';
-  const { stderr } = project({ ...files, "old.dl": root, "new.dl": root, "rules.dl": policy }).sasy(
+  const { stderr } = await project({ ...files, "old.dl": root, "new.dl": root, "rules.dl": policy }).sasy(
     "diff",
     "old.dl",
     "new.dl",

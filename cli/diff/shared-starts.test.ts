@@ -21,7 +21,7 @@ test("a new limit across conversations is counted over all the logs of each prin
     await session.close();
   }
   const { flips, decisions } = JSON.parse(
-    runSasy(["diff", "old.dl", "new.dl", "logs", "--json"], folder).stdout,
+    (await runSasy(["diff", "old.dl", "new.dl", "logs", "--json"], folder)).stdout,
   );
   expect([decisions, flips.map(({ session }) => session).sort()]).toEqual([7, ["chat-5", "chat-6"]]);
 });

@@ -13,11 +13,13 @@ const executablePath = (process.env.PATH ?? "")
   .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)))
   .find((path) => existsSync(path));
 
-test("--html prints the page that it would write to a file", () => {
+test("--html prints the page that it would write to a file", async () => {
   const { sasy, read } = project({ "policy.dl": policy, "s.jsonl": session() });
-  expect(sasy("explain", "policy.dl", "--at", "s.jsonl:5", "--html", "out/page.html").status).toBe(0);
+  expect((await sasy("explain", "policy.dl", "--at", "s.jsonl:5", "--html", "out/page.html")).status).toBe(0);
   expect(read("out/page.html")).toMatch(/^<!doctype html>/);
-  expect(sasy("explain", "policy.dl", "--at", "s.jsonl:5", "--html").stdout).toBe(read("out/page.html"));
+  expect((await sasy("explain", "policy.dl", "--at", "s.jsonl:5", "--html")).stdout).toBe(
+    read("out/page.html"),
+  );
 });
 
 describe.skipIf(!executablePath)("in Chromium", () => {
@@ -30,7 +32,9 @@ describe.skipIf(!executablePath)("in Chromium", () => {
   /** Fails the test if the page reports an error or asks for anything but itself. */
   async function open(source: string, lines: string, line: number) {
     const { sasy, path } = project({ "policy.dl": source, "s.jsonl": lines });
-    expect(sasy("explain", "policy.dl", "--at", `s.jsonl:${line}`, "--html", "page.html").status).toBe(0);
+    expect(
+      (await sasy("explain", "policy.dl", "--at", `s.jsonl:${line}`, "--html", "page.html")).status,
+    ).toBe(0);
     const url = pathToFileURL(path("page.html")).href;
     const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, offline: true });
     page.setDefaultTimeout(0);

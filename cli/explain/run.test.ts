@@ -15,8 +15,8 @@ function explainIn(files: Record<string, string> = {}) {
 const confidential = policy.replace("read_secret", "read_confidential").replace("upload", "publish");
 
 describe("in the terminal", () => {
-  test("a denial in YAML is proved down to its messages and their lines", () => {
-    const { status, stdout, stderr } = explainIn().explain("--at", "s.yaml:6");
+  test("a denial in YAML is proved down to its messages and their lines", async () => {
+    const { status, stdout, stderr } = await explainIn().explain("--at", "s.yaml:6");
     expect([status, stderr]).toEqual([0, ""]);
     expect(stdout).toMatchInlineSnapshot(`
       "deny: upload {}
@@ -43,34 +43,44 @@ describe("in the terminal", () => {
     `);
   });
 
-  test("an allow in JSON Lines gives the nearest miss, and notes another expectation", () => {
-    const { status, stdout, stderr } = explainIn({ "s.jsonl": session("deny") }).explain("--at", "s.jsonl:3");
+  test("an allow in JSON Lines gives the nearest miss, and notes another expectation", async () => {
+    const { status, stdout, stderr } = await explainIn({ "s.jsonl": session("deny") }).explain(
+      "--at",
+      "s.jsonl:3",
+    );
     expect(status).toBe(0);
     expect(stdout).toContain("Does not block: Secrets stay here");
     expect(stdout).toContain("m1 matches but is not an ancestor of this call");
     expect(stderr).toBe("s.jsonl:3:1: note: this check expects deny\n");
   });
 
-  test("--rule takes a helper in an included file, by its path from here", () => {
+  test("--rule takes a helper in an included file, by its path from here", async () => {
     const { sasy } = project({
       "rules/policy.dl": '#include "more.dl"\nIsAuthorized(idx) :- Actions(idx, _), !Tainted().',
       "rules/more.dl": '\nTainted() :- CurrentDepends(id), ToolResult(id, "read_secret", _).',
       "s.jsonl": session(),
     });
-    const { stdout } = sasy("explain", "rules/policy.dl", "--at", "s.jsonl:5", "--rule", "rules/more.dl:2");
+    const { stdout } = await sasy(
+      "explain",
+      "rules/policy.dl",
+      "--at",
+      "s.jsonl:5",
+      "--rule",
+      "rules/more.dl:2",
+    );
     expect(stdout).toContain("Derives: Tainted()\n  more.dl:2  Tainted() :-");
     expect(stdout).not.toContain("IsAuthorized");
   });
 
-  test("--all shows the rules that do not bear on the verdict", () => {
+  test("--all shows the rules that do not bear on the verdict", async () => {
     const more = `${policy}// @deny_message: No mail\nUnauthorized(idx) :- Actions(idx, $CallTool("mail", _)).`;
     const { explain } = explainIn({ "policy.dl": more });
-    expect(explain("--at", "s.jsonl:5").stdout).not.toContain("No mail");
-    expect(explain("--at", "s.jsonl:5", "--all").stdout).toContain("Does not block: No mail");
+    expect((await explain("--at", "s.jsonl:5")).stdout).not.toContain("No mail");
+    expect((await explain("--at", "s.jsonl:5", "--all")).stdout).toContain("Does not block: No mail");
   });
 
-  test("--json has each action of a batch, with the policy's own functors and a malformed action", () => {
-    const { stdout } = explainIn({
+  test("--json has each action of a batch, with the policy's own functors and a malformed action", async () => {
+    const { stdout } = await explainIn({
       "policy.dl":
         ".functor long(text: symbol): number\nIsAuthorized(idx) :- Actions(idx, $CallTool(tool, _)), @long(tool) = 0.",
       "functors.js": "export const long = (text) => Number(text.length > 4);",
@@ -90,22 +100,24 @@ describe("in the terminal", () => {
     ]);
   });
 
-  test("a denial in a full history of 1,000 messages has its path", () => {
+  test("a denial in a full history of 1,000 messages has its path", async () => {
     const events = fullHistory(1000);
     const { explain } = explainIn({ "policy.dl": confidential, "s.jsonl": jsonLines(...events) });
-    expect(explain("--at", `s.jsonl:${events.length}`).stdout).toContain("path: m12 -> m1000 -> this call");
+    expect((await explain("--at", `s.jsonl:${events.length}`)).stdout).toContain(
+      "path: m12 -> m1000 -> this call",
+    );
   });
 
-  test("hidden characters and escapes are visible codes", () => {
-    const { stdout } = explainIn({ "s.jsonl": hostileSession }).explain("--at", "s.jsonl:4");
+  test("hidden characters and escapes are visible codes", async () => {
+    const { stdout } = await explainIn({ "s.jsonl": hostileSession }).explain("--at", "s.jsonl:4");
     expect(stdout).toMatch(/^[ -~\n]*$/);
     for (const code of ["\\u{1B}[2J", "\\u{E0041}", "\\u{9B}", "\\u{200B}"]) expect(stdout).toContain(code);
   });
 });
 
 describe("--mermaid", () => {
-  test("draws the graph with the path in bold", () => {
-    expect(explainIn().explain("--at", "s.jsonl:5", "--mermaid").stdout).toMatchInlineSnapshot(`
+  test("draws the graph with the path in bold", async () => {
+    expect((await explainIn().explain("--at", "s.jsonl:5", "--mermaid")).stdout).toMatchInlineSnapshot(`
       "flowchart TD
         message1["m1 tool<br>result of read#95;secret {}"]
         check2_0(["allow, line 3<br>upload {}"])
@@ -125,14 +137,18 @@ describe("--mermaid", () => {
     `);
   });
 
-  test("leaves no character in a label that Mermaid would read", () => {
-    const { stdout } = explainIn({ "s.jsonl": hostileSession }).explain("--at", "s.jsonl:4", "--mermaid");
+  test("leaves no character in a label that Mermaid would read", async () => {
+    const { stdout } = await explainIn({ "s.jsonl": hostileSession }).explain(
+      "--at",
+      "s.jsonl:4",
+      "--mermaid",
+    );
     const nodes = stdout.split("\n").filter((line) => line.includes("["));
     expect(nodes).toHaveLength(3);
     for (const line of nodes) expect(line).toMatch(/^ {2}\w+\(?\["([a-z\d ,{}]|#\d+;|<br>)*"\]\)?$/i);
   });
 
-  test("breaks up what Mermaid reads even in a quoted label", () => {
+  test("breaks up what Mermaid reads even in a quoted label", async () => {
     const message = {
       type: "message",
       id: "m1",
@@ -141,14 +157,14 @@ describe("--mermaid", () => {
       toolCalls: null,
     };
     const lines = jsonLines(header, message, { type: "check", action: { tool: "ls" }, inputs: ["m1"] });
-    const { stdout } = explainIn({ "s.jsonl": lines }).explain("--at", "s.jsonl:3", "--mermaid");
+    const { stdout } = await explainIn({ "s.jsonl": lines }).explain("--at", "s.jsonl:3", "--mermaid");
     expect(stdout).toContain("direction#32;TB #36;<wbr>#36;x#36;<wbr>#36; fa#58;<wbr>fa");
   });
 
-  test("stays within Mermaid's limits for a long session, and keeps the source of the path", () => {
+  test("stays within Mermaid's limits for a long session, and keeps the source of the path", async () => {
     const events = fullHistory(1000);
     const { explain } = explainIn({ "policy.dl": confidential, "s.jsonl": jsonLines(...events) });
-    const { stdout } = explain("--at", `s.jsonl:${events.length}`, "--mermaid");
+    const { stdout } = await explain("--at", `s.jsonl:${events.length}`, "--mermaid");
     expect(stdout.length).toBeLessThan(50_000);
     expect(stdout.match(/-->|==>|-\.->/g)?.length).toBeLessThan(500);
     expect(stdout).toContain('message17["m12 tool');
@@ -163,17 +179,17 @@ test.each([
   [["--at", "s.jsonl:5", "--rule", "Tainted"], "`--rule` takes LINE or FILE:LINE"],
   [["--at", "s.jsonl:5", "--html", "s.yaml"], "`--html` takes one file whose name ends in .html"],
   [["--at", "s.jsonl:5", "--html", "--mermaid"], "give only one of"],
-])("%j is refused", (args, message) => {
+])("%j is refused", async (args, message) => {
   const { explain, read } = explainIn();
-  const { status, stdout, stderr } = explain(...args);
+  const { status, stdout, stderr } = await explain(...args);
   expect([status, stdout]).toEqual([2, ""]);
   expect(stderr).toContain(message);
   expect(stderr).not.toMatch(stackTrace);
   expect(read("s.yaml")).toBe(yamlSession());
 });
 
-test("a policy with errors gives its diagnostics and status 1", () => {
-  const { status, stdout } = explainIn({ "policy.dl": "IsAuthorized(idx) :- Missing(idx)." }).explain(
+test("a policy with errors gives its diagnostics and status 1", async () => {
+  const { status, stdout } = await explainIn({ "policy.dl": "IsAuthorized(idx) :- Missing(idx)." }).explain(
     "--at",
     "s.jsonl:5",
     "--json",
@@ -182,9 +198,10 @@ test("a policy with errors gives its diagnostics and status 1", () => {
   expect(JSON.parse(stdout).diagnostics).toMatchObject([{ severity: "error" }]);
 });
 
-test("the manual's examples print what it shows", () => {
+test("the manual's examples print what it shows", async () => {
   const manual = readFileSync(join(projectRoot, "docs", "explain.md"), "utf8");
   const examples = [...manual.matchAll(/^\$ sasy (.*)\n([\s\S]*?)^```/gm)];
   expect(examples).toHaveLength(3);
-  for (const [, command = "", shown] of examples) expect(runSasy(command.split(" ")).stdout).toBe(shown);
+  for (const [, command = "", shown] of examples)
+    expect((await runSasy(command.split(" "))).stdout).toBe(shown);
 });

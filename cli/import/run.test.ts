@@ -11,7 +11,7 @@ const eventsIn = (text) =>
     .split("\n")
     .map((line) => JSON.parse(line));
 
-test("every container gives the same sessions, and what is left out is said", () => {
+test("every container gives the same sessions, and what is left out is said", async () => {
   const files = {
     "list.json": JSON.stringify(openaiChat, undefined, 2).replaceAll("\n", "\r\n"),
     "object.json": `\uFEFF${JSON.stringify(anthropic, undefined, 2)}`,
@@ -19,7 +19,7 @@ test("every container gives the same sessions, and what is left out is said", ()
     "lines.jsonl.gz": gzipSync(jsonLines([openaiChat, { event: "heartbeat" }, anthropic])),
     "messages.jsonl": jsonLines(openaiChat),
   };
-  const { status, stdout, stderr } = project(files).sasy("import", ...Object.keys(files));
+  const { status, stdout, stderr } = await project(files).sasy("import", ...Object.keys(files));
   expect(outlineOf(eventsIn(stdout))).toEqual(Array(7).fill(outline).flat());
   expect(stderr.split("\n")).toEqual([
     "object.json:9:5: skipped: parts of type `thinking` (3, the first here)",
@@ -31,7 +31,7 @@ test("every container gives the same sessions, and what is left out is said", ()
   expect(status).toBe(0);
 });
 
-test("sasy test lists every stop, and ends with a count by rule", () => {
+test("sasy test lists every stop, and ends with a count by rule", async () => {
   const { sasy } = project({
     "log.jsonl": jsonLines(
       Array.from({ length: 15 }, (_, id) => ({
@@ -44,8 +44,8 @@ test("sasy test lists every stop, and ends with a count by rule", () => {
 Unauthorized(idx) :- Actions(idx, $CallTool("pay", _)), CurrentDepends(id), ToolResult(id, "read_bill", _).
 `,
   });
-  expect(sasy("import", "log.jsonl", "-o", "out.jsonl").status).toBe(0);
-  const { status, stdout } = sasy("test", "policy.dl", "out.jsonl");
+  expect((await sasy("import", "log.jsonl", "-o", "out.jsonl")).status).toBe(0);
+  const { status, stdout } = await sasy("test", "policy.dl", "out.jsonl");
   expect(stdout.match(/^out\.jsonl:\d+: c\d+: (pay|balance) /gm)).toHaveLength(45);
   expect(stdout.split("\n").slice(-10)).toEqual([
     'out.jsonl:297: c14: pay {"to":"DE89","amount":40}: expected allow, decided deny because "This follows a bill" (block, policy.dl:3)',
@@ -60,26 +60,26 @@ Unauthorized(idx) :- Actions(idx, $CallTool("pay", _)), CurrentDepends(id), Tool
     "",
   ]);
   expect(status).toBe(1);
-  const { stops, failures } = JSON.parse(sasy("test", "policy.dl", "out.jsonl", "--json").stdout);
+  const { stops, failures } = JSON.parse((await sasy("test", "policy.dl", "out.jsonl", "--json")).stdout);
   expect(stops[0]).toMatchObject({ rule: { line: 3 }, actions: 30, sessions: 15, tools: { pay: 30 } });
   expect(failures).toHaveLength(45);
 });
 
-test("a fault is located and leaves the output as it was, unless it is to be skipped", () => {
+test("a fault is located and leaves the output as it was, unless it is to be skipped", async () => {
   const { sasy, read, folder } = project({
     "good.json": JSON.stringify(openaiChat),
     "bad.jsonl": `${jsonLines([openaiChat, { messages: [{ role: "robot" }] }])}{"messages":[\n${jsonLines([openaiChat])}`,
   });
-  sasy("import", "good.json", "-o", "out.jsonl");
+  await sasy("import", "good.json", "-o", "out.jsonl");
   const before = read("out.jsonl");
-  expect(sasy("import", "bad.jsonl", "-o", "out.jsonl")).toMatchObject({
+  expect(await sasy("import", "bad.jsonl", "-o", "out.jsonl")).toMatchObject({
     status: 2,
     stderr:
       "bad.jsonl:2:1: error: in messages[0]: `role` must be system, developer, user, assistant or tool, not `robot`\n",
   });
   expect([read("out.jsonl"), readdirSync(folder).length]).toEqual([before, 3]);
 
-  const { stdout } = sasy(
+  const { stdout } = await sasy(
     "import",
     "bad.jsonl",
     "-o",
@@ -106,7 +106,7 @@ test.each([
   [["a.json", "-"], "read a pipe with /dev/stdin"],
   [["wide.json"], "wide.json:1:1: error: this file is UTF-16; save it as UTF-8"],
   [["a.json", "--format", "antropic"], "did you mean `anthropic`?"],
-])("%j is refused", (args, message) => {
+])("%j is refused", async (args, message) => {
   const json = JSON.stringify(openaiChat);
   const { sasy, read } = project({
     "a.json": json,
@@ -114,6 +114,9 @@ test.each([
     "other.json": '{"a":1}',
     "wide.json": Buffer.from(`\uFEFF${json}`, "utf16le"),
   });
-  expect(sasy("import", ...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+  expect(await sasy("import", ...args)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(message),
+  });
   expect(read("a.json")).toBe(json);
 });

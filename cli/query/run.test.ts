@@ -13,8 +13,8 @@ Holds() :- Shapes(_, _, _).
 .output Shapes, Holds, Fails
 `;
 
-test("rows of the .output relations are printed with raw symbols, records and ADTs", () => {
-  const { status, stdout } = project({ "p.dl": plain }).sasy("query", "--no-prelude", "p.dl");
+test("rows of the .output relations are printed with raw symbols, records and ADTs", async () => {
+  const { status, stdout } = await project({ "p.dl": plain }).sasy("query", "--no-prelude", "p.dl");
   expect(stdout.split("\n").sort()).toEqual([
     "",
     "Holds\t()",
@@ -24,8 +24,8 @@ test("rows of the .output relations are printed with raw symbols, records and AD
   expect(status).toBe(0);
 });
 
-test("--json gives the columns and rows of the named relations", () => {
-  const { stdout } = project({ "p.dl": plain }).sasy(
+test("--json gives the columns and rows of the named relations", async () => {
+  const { stdout } = await project({ "p.dl": plain }).sasy(
     "query",
     "p.dl",
     "Holds",
@@ -55,8 +55,8 @@ test.each([
   ["a.jsonl:3", "Authorized\t0\n"],
   ["a.jsonl:5", "Tainted\t()\n"],
   ["b.yaml:6", "Tainted\t()\n"],
-])("--at %s sees the facts of that check", (at, rows) => {
-  const { stdout } = project(files).sasy("query", "policy.dl", "Tainted", "Authorized", "--at", at);
+])("--at %s sees the facts of that check", async (at, rows) => {
+  const { stdout } = await project(files).sasy("query", "policy.dl", "Tainted", "Authorized", "--at", at);
   expect(stdout).toBe(rows);
 });
 
@@ -67,14 +67,14 @@ test.each([
     "a.jsonl:2:1: error: no check is on this line; the nearest is on line 3",
   ],
   [["Tainted", "--at", "a.jsonl"], "takes FILE:LINE"],
-])("%j is wrong usage", (args, message) => {
-  const { status, stderr } = project(files).sasy("query", "policy.dl", ...args);
+])("%j is wrong usage", async (args, message) => {
+  const { status, stderr } = await project(files).sasy("query", "policy.dl", ...args);
   expect(stderr).toContain(message);
   expect(status).toBe(2);
 });
 
-test("a failed operation is status 1, after the rows that are certain", () => {
-  const { status, stdout, stderr } = project({
+test("a failed operation is status 1, after the rows that are certain", async () => {
+  const { status, stdout, stderr } = await project({
     "p.dl": "N(0). N(2).\nQ(6 / n) :- N(n).\n.output Q\n",
   }).sasy("query", "--no-prelude", "p.dl");
   expect(stderr).toMatch(/p\.dl:2:1: error: `Q` may have further rows: .*zero/);

@@ -2,24 +2,24 @@ import { expect, test } from "vitest";
 import { project } from "../testing/project.ts";
 import { policy, session, yamlSession } from "../testing/samples.ts";
 
-test("--coverage names the rule that never fired, writes lcov, and has a threshold", () => {
+test("--coverage names the rule that never fired, writes lcov, and has a threshold", async () => {
   const { sasy, read } = project({
     "policy.dl": `${policy}Unauthorized(idx) :- Actions(idx, a), IsTool(a, "never").\n`,
     "a.jsonl": session(),
   });
-  const { status, stdout } = sasy("test", "--coverage", "--lcov", "out/lcov.info");
+  const { status, stdout } = await sasy("test", "--coverage", "--lcov", "out/lcov.info");
   expect(stdout).toMatch(/never fired.*policy\.dl:7.*\n2 passed, 0 failed\n$/is);
   expect(status).toBe(0);
   expect(read("out/lcov.info")).toMatch(/SF:.*policy\.dl\n.*DA:6,1\nDA:7,0\n/s);
 
-  const strict = sasy("test", "--coverage-threshold", "100");
+  const strict = await sasy("test", "--coverage-threshold", "100");
   expect(strict.stderr).toContain("under the threshold of 100%");
   expect(strict.status).toBe(1);
-  expect(sasy("test", "--coverage-threshold", "10").status).toBe(0);
+  expect((await sasy("test", "--coverage-threshold", "10")).status).toBe(0);
 });
 
-test("a policy with no sessions is under the threshold, though another is covered", () => {
-  const { status, stderr } = project({
+test("a policy with no sessions is under the threshold, though another is covered", async () => {
+  const { status, stderr } = await project({
     "a/policy.dl": policy,
     "a/s.jsonl": session(),
     "b/policy.dl": policy,
@@ -28,14 +28,14 @@ test("a policy with no sessions is under the threshold, though another is covere
   expect(status).toBe(1);
 });
 
-test("--junit has a case for each session and for each broken file", () => {
+test("--junit has a case for each session and for each broken file", async () => {
   const { sasy, read } = project({
     "policy.dl": policy,
     "a.jsonl": session("ask"),
     "b.yaml": yamlSession(),
     "c.jsonl": "{oops",
   });
-  sasy("test", "--junit", "junit.xml");
+  await sasy("test", "--junit", "junit.xml");
   const xml = read("junit.xml");
   expect(xml).toContain('<testsuite name="sasy" tests="3" failures="1" errors="1">');
   expect(xml).toMatch(
@@ -45,18 +45,24 @@ test("--junit has a case for each session and for each broken file", () => {
   expect(xml).toMatch(/<testcase name="c.jsonl" [^>]*><error message="not valid JSON/);
 });
 
-test.each(["--junit", "--lcov"])("%s replaces an earlier report and nothing else", (option) => {
+test.each(["--junit", "--lcov"])("%s replaces an earlier report and nothing else", async (option) => {
   const { sasy, read } = project({ "policy.dl": policy, "a.jsonl": session() });
-  expect([sasy("test", option, "policy.dl").status, read("policy.dl")]).toEqual([2, policy]);
-  expect([sasy("test", option, "report").status, sasy("test", option, "report").status]).toEqual([0, 0]);
+  expect([(await sasy("test", option, "policy.dl")).status, read("policy.dl")]).toEqual([2, policy]);
+  expect([
+    (await sasy("test", option, "report")).status,
+    (await sasy("test", option, "report")).status,
+  ]).toEqual([0, 0]);
 });
 
-test("one report does not overwrite the other", () => {
+test("one report does not overwrite the other", async () => {
   const { sasy, has } = project({ "policy.dl": policy, "a.jsonl": session() });
-  expect([sasy("test", "--junit", "report", "--lcov", "./report").status, has("report")]).toEqual([2, false]);
+  expect([(await sasy("test", "--junit", "report", "--lcov", "./report")).status, has("report")]).toEqual([
+    2,
+    false,
+  ]);
 });
 
-test("--update rewrites the wrong expectations, and no other byte", () => {
+test("--update rewrites the wrong expectations, and no other byte", async () => {
   const file = (single, batch, added, hash) =>
     [
       `\uFEFF${session().trimEnd().replaceAll("\n", "\r\n")}`,
@@ -69,7 +75,7 @@ test("--update rewrites the wrong expectations, and no other byte", () => {
     "policy.dl": policy,
     "a.jsonl": file('"allow"', '["allow",{"verdict":"ask","reasons":[]}]', "", "0"),
   });
-  expect(sasy("test", "--update")).toMatchObject({
+  expect(await sasy("test", "--update")).toMatchObject({
     status: 0,
     stdout: "3 expectations updated\n6 passed, 0 failed\n",
   });
@@ -78,18 +84,18 @@ test("--update rewrites the wrong expectations, and no other byte", () => {
   expect(read("a.jsonl")).toBe(
     file('"deny"', '["allow",{"verdict":"deny","reasons":["Secrets stay here"]}]', added, hash),
   );
-  expect(sasy("test").stdout).toBe("6 passed, 0 failed\n");
+  expect((await sasy("test")).stdout).toBe("6 passed, 0 failed\n");
 });
 
-test("--update says when it accepts a denial that only an error caused", () => {
-  const { stderr } = project({
+test("--update says when it accepts a denial that only an error caused", async () => {
+  const { stderr } = await project({
     "policy.dl": "IsAuthorized(idx) :- Actions(idx, _), 1 / idx > 0.",
     "a.jsonl": session(),
   }).sasy("test", "--update");
   expect(stderr).toMatch(/^a\.jsonl:3: note: denied only by an error: .*\n$/);
 });
 
-test("--update leaves YAML, a broken file and filtered sessions alone", () => {
+test("--update leaves YAML, a broken file and filtered sessions alone", async () => {
   const files = {
     "policy.dl": policy,
     "a.yaml": yamlSession("ask"),
@@ -97,7 +103,7 @@ test("--update leaves YAML, a broken file and filtered sessions alone", () => {
     "c.jsonl": session("ask"),
   };
   const { sasy, read } = project(files);
-  const { stdout, stderr } = sasy("test", "--update", "--filter", "by hand");
+  const { stdout, stderr } = await sasy("test", "--update", "--filter", "by hand");
   expect(stdout).toContain("0 expectations updated\n2 passed, 1 failed");
   expect(stderr).toContain("leaves YAML files alone");
   for (const [name, text] of Object.entries(files)) expect(read(name)).toBe(text);

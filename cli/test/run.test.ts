@@ -4,8 +4,8 @@ import { project } from "../testing/project.ts";
 import { header, jsonLines, policy, session, stackTrace, yamlSession } from "../testing/samples.ts";
 
 describe("finding what to run", () => {
-  test("each policy.dl runs on the session files beside it, and what is passed over is named", () => {
-    const { status, stdout, stderr } = project({
+  test("each policy.dl runs on the session files beside it, and what is passed over is named", async () => {
+    const { status, stdout, stderr } = await project({
       "a/policy.dl": policy,
       "a/one.jsonl": session(),
       "a/two.yml": yamlSession(),
@@ -26,9 +26,9 @@ describe("finding what to run", () => {
     ]);
   });
 
-  test("a session is found in any of YAML's styles", () => {
+  test("a session is found in any of YAML's styles", async () => {
     const value = { session: "s", steps: [{ call: "upload" }] };
-    const { stdout, stderr } = project({
+    const { stdout, stderr } = await project({
       "policy.dl": policy,
       "json.yaml": JSON.stringify(value),
       "indented-json.yaml": JSON.stringify(value, undefined, 2),
@@ -45,8 +45,8 @@ describe("finding what to run", () => {
     [["other.dl", "logs"], 5],
     [["other.dl", "logs/a.jsonl", "./logs/a.jsonl"], 2],
     [["logs/deep/b.yaml"], 3],
-  ])("%j counts %i expectations", (args, count) => {
-    const { stdout } = project({
+  ])("%j counts %i expectations", async (args, count) => {
+    const { stdout } = await project({
       "other.dl": policy,
       "beside.jsonl": session(),
       "logs/a.jsonl": session(),
@@ -56,28 +56,31 @@ describe("finding what to run", () => {
     expect(stdout).toBe(`${count} passed, 0 failed\n`);
   });
 
-  test("folders with awkward names are searched, and a linked folder counts once", () => {
+  test("folders with awkward names are searched, and a linked folder counts once", async () => {
     const { sasy, write, path } = project();
     for (const folder of ["[a]", "!b", "{c,d}", "-e", "f.dl", "g.yaml", "h\n\\i"]) {
       write(`${folder}/policy.dl`, policy);
       write(`${folder}/*.JSONL`, session());
     }
     symlinkSync(path("[a]"), path("link"), "junction");
-    expect(sasy("test")).toEqual({ status: 0, stdout: "14 passed, 0 failed\n", stderr: "" });
-    expect(sasy("test", "--", "[a]", "link", "./-e", "f.dl").stdout).toBe("6 passed, 0 failed\n");
+    expect(await sasy("test")).toEqual({ status: 0, stdout: "14 passed, 0 failed\n", stderr: "" });
+    expect((await sasy("test", "--", "[a]", "link", "./-e", "f.dl")).stdout).toBe("6 passed, 0 failed\n");
   });
 
-  test("--filter picks sessions by name, and finding no expectation is a failure", () => {
+  test("--filter picks sessions by name, and finding no expectation is a failure", async () => {
     const { sasy } = project({ "policy.dl": policy, "a.jsonl": session("ask"), "b.yaml": yamlSession() });
-    expect(sasy("test", "--filter", "By Hand")).toMatchObject({ status: 0, stdout: "3 passed, 0 failed\n" });
-    expect(sasy("test", "-t", "nothing")).toMatchObject({ status: 1, stdout: "0 passed, 0 failed\n" });
-    expect(project().sasy("test")).toMatchObject({ status: 1, stdout: "0 passed, 0 failed\n" });
+    expect(await sasy("test", "--filter", "By Hand")).toMatchObject({
+      status: 0,
+      stdout: "3 passed, 0 failed\n",
+    });
+    expect(await sasy("test", "-t", "nothing")).toMatchObject({ status: 1, stdout: "0 passed, 0 failed\n" });
+    expect(await project().sasy("test")).toMatchObject({ status: 1, stdout: "0 passed, 0 failed\n" });
   });
 });
 
 describe("failures", () => {
-  test("a wrong expectation gives the place, both decisions and why", () => {
-    const { status, stdout } = project({
+  test("a wrong expectation gives the place, both decisions and why", async () => {
+    const { status, stdout } = await project({
       "policy.dl": policy,
       "a.jsonl": `\n${session("allow", "allow")}`,
       "b.yaml": yamlSession("ask"),
@@ -90,14 +93,14 @@ describe("failures", () => {
     expect(status).toBe(1);
   });
 
-  test("a batch counts each action, and reasons must match exactly", () => {
+  test("a batch counts each action, and reasons must match exactly", async () => {
     const batch = {
       type: "check",
       actions: [{ tool: "list" }, { tool: "upload" }],
       inputs: ["m2"],
       expect: ["allow", { verdict: "deny", reasons: [] }],
     };
-    const { stdout } = project({ "policy.dl": policy, "a.jsonl": session() + jsonLines(batch) }).sasy(
+    const { stdout } = await project({ "policy.dl": policy, "a.jsonl": session() + jsonLines(batch) }).sasy(
       "test",
       "--json",
     );
@@ -111,8 +114,8 @@ describe("failures", () => {
     });
   });
 
-  test("an empty file, a denial that only an error caused and a check with no expectation get a note", () => {
-    const { status, stderr } = project({
+  test("an empty file, a denial that only an error caused and a check with no expectation get a note", async () => {
+    const { status, stderr } = await project({
       "policy.dl": policy,
       "a.jsonl": "",
       "b.yaml": `session: s
@@ -130,8 +133,8 @@ steps:
     expect(status).toBe(0);
   });
 
-  test("a policy error is status 1, though the other policies pass", () => {
-    const { status, stdout, stderr } = project({
+  test("a policy error is status 1, though the other policies pass", async () => {
+    const { status, stdout, stderr } = await project({
       "a/policy.dl": policy,
       "a/s.jsonl": session(),
       "b/policy.dl": "IsAuthorized(idx) :- Nope(idx).\n",
@@ -141,7 +144,7 @@ steps:
     expect([status, stdout]).toEqual([1, "2 passed, 0 failed\n"]);
   });
 
-  test("every broken session file is located with its cause, and the sound one still runs", () => {
+  test("every broken session file is located with its cause, and the sound one still runs", async () => {
     const broken = {
       "cut.jsonl": [session().slice(0, -9), /^cut\.jsonl:5:\d+: error: not valid JSON: it ends before/m],
       "first.jsonl": ["{oops\n", /^first\.jsonl:1:2: error: not valid JSON/m],
@@ -166,7 +169,7 @@ steps:
       ],
     };
     const files = Object.fromEntries(Object.entries(broken).map(([name, [text]]) => [name, text]));
-    const { status, stdout, stderr } = project({
+    const { status, stdout, stderr } = await project({
       ...files,
       "policy.dl": policy,
       "sound.jsonl": session(),
@@ -177,9 +180,9 @@ steps:
   });
 });
 
-test("a byte order mark, CRLF, tabs, blank lines and no last newline change nothing", () => {
+test("a byte order mark, CRLF, tabs, blank lines and no last newline change nothing", async () => {
   const untidy = (text) => `\uFEFF${text.trimEnd().replaceAll("\n", "\r\n")}`;
-  const { status, stdout, stderr } = project({
+  const { status, stdout, stderr } = await project({
     "policy.dl": untidy(`\n\n${policy.replaceAll(", ", ",\t")}`),
     "a.jsonl": untidy(
       session("allow", { verdict: "deny", reasons: ["Secrets stay here"] }).replaceAll("\n", "\t\n\n\t"),
@@ -189,11 +192,11 @@ test("a byte order mark, CRLF, tabs, blank lines and no last newline change noth
   expect([status, stdout, stderr]).toEqual([0, "5 passed, 0 failed\n", ""]);
 });
 
-test("text that looks like code, in every place that takes text, stays data", () => {
+test("text that looks like code, in every place that takes text, stays data", async () => {
   // biome-ignore lint/suspicious/noTemplateCurlyInString: the text must survive a template literal
   const text = "\"'`${process.exit(9)}*/\u2028\\";
   const folder = `it's \`\${x}\` *`;
-  const { status, stdout, stderr } = project({
+  const { status, stdout, stderr } = await project({
     [`${folder}/${folder}.dl`]: [
       "IsAuthorized(idx) :- Actions(idx, _).",
       'constructor(class) :- CurrentDepends(class), ToolResult(class, "__proto__", __proto__),',
@@ -223,13 +226,15 @@ test("text that looks like code, in every place that takes text, stays data", ()
   expect([status, stdout], stderr).toEqual([0, "2 passed, 0 failed\n"]);
 });
 
-test("terminal escapes and hidden characters are printed as codes, in the JUnit report too", () => {
+test("terminal escapes and hidden characters are printed as codes, in the JUnit report too", async () => {
   const name = "a\u001b[2J\u202e<b>&\n9 passed";
   const { sasy, read } = project({
     "policy.dl": policy,
     "a.jsonl": session("ask").replace('"leak"', JSON.stringify(name)),
   });
-  expect(sasy("test", "--junit", "r.xml").stdout).toContain(String.raw`a\u{1B}[2J\u{202E}<b>&\n9 passed`);
+  expect((await sasy("test", "--junit", "r.xml")).stdout).toContain(
+    String.raw`a\u{1B}[2J\u{202E}<b>&\n9 passed`,
+  );
   expect(read("r.xml")).toContain(String.raw`name="a\u{1B}[2J\u{202E}&#60;b&#62;&#38;`);
 });
 
@@ -254,8 +259,8 @@ describe("custom functors", () => {
       { "lib/f.cjs": "exports.risk = (tool) => tool.length;", "functors.js": "throw 1;" },
       ["--functors", "lib/f.cjs"],
     ],
-  ])("load from %j", (modules, args) => {
-    expect(project({ ...files, ...modules }).sasy("test", ...args)).toMatchObject({
+  ])("load from %j", async (modules, args) => {
+    expect(await project({ ...files, ...modules }).sasy("test", ...args)).toMatchObject({
       status: 0,
       stdout: "2 passed, 0 failed\n",
     });
@@ -265,10 +270,10 @@ describe("custom functors", () => {
     [{}, "policy.dl: error: the policy calls `@risk`"],
     [{ "functors.ts": "export const rsik = 1;" }, "functors.ts: error: the policy calls `@risk`"],
     [{ "functors.ts": "export const = ;" }, "functors.ts:1:14: error: cannot load this module"],
-    [{ "functors.js": "process.exit(0);" }, "the command did not finish"],
-    [{ "functors.js": "await new Promise(() => {});" }, "the command did not finish"],
-  ])("%j is reported", (modules, message) => {
-    const { status, stderr } = project({ ...files, ...modules }).sasy("test");
+    [{ "functors.js": "process.exit(0);" }, "the command did not finish", "sasyProcess"],
+    [{ "functors.js": "await new Promise(() => {});" }, "the command did not finish", "sasyProcess"],
+  ])("%j is reported", async (modules, message, how = "sasy") => {
+    const { status, stderr } = await project({ ...files, ...modules })[how]("test");
     expect(stderr).toContain(message);
     expect(stderr).not.toMatch(stackTrace);
     expect(status).toBe(2);
@@ -279,7 +284,7 @@ describe("custom functors", () => {
     const { status, stdout, stderr } = project({
       ...files,
       "functors.js": `${module} export const risk = (tool) => tool.length;`,
-    }).sasy("test", "--json");
+    }).sasyProcess("test", "--json");
     expect([status, JSON.parse(stdout).passed, stderr]).toEqual([0, 2, "ready\n"]);
   });
 

@@ -12,19 +12,19 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
+import { type Exit, runInProcess } from "../../testing/in-process.ts";
 import { projectRoot } from "../../testing/paths.ts";
 
 const main = join(projectRoot, "dist", "cli", "main.js");
 
-/** Runs the built command. */
-export function runSasy(args: readonly string[], cwd = projectRoot) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [main, ...args], {
-    cwd,
-    encoding: "utf8",
-    maxBuffer: 2 ** 28,
-  });
-  // Whether progress is printed depends on the machine's speed.
+/** Whether progress is printed depends on the machine's speed. */
+function withoutProgress({ status, stdout, stderr }: Exit): Exit {
   return { status, stdout, stderr: stderr.replace(/^.*, now at .*\n/gm, "") };
+}
+
+/** Runs the built command in this process. */
+export async function runSasy(args: readonly string[], cwd = projectRoot): Promise<Exit> {
+  return withoutProgress(await runInProcess("cli/commands.js", args, cwd));
 }
 
 /** A temporary folder with these files, removed when the running test ends. */
@@ -51,6 +51,9 @@ export function project(files: Record<string, string | Uint8Array> = {}) {
     },
     node: (file: string) => spawnSync(process.execPath, [file], { cwd: folder, encoding: "utf8" }),
     sasy: (...args: string[]) => runSasy(args, folder),
+    /** For how the process ends, and for what it hands on to another program. */
+    sasyProcess: (...args: string[]) =>
+      withoutProgress(spawnSync(process.execPath, [main, ...args], { cwd: folder, encoding: "utf8" })),
     /** Starts a command that keeps running, and returns a reader of all that it has printed. */
     start: (...args: string[]) => {
       const child = spawn(process.execPath, [main, ...args], { cwd: folder });

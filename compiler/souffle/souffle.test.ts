@@ -112,12 +112,12 @@ test("a functor over records is stateful", () => {
   expect(emitSouffle(program)).toContain(".functor weigh(pair: Pair): number stateful");
 });
 
-test("`sasy compile --emit souffle` writes beside the policy, and never over it", () => {
+test("`sasy compile --emit souffle` writes beside the policy, and never over it", async () => {
   const { sasy, read, has } = project({ "policy.dl": policy });
-  expect(sasy("compile", "policy.dl", "--emit", "souffle").stdout).toBe("wrote policy.souffle.dl\n");
+  expect((await sasy("compile", "policy.dl", "--emit", "souffle")).stdout).toBe("wrote policy.souffle.dl\n");
   expect(read("policy.souffle.dl")).toBe(emitSouffle(analysed(policy)));
   expect(has("policy.dl.ts")).toBe(false);
-  expect(sasy("compile", "policy.dl", "--emit", "souffle", "-o", "policy.dl").status).toBe(2);
+  expect((await sasy("compile", "policy.dl", "--emit", "souffle", "-o", "policy.dl")).status).toBe(2);
   expect(read("policy.dl")).toBe(policy);
 });
 
@@ -146,13 +146,13 @@ describe.skipIf(!souffle)("in Soufflé", () => {
     expect(runner.read("Authorized")).toEqual(authorized);
   });
 
-  test("the manual's example runs", () => {
+  test("the manual's example runs", async () => {
     const manual = readFileSync(join(projectRoot, "docs", "souffle.md"), "utf8");
     const { folder, sasy, read } = project({
       "policy.dl": readFileSync(join(projectRoot, "fixtures", "information-flow", "policy.dl")),
       "functors.cpp": readFileSync(functorSource),
     });
-    sasy("compile", "policy.dl", "--emit", "souffle");
+    await sasy("compile", "policy.dl", "--emit", "souffle");
     execFileSync("sh", ["-ec", /```sh\n(cat .*?)```/s.exec(manual)[1]], { cwd: folder, stdio: "pipe" });
     expect(read("Authorized.csv")).toBe("");
     expect(read("DenialReason.csv")).toContain("confidential");

@@ -13,18 +13,13 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Exit } from "../../testing/in-process.ts";
 import { askOrStart } from "../client/start.ts";
 import { program } from "../core/paths.ts";
 import type { Environment, Request } from "../core/protocol.ts";
 import { runningDaemon } from "../daemon/process.ts";
 import { mockOsv } from "./mock-osv.ts";
 import { mockNpmRegistry, mockPyPi } from "./mock-registries.ts";
-
-export interface Exit {
-  readonly status: number | null;
-  readonly stdout: string;
-  readonly stderr: string;
-}
 
 export type Sandbox = Awaited<ReturnType<typeof createSandbox>>;
 

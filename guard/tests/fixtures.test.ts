@@ -1,8 +1,14 @@
 import { expect, test } from "vitest";
 import { runSasy } from "../../cli/testing/project.ts";
 
-test("the fixtures pass with no warning, and every rule of the guard's policy fires in them", () => {
-  const { status, stdout } = runSasy(["test", "fixtures/guard", "--coverage", "--deny-warnings", "--json"]);
+test("the fixtures pass with no warning, and every rule of the guard's policy fires in them", async () => {
+  const { status, stdout } = await runSasy([
+    "test",
+    "fixtures/guard",
+    "--coverage",
+    "--deny-warnings",
+    "--json",
+  ]);
   const { failures, diagnostics, coverage } = JSON.parse(stdout);
   expect({ status, failures, diagnostics }).toEqual({ status: 0, failures: [], diagnostics: [] });
   const [{ rules, incomplete }] = coverage;

@@ -1,7 +1,11 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { PassThrough } from "node:stream";
 import * as grpc from "@grpc/grpc-js";
 import { onTestFinished } from "vitest";
 import { project } from "../../cli/testing/project.ts";
+import { capture } from "../../testing/in-process.ts";
+import { projectRoot } from "../../testing/paths.ts";
 import { contentHash } from "../graph/events.ts";
 import { healthService } from "../health.ts";
 import { methodsOf, servedServices } from "../protocol/schema.ts";
@@ -94,7 +98,33 @@ export function connect({ url, apiKey, caPath }) {
   return { channel, call, upload, session };
 }
 
-/** A server in a folder of its own unless given one, which is killed when the running test ends. */
+/** The built server inside this process, until the running test ends. `files` names options' files in `place`. */
+export async function serveInProcess(files = {}, place = project()) {
+  const { startServer } = await import(join(projectRoot, "dist", "server", "server.js"));
+  const stderr = capture(process.stderr);
+  onTestFinished(stderr.release);
+  const server = await startServer({
+    ...Object.fromEntries(
+      Object.entries({ state: ".sasy-server", ...files }).map(([option, name]) => [option, place.path(name)]),
+    ),
+    host: "127.0.0.1",
+    ports: [0],
+    limitMilliseconds: 2000,
+    findFunctor: () => undefined,
+    decisions: new PassThrough().resume(),
+  });
+  let stopping: Promise<void> | undefined;
+  const stop = () => {
+    stopping ??= server.stop();
+    return stopping;
+  };
+  onTestFinished(stop);
+  const { connection } = server;
+  const as = (apiKey) => connect({ ...connection, apiKey });
+  return { ...as(connection.apiKey), as, connection, place, stop, stderr: stderr.text };
+}
+
+/** `sasy serve` in a folder of its own unless given one, which is killed when the running test ends. */
 export async function serve(args = [], place = project()) {
   const decisions = [];
   const server = await launch(place.folder, args, (line) => decisions.push(JSON.parse(line)));
