@@ -1,4 +1,4 @@
-// The statements of one rule: declarations, guards and loops, each inside the loops before it.
+// What one alternative of a rule has bound so far, and the frames that bind it.
 
 import {
   isUncertain,
@@ -9,57 +9,48 @@ import {
   type Variable,
 } from "../analysis/clause.ts";
 import type { Plan, Procedure } from "../plan/plan.ts";
-import { block, type Code, code, join, lines } from "./code.ts";
+import { type Code, code, join } from "./code.ts";
+import { type Condition, compared, truthy } from "./conditions.ts";
 import { type Declarations, helper } from "./declarations.ts";
+import type { Frame } from "./frames.ts";
 import type { Names } from "./names.ts";
 
 export interface Context {
   readonly plan: Plan;
   readonly module: Declarations;
   // A rule's code names these, and their code is made of rules in turn.
-  procedureName(procedure: Procedure, hint?: string): Code;
+  procedureName(procedure: Procedure): Code;
   storeName(predicate: Predicate): Code;
   ancestorTestName(predicate: Predicate, orCurrent: boolean): Code;
 }
 
-type Frame =
-  | { readonly kind: "constant"; readonly name: Code; readonly value: Code }
-  | { readonly kind: "guard"; readonly fails: Code }
-  | {
-      readonly kind: "loop";
-      readonly name: Code;
-      readonly label: Code;
-      readonly over: Code;
-      readonly place?: Code;
-    };
-
 export class Body {
   readonly context: Context;
   readonly names: Names;
-  /** Values that make the derived row doubtful if they are failures. */
-  readonly doubts: Code[] = [];
+  readonly frames: Frame[] = [];
   /** The label of each loop so far, outermost first. */
   readonly loops: Code[] = [];
   /** For a record that need not be built to be taken apart. */
   readonly fields = new Map<Slot, readonly Code[]>();
+  /** The branch that the rule requires of an ADT value. */
+  readonly branches = new Map<Slot, string>();
+  /** How many values the rule is given. */
+  arity = 0;
   /** Set once the result is bound: the loops from here on only look for a witness. */
   seeksWitness = false;
   /** The label of a loop that ends as soon as the rule has held. */
   endsAtRow: Code | undefined;
   private readonly values = new Map<Variable, Code>();
   private readonly messages = new Map<Slot, Code>();
-  private readonly frames: Frame[] = [];
+  /** Values that make the derived row doubtful if they are failures, and whether each is nothing but a doubt. */
+  private readonly doubts = new Map<Code, boolean>();
+  private readonly constants = new Map<string, Code>();
+  private readonly required = new Set<string>();
   private loopKey: readonly Slot[] | undefined;
 
-  constructor(context: Context) {
+  constructor(context: Context, names: Names) {
     this.context = context;
-    this.names = context.module.names.forFunction();
-  }
-
-  parameter(variable: Variable): Code {
-    const name = this.names.issue(variable.name);
-    this.values.set(variable, name);
-    return name;
+    this.names = names;
   }
 
   isBound(slot: Slot): slot is Term {
@@ -72,22 +63,55 @@ export class Body {
     return value;
   }
 
-  /** Left out if nothing reads it. */
-  constant(hint: string, value: Code): Code {
+  /** Left out if nothing reads it. A value that has a name already keeps that one. */
+  constant(hint: string, value: Code, isRequired?: true): Code {
+    const key = `${isRequired} ${value.text}`;
+    const known = this.constants.get(key);
+    if (known) return known;
     const name = this.names.issue(hint);
-    this.frames.push({ kind: "constant", name, value });
+    this.constants.set(key, name);
+    this.frames.push({ kind: "constant", name, value, ...(isRequired && { isRequired }) });
     return name;
+  }
+
+  /** The same, unless the value is just a name. */
+  named(hint: string, value: Code): Code {
+    return value.uses.has(value.text) ? value : this.constant(hint, value);
   }
 
   /** A constant for something that may be absent, in which case the rule does not hold. */
   present(hint: string, value: Code): Code {
-    const name = this.constant(hint, value);
-    this.skipIf(code`${name} === undefined`);
-    return name;
+    return this.constant(hint, value, true);
   }
 
-  skipIf(fails: Code): void {
-    this.frames.push({ kind: "guard", fails });
+  /** Names the elements of a row that have a hint. */
+  columns(row: Code, hints: readonly (string | undefined)[]): (Code | undefined)[] {
+    const names = hints.map((hint) => (hint === undefined ? undefined : this.names.issue(hint)));
+    this.frames.push({ kind: "columns", names, row });
+    return names;
+  }
+
+  require(condition: Condition): void {
+    if (!this.required.has(condition.holds.text)) this.frames.push({ kind: "guard", condition });
+    this.required.add(condition.holds.text);
+  }
+
+  /** Requires that the two are equal, unless one is unknown. */
+  agree(left: Code, right: Code): void {
+    if (!this.required.has(agreeing(right, left).holds.text)) this.require(agreeing(left, right));
+  }
+
+  /** The derived row is doubtful if the value is a failure. With `isBare`, it is otherwise `undefined`. */
+  doubtIf(value: Code, isBare = false): void {
+    this.doubts.set(value, isBare);
+  }
+
+  /** The failure that makes the derived row doubtful. Absent if nothing can fail. */
+  doubt(): Code | undefined {
+    const values = [...this.doubts.keys()];
+    const [first] = values;
+    if (!first) return undefined;
+    return values.length === 1 && this.doubts.get(first) ? first : code`${helper("doubtOf")}(${values})`;
   }
 
   loop(hint: string, over: Code): Code {
@@ -121,10 +145,8 @@ export class Body {
   /** Gives a free variable the value, or tests a bound term against it. */
   unify(slot: Slot, value: Code): void {
     if (!slot) return;
-    if (isVariable(slot) && !this.values.has(slot)) {
-      const isName = value.uses.has(value.text);
-      this.values.set(slot, isName ? value : this.constant(slot.name, value));
-    } else if (value.text !== this.value(slot).text) this.skipIf(differs(slot, value, this.value(slot)));
+    if (isVariable(slot) && !this.values.has(slot)) this.values.set(slot, this.named(slot.name, value));
+    else if (value.text !== this.value(slot).text) this.require(same(slot, value, this.value(slot)));
   }
 
   unifyMessage(slot: Slot, message: Code): void {
@@ -158,41 +180,17 @@ export class Body {
       " || ",
     );
   }
-
-  /**
-   * Wraps `innermost`. Outside any loop, a guard that fails leaves by `exit`. `prepare` comes just before the
-   * first loop, so that a rule which fails early allocates nothing.
-   */
-  around(innermost: Code, exit: Code, prepare?: Code): Code {
-    const firstLoop = this.frames.findIndex(({ kind }) => kind === "loop");
-    return this.frames.reduceRight((inner, frame, place) => {
-      if (frame.kind === "guard") {
-        return lines(
-          code`if (${frame.fails}) ${firstLoop >= 0 && place > firstLoop ? code`continue;` : exit}`,
-          inner,
-        );
-      }
-      const isUsed = inner.uses.has(frame.name.text);
-      if (frame.kind === "constant")
-        return isUsed ? lines(code`const ${frame.name} = ${frame.value};`, inner) : inner;
-      const { name, label, over, place: at } = frame;
-      const header = at
-        ? code`for (let ${at} = ${over}.length - 1; ${at} >= 0; ${at}--)`
-        : code`for (const ${isUsed ? name : code`_`} of ${over})`;
-      const loop = block(
-        inner.uses.has(label.text) ? code`${label}: ${header}` : header,
-        lines(code`db.step();`, at && isUsed && code`const ${name} = ${over}[${at}]!;`, inner),
-      );
-      return lines(place === firstLoop && prepare, loop);
-    }, innermost);
-  }
 }
 
 /** Records and ADT values are compared by structure, and everything else by `!==`. */
-export function isPrimitive(term: Term): boolean {
+function isPrimitive(term: Term): boolean {
   return typeof term.type === "string" || term.kind === "constant";
 }
 
-function differs(term: Term, left: Code, right: Code): Code {
-  return isPrimitive(term) ? code`${left} !== ${right}` : code`!${helper("equal")}(${left}, ${right})`;
+export function same(term: Term, left: Code, right: Code): Condition {
+  return isPrimitive(term) ? compared(left, "=", right) : truthy(code`${helper("equal")}(${left}, ${right})`);
+}
+
+export function agreeing(left: Code, right: Code): Condition {
+  return truthy(code`${helper("agrees")}(${left}, ${right})`);
 }

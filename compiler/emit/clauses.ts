@@ -1,13 +1,17 @@
-// One rule as one function.
+// One rule as one function, with a block for each of its alternatives.
 
-import type { Predicate } from "../analysis/clause.ts";
+import type { Predicate, Variable } from "../analysis/clause.ts";
 import type { ClausePlan, Step } from "../plan/plan.ts";
 import { textsMadeBy } from "../plan/texts.ts";
+import { inputsOf } from "../rewrite/choices.ts";
 import { Body, type Context } from "./body.ts";
-import { type Code, code, lines } from "./code.ts";
+import { emitCall } from "./calls.ts";
+import { type Code, code, indented, lines, remark } from "./code.ts";
 import { type Definition, type FunctionShape, helper } from "./declarations.ts";
 import { emitFold } from "./folds.ts";
+import { nested, type Surroundings, sharedStart } from "./frames.ts";
 import { emitAgree, emitApply, emitCompare, emitConstruct, emitMeet } from "./goals.ts";
+import type { Names } from "./names.ts";
 import { emitRead } from "./reads.ts";
 import { truthTypeOf, typeOf } from "./types.ts";
 
@@ -15,71 +19,95 @@ import { truthTypeOf, typeOf } from "./types.ts";
 export type Delivery =
   { readonly kind: "truth" } | { readonly kind: "rows" | "sink"; readonly rowType: Code };
 
-/** A rule's steps, before what it does with a row. */
-export interface Search {
+/** The plans of one rule, which take the same parameters. */
+export type Alternatives = [ClausePlan, ...ClausePlan[]];
+
+type Parameters = FunctionShape["parameters"];
+
+/** An alternative's steps, before what it does with a row. */
+interface Search {
+  readonly plan: ClausePlan;
   readonly body: Body;
-  readonly parameters: FunctionShape["parameters"];
   /** How many loops are open once the result is settled. Those further in only look for a witness. */
   readonly settled: number;
 }
 
-export function searchOf(plan: ClausePlan, { strategy }: Predicate, context: Context): Search {
-  const body = new Body(context);
-  const parameters = plan.parameters.map((variable) => {
-    if (strategy.kind !== "view" && strategy.kind !== "move") {
-      const type = typeOf(variable.type, context.module);
-      return {
-        name: body.parameter(variable),
-        type: variable.uncertain ? code`${type} | ${helper("Failure")}` : type,
-      };
-    }
-    const name = body.names.issue("message");
-    body.unifyMessage(variable, name);
-    return { name, type: helper("MessageFacts") };
+function isGivenMessage({ strategy }: Predicate): boolean {
+  return strategy.kind === "view" || strategy.kind === "move";
+}
+
+function parametersOf(plan: ClausePlan, predicate: Predicate, names: Names, { module }: Context): Parameters {
+  return plan.parameters.map((variable, place) => {
+    if (isGivenMessage(predicate)) return { name: names.issue("message"), type: helper("MessageFacts") };
+    const type = typeOf(variable.type, module);
+    return {
+      name: names.issue((place < inputsOf(predicate) && predicate.columns[place]?.name) || variable.name),
+      type: variable.uncertain ? code`${type} | ${helper("Failure")}` : type,
+    };
   });
+}
+
+function search(plan: ClausePlan, predicate: Predicate, parameters: Parameters, body: Body): Search {
+  for (const [place, { name }] of parameters.entries()) {
+    const variable = plan.parameters[place] as Variable;
+    if (isGivenMessage(predicate)) body.unifyMessage(variable, name);
+    else body.unify(variable, name);
+  }
+  body.arity = parameters.length;
+  for (const step of plan.steps)
+    if (step.kind === "construct" && step.branch) body.branches.set(step.args[0], step.branch);
   let settled: number | undefined;
   for (const step of plan.steps) {
     if (plan.result.every((term) => body.isBound(term))) settled ??= body.loops.length;
     body.seeksWitness = settled !== undefined;
     emitStep(step, body);
   }
-  return { body, parameters, settled: settled ?? body.loops.length };
+  return { plan, body, settled: settled ?? body.loops.length };
 }
 
-export function clauseFunction(
+/** For a strategy that ends the rule in a way of its own. */
+export function searchOf(
   plan: ClausePlan,
+  predicate: Predicate,
+  context: Context,
+): { body: Body; parameters: Parameters } {
+  const body = new Body(context, context.module.names.forFunction());
+  const parameters = parametersOf(plan, predicate, body.names, context);
+  search(plan, predicate, parameters, body);
+  return { body, parameters };
+}
+
+export function ruleFunction(
+  plans: Alternatives,
   predicate: Predicate,
   delivery: Delivery,
   context: Context,
 ): Definition {
-  const { body, parameters, settled } = searchOf(plan, predicate, context);
-  const isView = predicate.strategy.kind === "view";
-  const made = isView ? [] : textsMadeBy(plan).map((term) => body.value(term));
-  const values = plan.result.map((term, place) =>
-    isView && place === 0 ? body.message(term) : body.value(term),
+  const names = context.module.names.forFunction();
+  const out = names.issue("out");
+  const parameters = parametersOf(plans[0], predicate, names, context);
+  const searches = plans.map((plan) =>
+    search(plan, predicate, parameters, new Body(context, names.forBlock())),
   );
-  let shape: FunctionShape;
-  if (delivery.kind === "truth") shape = truthFunction(body, predicate);
-  else if (
-    delivery.kind === "rows" &&
-    !predicate.fallible &&
-    made.length === 0 &&
-    body.isDistinct(plan.result)
-  )
-    shape = listFunction(body, values, delivery.rowType);
-  else shape = rowsFunction(body, { values, made }, predicate, delivery, settled);
+  const shape =
+    delivery.kind === "truth"
+      ? truthFunction(searches, predicate)
+      : rowsFunction(searches, predicate, delivery, out);
   return {
     kind: "function",
     scope: "session",
     ...shape,
     parameters: [...shape.parameters, ...parameters],
-    sources: plan.clause.sources,
+    sources: plans.flatMap(({ clause }) => clause.sources),
   };
 }
 
 function emitStep(step: Step, body: Body): void {
-  if (step.kind === "read") emitRead(step, body);
-  else if (step.kind === "fold") emitFold(step, body);
+  if (step.kind === "read") {
+    const { atom, access } = step;
+    if (access.kind === "call") emitCall(atom, access, body);
+    else emitRead(atom, access, body);
+  } else if (step.kind === "fold") emitFold(step, body);
   else if (step.kind === "apply") emitApply(step, body);
   else if (step.kind === "construct") emitConstruct(step, body);
   else if (step.kind === "compare") emitCompare(step, body);
@@ -87,65 +115,98 @@ function emitStep(step: Step, body: Body): void {
   else emitMeet(step, body);
 }
 
-export function doubtIn(body: Body): Code | undefined {
-  return body.doubts.length > 0 ? code`${helper("doubtOf")}(${body.doubts})` : undefined;
+/** What the alternatives have in common, then each in turn. `ending` gives what one does when it holds. */
+function inTurn(searches: readonly Search[], ending: (search: Search) => Code, around: Surroundings): Code {
+  const endings = searches.map(ending);
+  const all = searches.map(({ body }) => body.frames);
+  const [first = []] = all;
+  if (all.length === 1) return nested(first, endings[0] as Code, around);
+  const shared = sharedStart(all);
+  const blocks = all.map((frames, place) => {
+    const own = nested(frames.slice(shared), endings[place] as Code, {});
+    return /^const /m.test(own.text) ? lines(code`{`, indented(own), code`}`) : own;
+  });
+  const isLong = blocks.some(({ text }) => text.includes("\n"));
+  const separated = blocks.flatMap((own, place) => [isLong && place > 0 && remark`or`, own]);
+  return nested(first.slice(0, shared), lines(around.prepare, ...separated), { exit: around.exit });
 }
 
-function truthFunction(body: Body, predicate: Predicate): FunctionShape {
-  const doubt = doubtIn(body);
+/** Whether the rule is one run of statements, which can return where it ends. */
+function isStraight(searches: readonly Search[]): boolean {
+  return searches.length === 1 && searches.every(({ body }) => body.loops.length === 0);
+}
+
+function truthFunction(searches: readonly Search[], predicate: Predicate): FunctionShape {
   const no = code`return false;`;
-  let statements: Code;
-  if (body.loops.length === 0)
-    statements = body.around(doubt ? code`return ${doubt} ?? true;` : code`return true;`, no);
-  else if (!doubt) statements = lines(body.around(code`return true;`, no), no);
-  else {
-    const search = body.around(
-      lines(code`truth = ${doubt} ?? true;`, code`if (truth === true) return true;`),
-      no,
-    );
-    statements = lines(code`let truth: ${helper("Truth")} = false;`, search, code`return truth;`);
+  const yes = code`return true;`;
+  const shape = (body: Code): FunctionShape => ({ parameters: [], returns: truthTypeOf(predicate), body });
+  if (isStraight(searches)) {
+    const ending = ({ body }: Search): Code => {
+      const doubt = body.doubt();
+      return doubt ? code`return ${doubt} ?? true;` : yes;
+    };
+    return shape(inTurn(searches, ending, { exit: no }));
   }
-  return { parameters: [], returns: truthTypeOf(predicate), body: statements };
-}
-
-function listFunction(body: Body, values: readonly Code[], rowType: Code): FunctionShape {
-  const out = body.names.issue("out");
-  const exit = code`return ${out};`;
-  const search = body.around(lines(code`${out}.push([${values}]);`, body.endsAtRow && code`break;`), exit);
-  return {
-    parameters: [],
-    returns: code`readonly ${rowType}[]`,
-    body: lines(code`const ${out}: ${rowType}[] = [];`, search, exit),
+  const ending = ({ body }: Search): Code => {
+    const doubt = body.doubt();
+    return doubt ? lines(code`truth = ${doubt} ?? true;`, code`if (truth === true) return true;`) : yes;
   };
+  if (!searches.some(({ body }) => body.doubt()))
+    return shape(lines(inTurn(searches, ending, { exit: no }), no));
+  const prepare = code`let truth: ${helper("Truth")} = false;`;
+  return shape(lines(inTurn(searches, ending, { exit: no, prepare }), code`return truth;`));
 }
 
 function rowsFunction(
-  body: Body,
-  { values, made }: Record<"values" | "made", readonly Code[]>,
-  { fallible }: Predicate,
+  searches: readonly Search[],
+  predicate: Predicate,
   { kind, rowType }: Exclude<Delivery, { kind: "truth" }>,
-  settled: number,
+  out: Code,
 ): FunctionShape {
-  const doubtful = doubtIn(body);
-  const doubt = doubtful && body.constant("doubt", doubtful);
-  const row = code`[${fallible ? [...values, doubt ?? code`undefined`] : values}]`;
-  const returns = kind === "sink" ? code`void` : code`readonly ${rowType}[]`;
-  if (kind === "rows" && body.loops.length === 0) {
-    return { parameters: [], returns, body: body.around(code`return [${row}];`, code`return [];`) };
+  const isView = predicate.strategy.kind === "view";
+  const textsIn = ({ plan, body }: Search): Code[] =>
+    isView ? [] : textsMadeBy(plan).map((term) => body.value(term));
+  const rowOf = ({ plan, body }: Search, doubt = body.doubt()): Code => {
+    const values = plan.result.map((term, place) =>
+      isView && place === 0 ? body.message(term) : body.value(term),
+    );
+    return code`[${predicate.fallible ? [...values, doubt ?? code`undefined`] : values}]`;
+  };
+  const adding = (each: Search): Code => {
+    const { body } = each;
+    const leave = leaving(each);
+    const doubtful = body.doubt();
+    const doubt = doubtful && leave ? body.named("doubt", doubtful) : doubtful;
+    const made = textsIn(each);
+    const added = [rowOf(each, doubt), ...(made.length > 0 ? [code`${helper("lengthOf")}(${made})`] : [])];
+    return lines(code`${out}.add(${added});`, leave && doubt ? code`if (!${doubt}) ${leave}` : leave);
+  };
+  if (kind === "sink") {
+    const parameters = [{ name: out, type: code`${helper("Sink")}<${rowType}>` }];
+    return { parameters, returns: code`void`, body: inTurn(searches, adding, { exit: code`return;` }) };
   }
-  const out = body.names.issue("out");
-  const exit = kind === "sink" ? code`return;` : code`return ${out}.rows;`;
-  const label = body.loops[settled - 1];
-  const next = body.endsAtRow
-    ? code`break ${body.endsAtRow};`
-    : settled < body.loops.length && (label ? code`continue ${label};` : exit);
-  const added = made.length > 0 ? [row, code`${helper("lengthOf")}(${made})`] : [row];
-  const search = body.around(
-    lines(code`${out}.add(${added});`, next && doubt ? code`if (!${doubt}) ${next}` : next),
-    kind === "sink" ? exit : code`return [];`,
-    kind === "sink" ? undefined : code`const ${out} = ${helper("newRowSet")}<${rowType}>(db);`,
-  );
-  if (kind === "sink")
-    return { parameters: [{ name: out, type: code`${helper("Sink")}<${rowType}>` }], returns, body: search };
-  return { parameters: [], returns, body: lines(search, exit) };
+  const shape = (body: Code): FunctionShape => ({
+    parameters: [],
+    returns: code`readonly ${rowType}[]`,
+    body,
+  });
+  const exit = code`return [];`;
+  if (isStraight(searches))
+    return shape(inTurn(searches, (each) => code`return [${rowOf(each)}];`, { exit }));
+  const needsNoSet = (each: Search): boolean =>
+    !predicate.fallible && textsIn(each).length === 0 && each.body.isDistinct(each.plan.result);
+  if (searches.length === 1 && searches.every(needsNoSet)) {
+    const pushing = (each: Search): Code =>
+      lines(code`${out}.push(${rowOf(each)});`, each.body.endsAtRow && code`break;`);
+    const prepare = code`const ${out}: ${rowType}[] = [];`;
+    return shape(lines(inTurn(searches, pushing, { exit, prepare }), code`return ${out};`));
+  }
+  const prepare = code`const ${out} = ${helper("newRowSet")}<${rowType}>(db);`;
+  return shape(lines(inTurn(searches, adding, { exit, prepare }), code`return ${out}.rows;`));
+}
+
+/** Leaves the loops that have no more to give once a certain row is found. */
+function leaving({ body: { loops, endsAtRow }, settled }: Search): Code | undefined {
+  const label = endsAtRow ?? loops[settled];
+  return label && (label === loops.at(-1) ? code`break;` : code`break ${label};`);
 }

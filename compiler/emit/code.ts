@@ -1,4 +1,5 @@
 // The one way that text becomes code. A string put into a template comes out quoted, so policy text stays data.
+import type { Span } from "../../grammar/tree.ts";
 import { visibleJson, visibleLine } from "../../stdlib/text/visible.ts";
 
 export class Code {
@@ -84,10 +85,12 @@ export function label(hint: string): Code {
 }
 
 /** The bar keeps a line of the policy from being read as a directive such as `@ts-ignore`. */
-export function quotation(text: string): Code {
-  const quoted = text
+export function quotation({ file, start, end, column }: Span): Code {
+  const margin = new RegExp(`^ {0,${column - 1}}`);
+  const quoted = file.text
+    .slice(start, end)
     .split(/\r\n?|\n/)
-    .map((line) => `// | ${visibleLine(line.replaceAll("\t", "    "))}`.trimEnd());
+    .map((line) => `// | ${visibleLine(line.replace(margin, "").replaceAll("\t", "    "))}`.trimEnd());
   return new Code(quoted.join("\n"));
 }
 

@@ -4,6 +4,7 @@ import type { DecisionPlan } from "../plan/plan.ts";
 import type { Context } from "./body.ts";
 import { block, type Code, code, indented, label, lines, longArray, reference } from "./code.ts";
 import { helper } from "./declarations.ts";
+import type { Names } from "./names.ts";
 import { procedureName } from "./procedures.ts";
 
 /** The object that `evaluator` returns. */
@@ -20,12 +21,17 @@ export function evaluatorObject(context: Context): Code {
 
 function locationName(decision: DecisionPlan, { module, plan }: Context): Code {
   const { file, span } = decision.source;
-  return module.constant(decision, "location", `line${span.line}`, () => ({
-    kind: "constant",
-    scope: "module",
-    type: helper("DecisionRule"),
-    value: code`{ file: ${file}, line: ${span.line}, order: ${plan.decisions.indexOf(decision)} }`,
-  }));
+  return module.constant(
+    decision,
+    "location",
+    `${module.titles.fileOf(decision.source)}_line${span.line}`,
+    () => ({
+      kind: "constant",
+      scope: "module",
+      type: helper("DecisionRule"),
+      value: code`{ file: ${file}, line: ${span.line}, order: ${plan.decisions.indexOf(decision)} }`,
+    }),
+  );
 }
 
 function offerOf(text: string, argsName: string | undefined): Code {
@@ -62,11 +68,9 @@ function decideName(context: Context): Code {
   const { module, plan } = context;
   return module.hoisted(plan, "decide", "decideAction", () => {
     const names = module.names.forFunction();
-    const [ruling, index, tool, row] = ["ruling", "index", "tool", "row"].map((hint) =>
-      names.issue(hint),
-    ) as [Code, Code, Code, Code];
+    const [ruling, index, tool] = [names.issue("ruling"), names.issue("index"), names.issue("tool")];
     const run = (decisions: readonly DecisionPlan[]): Code =>
-      lines(...decisions.map((decision) => runRule(decision, { ruling, index, row }, context)));
+      lines(...decisions.map((decision) => runRule(decision, { ruling, index }, names.forBlock(), context)));
     const live = plan.decisions.filter(({ procedure }) => procedure.clauses.length > 0);
     const cases = casesOf(live).map(({ tools, decisions }) =>
       lines(...tools.map((name) => code`case ${name}:`), indented(lines(run(decisions), code`break;`))),
@@ -77,7 +81,7 @@ function decideName(context: Context): Code {
       parameters: [
         { name: ruling, type: helper("Ruling") },
         { name: index, type: code`number` },
-        { name: tool, type: code`string | undefined` },
+        ...(cases.length > 0 ? [{ name: tool, type: code`string | undefined` }] : []),
       ],
       returns: code`void`,
       body: lines(
@@ -105,18 +109,24 @@ function casesOf(decisions: readonly DecisionPlan[]): { tools: string[]; decisio
 
 function runRule(
   decision: DecisionPlan,
-  { ruling, index, row }: Record<"ruling" | "index" | "row", Code>,
+  { ruling, index }: Record<"ruling" | "index", Code>,
+  names: Names,
   context: Context,
 ): Code {
   const { role, procedure, constants } = decision;
   const { predicate, outputs, form } = procedure;
-  const call = code`${procedureName(procedure, context, predicate.name)}(${index})`;
+  const call = code`${procedureName(procedure, context)}(${index})`;
+  const cells = outputs.map((column) => names.issue(predicate.columns[column]?.name ?? ""));
   const columns = constants.map((term, place) =>
-    term?.kind === "constant" ? term.value : code`${row}[${outputs.indexOf(place + 1)}]`,
+    term?.kind === "constant" ? term.value : (cells[outputs.indexOf(place + 1)] as Code),
   );
   const report = (truth: Code): Code =>
     code`${ruling}.${label(role)}(${[locationName(decision, context), truth, ...columns]});`;
   if (role === "allow") return code`if (!${ruling}.allowed) ${report(call)}`;
   if (form === "truth") return report(call);
-  return code`for (const ${row} of ${call}) ${report(predicate.fallible ? code`${row}[${outputs.length}] ?? true` : code`true`)}`;
+  const doubt = predicate.fallible ? names.issue("doubt") : undefined;
+  return block(
+    code`for (const [${doubt ? [...cells, doubt] : cells}] of ${call})`,
+    report(doubt ? code`${doubt} ?? true` : code`true`),
+  );
 }

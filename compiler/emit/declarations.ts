@@ -6,6 +6,7 @@ import type { SourceRule } from "../core/program.ts";
 import type { Plan } from "../plan/plan.ts";
 import { type Code, lines, reference } from "./code.ts";
 import { Names } from "./names.ts";
+import { Titles } from "./titles.ts";
 
 const evaluatorTypes = [
   "Database",
@@ -34,6 +35,8 @@ export interface FunctionShape {
   readonly parameters: readonly { readonly name: Code; readonly type: Code }[];
   readonly returns: Code;
   readonly body: Code;
+  /** Its answers are kept until the check ends. */
+  readonly isRemembered?: boolean;
 }
 
 export type Shape =
@@ -45,7 +48,11 @@ export type Declaration = Shape & {
   readonly name: Code;
   /** Inside `evaluator`, and so made anew for each session, or shared by all. */
   readonly scope: "session" | "module";
-  readonly comment?: Code;
+  readonly comment?: Code | undefined;
+  /** What it is given and what it gives, for a rule that has several functions. */
+  readonly way?: string;
+  /** It holds only a part of its rule, and so stands after the functions that hold the whole. */
+  readonly isPart?: boolean;
   /** The rules that it implements. */
   readonly sources?: readonly SourceRule[];
   /** The rule beside which it stands, if not the first of `sources`. */
@@ -66,6 +73,7 @@ export function helper(name: Helper): Code {
 
 export class Declarations {
   readonly names: Names;
+  readonly titles: Titles;
   private readonly imports: Import[];
   /** INVARIANT: a constant comes after the constants that its value reads. */
   private readonly declared: Declaration[] = [];
@@ -86,6 +94,7 @@ export class Declarations {
         from(`sasy/stdlib/${family}`, [exportName]),
       ),
     ];
+    this.titles = new Titles(plan);
     this.names = new Names(this.imports.map(({ name }) => name));
   }
 
@@ -130,8 +139,10 @@ export class Declarations {
 }
 
 export function codeOf(shape: Shape): Code {
-  if (shape.kind === "function")
-    return lines(...shape.parameters.map(({ type }) => type), shape.returns, shape.body);
+  if (shape.kind === "function") {
+    const types = shape.parameters.map(({ type }) => type);
+    return lines(...types, shape.returns, shape.body, shape.isRemembered && helper("remembered"));
+  }
   return lines(shape.type, shape.kind === "constant" && shape.value);
 }
 

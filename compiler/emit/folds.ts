@@ -3,6 +3,7 @@ import { type Column, type FoldGoal, isUncertain } from "../analysis/clause.ts";
 import type { Fold } from "../plan/plan.ts";
 import type { Body } from "./body.ts";
 import { type Code, code } from "./code.ts";
+import { anyOf, compared, truthy } from "./conditions.ts";
 import { helper } from "./declarations.ts";
 
 /** How to get each aggregate from what a fold has gathered. */
@@ -20,6 +21,13 @@ export function emitFold(fold: Fold, body: Body): void {
   }
   const outer = fold.args.slice(0, fold.outer).map((term) => body.value(term));
   const call = code`${body.context.procedureName(fold.procedure)}(${outer})`;
+  if (fold.aggregator === "count") {
+    const result = fold.args[fold.outer];
+    const count = fold.predicate.fallible ? code`${helper("countOf")}(${call})` : code`${call}.length`;
+    body.unify(result, body.ifKnown(fold.args.slice(0, fold.outer), count));
+    if (isUncertain(result)) body.doubtIf(body.value(result));
+    return;
+  }
   const adders = { numbers: "sumNumbers", floats: "sumFloats", mean: "mean" } as const;
   emitOutcome(fold, body, "rows", fold.predicate.fallible ? code`${helper("certainRows")}(${call})` : call, {
     count: (rows) => code`${rows}.length`,
@@ -62,8 +70,9 @@ export function emitOutcome(
   if (aggregator === "count") {
     body.unify(result, ifKnown(gathered, outcomes.count(gathered)));
   } else if (aggregator === "sum" || aggregator === "mean") {
+    const unknown = mayBeUnknown ? [truthy(code`${helper("failed")}(${gathered})`)] : [];
     if (aggregator === "mean")
-      body.skipIf(ifKnown(gathered, code`${outcomes.count(gathered)} === 0`, code`false`));
+      body.require(anyOf([...unknown, compared(outcomes.count(gathered), ">", code`0`)]));
     const kind =
       aggregator === "mean" ? "mean" : predicate.columns[fold.outer]?.type === "float" ? "floats" : "numbers";
     body.unify(result, ifKnown(gathered, outcomes.total(gathered, kind)));
@@ -72,5 +81,5 @@ export function emitOutcome(
     for (const [column, slot] of [result, ...witnesses].entries())
       body.unify(slot, ifKnown(best, code`${best}[${column}]`));
   }
-  if (isUncertain(result)) body.doubts.push(body.value(result));
+  if (isUncertain(result)) body.doubtIf(body.value(result));
 }

@@ -1,5 +1,4 @@
 // The steps that read no relation: comparisons, operations and patterns.
-import type { Comparison } from "../../grammar/tree.ts";
 import {
   type AgreeGoal,
   type ApplyGoal,
@@ -11,39 +10,29 @@ import {
   type MeetGoal,
   type Term,
 } from "../analysis/clause.ts";
-import type { AdtType, RecordType } from "../core/program.ts";
-import { type Body, isPrimitive } from "./body.ts";
+import type { AdtType, Field, RecordType } from "../core/program.ts";
+import { type Body, same } from "./body.ts";
 import { type Code, code, reference } from "./code.ts";
+import { anyOf, compared, not, truthy } from "./conditions.ts";
 import { helper } from "./declarations.ts";
 import { guardedFunctor } from "./functors.ts";
-import { tupleOf, typeOf } from "./types.ts";
-
-const opposites: Readonly<Record<Comparison, Code>> = {
-  "=": code`!==`,
-  "!=": code`===`,
-  "<": code`>=`,
-  "<=": code`>`,
-  ">": code`<=`,
-  ">=": code`<`,
-};
+import { typeOf } from "./types.ts";
 
 export function emitCompare({ operator, args }: CompareGoal, body: Body): void {
   const [first, second] = args as readonly [Term, Term];
   const [left, right] = [body.value(first), body.value(second)];
-  let fails = code`${left} ${opposites[operator]} ${right}`;
+  let condition = compared(left, operator, right);
   if (operator === "=" || operator === "!=") {
-    const same = code`${helper("equal")}(${left}, ${right})`;
-    if (!isPrimitive(first) && !isPrimitive(second)) fails = operator === "=" ? code`!${same}` : same;
-  } else if (first.type === "symbol") {
-    fails = code`${helper("compareSymbols")}(${left}, ${right}) ${opposites[operator]} 0`;
-  }
-  const known = args.filter(isUncertain).map((term) => code`!${helper("failed")}(${body.value(term)})`);
-  body.skipIf(known.reduceRight((rest, test) => code`${test} && ${rest}`, fails));
+    const equal = same(second.kind === "constant" ? second : first, left, right);
+    condition = operator === "=" ? equal : not(equal);
+  } else if (first.type === "symbol")
+    condition = compared(code`${helper("compareSymbols")}(${left}, ${right})`, operator, code`0`);
+  const unknown = args.filter(isUncertain).map((term) => truthy(body.anyUnknown([term])));
+  body.require(anyOf([...unknown, condition]));
 }
 
 export function emitAgree({ args }: AgreeGoal, body: Body): void {
-  if (args.some(isUncertain))
-    body.skipIf(code`!${helper("agrees")}(${args.map((term) => body.value(term))})`);
+  if (args.some(isUncertain)) body.agree(body.value(args[0]), body.value(args[1]));
   else body.unify(args[1], body.value(args[0]));
 }
 
@@ -81,10 +70,11 @@ export function emitApply({ callee, args: [result, ...inputs] }: ApplyGoal, body
   let value = body.ifKnown(inputs, call);
   if (callee.kind === "range") {
     const range = isUncertain(result) ? body.constant("values", value) : undefined;
-    value = body.loop("value", range ? code`${helper("failed")}(${range}) ? [${range}] : ${range}` : value);
+    const hint = isVariable(result) ? result.name : "value";
+    value = body.loop(hint, range ? code`${helper("failed")}(${range}) ? [${range}] : ${range}` : value);
   }
   body.unify(result, value);
-  if (canFail(callee)) body.doubts.push(body.value(result));
+  if (canFail(callee)) body.doubtIf(body.value(result));
 }
 
 export function emitConstruct(goal: ConstructGoal, body: Body): void {
@@ -101,16 +91,13 @@ export function emitConstruct(goal: ConstructGoal, body: Body): void {
   const known = body.fields.get(value);
   if (known) field = (place) => known[place] as Code;
   else if (isUncertain(value)) {
-    const shape = tupleOf(fieldsOf(type, branch), branch, module);
-    const inputs = [body.value(value), ...(branch === undefined ? [] : [branch])];
-    const parts = body.present("parts", code`${helper("fieldsOf")}<${shape}>(${inputs})`);
-    field = (place) => code`${helper("failed")}(${parts}) ? ${parts} : ${parts}[${first + place}]`;
-  } else
-    body.skipIf(
-      branch === undefined
-        ? code`${body.value(value)} === null`
-        : code`${body.value(value)}[0] !== ${branch}`,
-    );
+    body.require(truthy(code`${helper("mayBe")}(${[body.value(value), ...(branch ? [branch] : [])]})`));
+    field = (place) => {
+      const own = typeOf((fieldsOf(type, branch)[place] as Field).type, module);
+      return code`${helper("partOf")}<${own}>(${body.value(value)}, ${first + place})`;
+    };
+  } else if (branch === undefined) body.require(compared(body.value(value), "!=", code`null`));
+  else body.require(compared(code`${body.value(value)}[0]`, "=", code`${branch}`));
   for (const [place, slot] of fields.entries()) body.unify(slot, field(place));
 }
 

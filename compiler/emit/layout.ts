@@ -1,10 +1,8 @@
 // Puts declarations where a reader of the policy would look for them, each under the rules that it holds.
+import type { Span } from "../../grammar/tree.ts";
 import type { Program, SourceRule } from "../core/program.ts";
 import { type Code, join, lines, quotation, remark } from "./code.ts";
 import type { Declaration } from "./declarations.ts";
-
-/** Past this many facts in one table, the rows speak for themselves. */
-const MOST_QUOTED_FACTS = 20;
 
 function isLibrary({ file }: SourceRule): boolean {
   return file.startsWith("sasy/");
@@ -14,38 +12,48 @@ function sourcesOf({ rules }: Program): SourceRule[] {
   return [...new Set(rules.map(({ source }) => source))];
 }
 
-/** Functions follow the order of the policy's rules, then the library's. Constants keep theirs. */
+/**
+ * Functions follow the order of the policy's rules, then the library's. Constants keep theirs. A rule's
+ * functions stand together under its text, after the function that gathers its relation's rules.
+ */
 export function laidOut(declarations: readonly Declaration[], program: Program): Declaration[] {
+  // Lowering gives the helper of a condition a source of its own, with its rule's span.
   const sources = sourcesOf(program).sort((a, b) => Number(isLibrary(a)) - Number(isLibrary(b)));
-  const ranks = new Map(sources.map((source, place) => [source, place]));
-  const rankOf = ({ kind, beside, sources: held }: Declaration): number => {
+  const ranks = new Map(sources.map(({ span }, place) => [span, place]));
+  const rankOf = ({ kind, beside, sources: held, isPart }: Declaration): number => {
     const source = kind === "function" && (beside ?? held?.[0]);
-    return source ? (ranks.get(source) ?? -1) : -1;
+    const rank = source ? ranks.get(source.span) : undefined;
+    return rank === undefined ? -1 : 3 * rank + (beside ? 0 : isPart ? 2 : 1);
   };
-  const quoted = new Set<SourceRule>();
+  let quoted = new Set<Span>();
+  let above: Span | undefined;
   return declarations
     .toSorted((a, b) => rankOf(a) - rankOf(b))
     .map((declaration) => {
-      const shown = shownRules(declaration);
-      if (shown.length === 0) return declaration;
-      const citations = shown.map((source, place) => cite(source, place > 0, quoted));
-      return { ...declaration, comment: lines(...citations, declaration.comment) };
+      const { kind, comment, way, sources: [own, ...folded] = [] } = declaration;
+      if (!own) return declaration;
+      if (kind === "constant") return { ...declaration, comment: citeFacts(own, folded) };
+      const isFirst = own.span !== above;
+      if (isFirst) quoted = new Set([own.span]);
+      above = own.span;
+      const others = [...new Set(folded)].filter(({ authored, span }) => authored && !quoted.has(span));
+      for (const { span } of others) quoted.add(span);
+      const citations = others.map((source) => cite("with", source));
+      const role = comment ?? (!isFirst && remark`The same rule${way ?? ""}.`);
+      return { ...declaration, comment: lines(isFirst && cite("At", own), role, ...citations) };
     });
 }
 
-/** The first rule, and those of the author's that were folded into it. */
-function shownRules({ kind, sources = [] }: Declaration): SourceRule[] {
-  const shown = [...new Set(sources)].filter(({ authored }, place) => authored || place === 0);
-  return kind === "constant" && shown.length > MOST_QUOTED_FACTS ? shown.slice(0, 1) : shown;
+function cite(preposition: "At" | "with", { file, span }: SourceRule): Code {
+  return lines(remark`${preposition} ${file}:${span.line}`, quotation(span));
 }
 
-/** A rule's text stands once, however many functions it became. */
-function cite(source: SourceRule, isFolded: boolean, quoted: Set<SourceRule>): Code {
-  const { file, span } = source;
-  const place = remark`${isFolded ? "with" : "At"} ${file}:${span.line}`;
-  if (quoted.has(source)) return place;
-  quoted.add(source);
-  return lines(place, quotation(span.file.text.slice(span.start, span.end)));
+/** The rows of the other facts speak for themselves. */
+function citeFacts(first: SourceRule, others: readonly SourceRule[]): Code {
+  return lines(
+    cite("At", first),
+    others.some((other) => other !== first) && remark`and the relation's other facts.`,
+  );
 }
 
 /** So that a reader who looks for a rule learns where it went. */
@@ -56,5 +64,5 @@ export function rulesWithoutCode(declarations: readonly Declaration[], program: 
   );
   if (others.length === 0) return undefined;
   const heading = remark`These rules need no code: the compiler settled them, or no decision reads them.`;
-  return join([heading, ...others.map((source) => cite(source, false, new Set()))], "\n");
+  return join([heading, ...others.map((source) => cite("At", source))], "\n");
 }

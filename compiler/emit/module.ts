@@ -8,7 +8,7 @@ import { evaluatorObject } from "./decisions.ts";
 import { type Declaration, Declarations, helper } from "./declarations.ts";
 import { functorsType } from "./functors.ts";
 import { laidOut, rulesWithoutCode } from "./layout.ts";
-import { blankLine, functionOf, printFile, type Statement, structureOf } from "./print.ts";
+import { blankLine, functionOf, printFile, type Statement, statementsOf } from "./print.ts";
 import { procedureName } from "./procedures.ts";
 import { ancestorTestName, storeName } from "./stores.ts";
 
@@ -24,7 +24,7 @@ function contextOf(plan: Plan, module: Declarations): Context {
   const context: Context = {
     plan,
     module,
-    procedureName: (procedure, hint) => procedureName(procedure, context, hint),
+    procedureName: (procedure) => procedureName(procedure, context),
     storeName: (predicate) => storeName(predicate, context),
     ancestorTestName: (predicate, orCurrent) => ancestorTestName(predicate, orCurrent, context),
   };
@@ -48,7 +48,7 @@ export function emitModule(plan: Plan): GeneratedModule {
   const inScope = (scope: Declaration["scope"], kind: Declaration["kind"]): Statement[] =>
     declarations
       .filter((declaration) => declaration.scope === scope && declaration.kind === kind)
-      .map(structureOf);
+      .flatMap(statementsOf);
 
   const facts = factsReadBy(plan.program, "ActionMetadata");
   const settings = factsReadBy(plan.program, "PolicyMetadata");
@@ -95,7 +95,7 @@ export function emitModule(plan: Plan): GeneratedModule {
         lines(functorsInterface, code`declare const policy: ${policyType};`, code`export default policy;`)
           .text,
       ];
-      return printFile(header, reached.imports, [...reached.declarations.map(structureOf), ...exported]);
+      return printFile(header, reached.imports, [...reached.declarations.flatMap(statementsOf), ...exported]);
     },
   };
 }

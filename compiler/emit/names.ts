@@ -1,4 +1,3 @@
-import type { Predicate } from "../analysis/clause.ts";
 import { type Code, reference, word } from "./code.ts";
 
 const reservedWords =
@@ -11,9 +10,9 @@ const reservedWords =
   );
 
 /** Names that the emitter's templates spell out. */
-const ownWords = "db functors truth found memoKey evaluator policy Functors _".split(" ");
+const ownWords = "db functors truth evaluator policy Functors _".split(" ");
 
-const LONGEST_NAME = 60;
+const LONGEST_NAME = 80;
 
 /** Issues names for one scope. A local name never hides one of the module's, whichever is issued first. */
 export class Names {
@@ -29,6 +28,11 @@ export class Names {
 
   forFunction(): Names {
     return new Names([], this);
+  }
+
+  /** For a block of a function. Its names may be those of a block beside it. */
+  forBlock(): Names {
+    return new Names(this.own, this.module);
   }
 
   issue(hint: string): Code {
@@ -47,8 +51,4 @@ export class Names {
 
 export function isReserved(name: string): boolean {
   return reservedWords.includes(name);
-}
-
-export function keyedName({ name, columns }: Predicate, keys: readonly number[]): string {
-  return keys.length === 0 ? name : `${name}_by_${keys.map((column) => columns[column]?.name).join("_")}`;
 }

@@ -1,40 +1,35 @@
 // Writes declarations out as a source file, with ts-morph.
 import type { StatementStructures, WriterFunction } from "ts-morph";
-import type { Code } from "./code.ts";
-import type { Declaration, Import } from "./declarations.ts";
+import { block, type Code, code, lines } from "./code.ts";
+import { type Declaration, helper, type Import } from "./declarations.ts";
 import { tsMorph } from "./ts-morph.ts";
 
-const { IndentationText, NewLineKind, Project, StructureKind, VariableDeclarationKind } = tsMorph;
+const { IndentationText, NewLineKind, Project, StructureKind } = tsMorph;
 
 export type Statement = string | WriterFunction | StatementStructures;
 
-export function structureOf(declaration: Declaration): Statement {
-  const name = declaration.name.text;
-  const leadingTrivia = declaration.comment?.text
-    .split("\n")
-    .map((line) => `${line}\n`)
-    .join("");
-  switch (declaration.kind) {
-    case "type":
-      return { kind: StructureKind.TypeAlias, name, type: declaration.type.text };
-    case "constant": {
-      const declarations = [{ name, type: declaration.type?.text, initializer: declaration.value.text }];
-      return {
-        kind: StructureKind.VariableStatement,
-        declarationKind: VariableDeclarationKind.Const,
-        declarations,
-        leadingTrivia,
-      };
-    }
-    case "function": {
-      const { body, returns } = declaration;
-      const parameters = declaration.parameters.map((parameter) => ({
-        name: body.uses.has(parameter.name.text) ? parameter.name.text : `_${parameter.name.text}$`,
-        type: parameter.type.text,
-      }));
-      return { ...functionOf(name, parameters, returns.text, [body.text]), leadingTrivia };
-    }
+export function statementsOf(declaration: Declaration): Statement[] {
+  const { name, comment } = declaration;
+  if (declaration.kind === "type")
+    return [{ kind: StructureKind.TypeAlias, name: name.text, type: declaration.type.text }];
+  if (declaration.kind === "constant") {
+    const { type, value } = declaration;
+    const statement = lines(comment, code`const ${type ? code`${name}: ${type}` : name} = ${value};`).text;
+    return comment ? [blankLine, statement, blankLine] : [statement];
   }
+  const { body, returns } = declaration;
+  const parameters = declaration.parameters.map(({ name: own, type }) => ({
+    name: body.uses.has(own.text) ? own : code`_${own}$`,
+    type,
+  }));
+  if (declaration.isRemembered) {
+    const typed = parameters.map((parameter) => code`${parameter.name}: ${parameter.type}`);
+    const header = code`const ${name} = ${helper("remembered")}(db, (${typed}): ${returns} =>`;
+    return [blankLine, lines(comment, code`${block(header, body)});`).text, blankLine];
+  }
+  const plain = parameters.map((parameter) => ({ name: parameter.name.text, type: parameter.type.text }));
+  const leadingTrivia = comment && `${comment.text}\n`;
+  return [{ ...functionOf(name.text, plain, returns.text, [body.text]), leadingTrivia }];
 }
 
 export function functionOf(

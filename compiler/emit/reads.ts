@@ -1,22 +1,23 @@
-// Reading an atom: a look-up, a call or a loop.
+// Reading an atom: a look-up or a loop.
 
 import {
   type AtomGoal,
   isUncertain,
+  isVariable,
   Level,
   type Predicate,
   type Slot,
   suppliedName,
 } from "../analysis/clause.ts";
 import { givesOneRow } from "../plan/multiplicity.ts";
-import type { Key, Read } from "../plan/plan.ts";
+import type { Access, Call, Key } from "../plan/plan.ts";
 import type { Body, Context } from "./body.ts";
 import { type Code, code } from "./code.ts";
+import { compared, hasRows, not, truthy } from "./conditions.ts";
 import { helper } from "./declarations.ts";
-import { keyedName } from "./names.ts";
 import { emitNoCall, emitSupplied } from "./supplied.ts";
 
-export function emitRead({ atom, access }: Read, body: Body): void {
+export function emitRead(atom: AtomGoal, access: Exclude<Access, Call>, body: Body): void {
   const { context } = body;
   const { predicate, args } = atom;
   const values = (keys: readonly Key[]): Code[] => keys.map(({ term }) => body.value(term));
@@ -63,24 +64,6 @@ export function emitRead({ atom, access }: Read, body: Body): void {
       if (rule && args[0] && givesOneRow(rule)) body.lastLoopDiffersIn([args[0]]);
       break;
     }
-    case "call": {
-      const { keys, procedure, fallback } = access;
-      let call = code`${context.procedureName(procedure)}(${values(keys)})`;
-      const listsRows = args.some(Boolean);
-      if (listsRows && procedure.form === "truth")
-        call = code`${helper("rowsIf")}(${call}, [${values(keys.filter(({ column }) => args[column]))}])`;
-      if (fallback) {
-        const sure = values(keys.filter(({ term }) => !isUncertain(term)));
-        call = code`${body.anyUnknown(keys.map(({ term }) => term))} ? ${context.procedureName(fallback)}(${sure}) : ${call}`;
-      }
-      if (!listsRows) emitTruth(atom, call, keys, body);
-      else {
-        const outputs = args.filter(Boolean);
-        const isSingle = !fallback && givesOneRow(procedure);
-        emitRows(atom, call, outputs, body, isSingle ? "single" : undefined);
-        if (!isSingle) body.lastLoopDiffersIn(outputs);
-      }
-    }
   }
 }
 
@@ -88,7 +71,7 @@ export function indexName(predicate: Predicate, columns: readonly number[], cont
   return context.module.constant(
     predicate,
     `index ${columns}`,
-    `${keyedName(predicate, columns)}_index`,
+    `${context.module.titles.keyed(predicate, columns)}_index`,
     () => ({
       kind: "constant",
       scope: predicate.strategy.kind === "facts" ? "module" : "session",
@@ -105,8 +88,7 @@ export function emitStored(
   body: Body,
 ): void {
   if (slots.some(Boolean)) emitRows(atom, rows, slots, body);
-  else if (isPlain(atom, keys))
-    body.skipIf(atom.negated ? code`${rows}.length > 0` : code`${rows}.length === 0`);
+  else if (isPlain(atom, keys)) body.require(atom.negated ? not(hasRows(rows)) : hasRows(rows));
   else
     emitTruth(
       atom,
@@ -116,28 +98,44 @@ export function emitStored(
     );
 }
 
-/** `slots` has one entry for each column of the rows. */
+/**
+ * `slots` has one entry for each column of the rows. Returns the name of each column that has a slot, or a
+ * hint in `extra`.
+ */
 export function emitRows(
   { predicate }: AtomGoal,
   rows: Code,
   slots: readonly Slot[],
   body: Body,
   manner?: "single" | "forward" | "backward",
-): void {
+  extra: readonly (string | undefined)[] = [],
+): (Code | undefined)[] {
+  const { kind } = predicate.strategy;
   // The newest message is the likeliest to be an ancestor, to follow another, and not to be superseded.
   const newestFirst =
-    body.seeksWitness && predicate.level === Level.check && predicate.strategy.kind !== "table";
+    body.seeksWitness &&
+    predicate.level === Level.check &&
+    kind !== "table" &&
+    suppliedName(predicate) !== "ActionMetadata";
   const row =
     manner === "single"
       ? body.present("row", code`${rows}[0]`)
       : manner === "backward" || (!manner && newestFirst)
         ? body.backwardLoop("row", rows)
         : body.loop("row", rows);
+  const isMessage = (place: number): boolean => place === 0 && kind === "view";
+  const hints = slots.map((slot, place) => {
+    if (!slot) return extra[place];
+    return isMessage(place) ? "message" : isVariable(slot) ? slot.name : "value";
+  });
+  const names = body.columns(row, [...hints, predicate.fallible ? "doubt" : undefined]);
   for (const [place, slot] of slots.entries()) {
-    if (slot && place === 0 && predicate.strategy.kind === "view") body.unifyMessage(slot, code`${row}[0]`);
-    else body.unify(slot, code`${row}[${place}]`);
+    if (slot && isMessage(place)) body.unifyMessage(slot, names[place] as Code);
+    else body.unify(slot, names[place] as Code);
   }
-  if (predicate.fallible) body.doubts.push(code`${row}[${slots.length}]`);
+  const doubt = names.at(-1);
+  if (doubt) body.doubtIf(doubt, true);
+  return names;
 }
 
 /** Whether the atom is true or false, and never unknown. */
@@ -145,14 +143,20 @@ function isPlain({ predicate }: AtomGoal, keys: readonly Key[]): boolean {
   return !predicate.fallible && !keys.some(({ term }) => isUncertain(term));
 }
 
+/** For a function that answers with a `Truth` even where nothing can fail. */
+export function emitWideTruth(atom: AtomGoal, holds: Code, keys: readonly Key[], body: Body): void {
+  if (isPlain(atom, keys)) body.require(compared(holds, "=", atom.negated ? code`false` : code`true`));
+  else emitTruth(atom, holds, keys, body);
+}
+
 export function emitTruth(atom: AtomGoal, holds: Code, keys: readonly Key[], body: Body): void {
   const { negated } = atom;
   const terms = keys.map(({ term }) => term);
   if (isPlain(atom, keys)) {
-    body.skipIf(negated ? holds : code`!${holds}`);
+    body.require(negated ? not(truthy(holds)) : truthy(holds));
     return;
   }
   const truth = body.constant("holds", body.ifKnown(terms, holds));
-  body.skipIf(negated ? code`${truth} === true` : code`${truth} === false`);
-  body.doubts.push(truth);
+  body.require(compared(truth, "!=", negated ? code`true` : code`false`));
+  body.doubtIf(truth);
 }

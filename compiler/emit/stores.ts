@@ -4,30 +4,35 @@ import { Level, type Predicate, type Stratum, suppliedName } from "../analysis/c
 import type { Procedure, StratumPlan, TableRule } from "../plan/plan.ts";
 import { columnsOf } from "../plan/planner.ts";
 import type { Context } from "./body.ts";
-import { clauseFunction, type Delivery } from "./clauses.ts";
+import { type Delivery, ruleFunction } from "./clauses.ts";
 import { type Code, code, lines, longArray, remark } from "./code.ts";
 import { type Definition, helper } from "./declarations.ts";
-import { ruleName } from "./procedures.ts";
+import { byRule, ruleName } from "./procedures.ts";
 import { rowTypeOf } from "./types.ts";
 
 export function storeName(predicate: Predicate, context: Context): Code {
-  const { name, strategy } = predicate;
+  const { strategy } = predicate;
   if (strategy.kind === "supplied")
     return suppliedName(predicate) === "PolicyMetadata" ? code`db.metadata` : code`db.actionMetadata`;
-  return context.module.constant(predicate, "store", `${name}_${strategy.kind}`, () => {
-    if (strategy.kind === "view") return view(predicate, context);
-    if (strategy.kind !== "table") return facts(predicate, context);
-    return perSession(
-      code`${stratumName(strategy.stratum, context)}.table<${wholeRow(predicate, context)}>()`,
-    );
-  });
+  return context.module.constant(
+    predicate,
+    "store",
+    `${context.module.titles.of(predicate)}_${strategy.kind}`,
+    () => {
+      if (strategy.kind === "view") return view(predicate, context);
+      if (strategy.kind !== "table") return facts(predicate, context);
+      return perSession(
+        code`${stratumName(strategy.stratum, context)}.table<${wholeRow(predicate, context)}>()`,
+      );
+    },
+  );
 }
 
 export function ancestorTestName(predicate: Predicate, orCurrent: boolean, context: Context): Code {
   const [role, some] = orCurrent
     ? ["in_context", helper("someInContext")]
     : ["in_ancestry", helper("someAncestor")];
-  return context.module.constant(predicate, role, `${predicate.name}_${role}`, () => {
+  return context.module.constant(predicate, role, `${context.module.titles.of(predicate)}_${role}`, () => {
     const procedure = context.plan.tests.get(predicate);
     if (procedure)
       return perSession(code`${some}(db, ${messageRule(procedure, { kind: "truth" }, context)})`);
@@ -68,14 +73,13 @@ function messageRule(
   delivery: Delivery,
   context: Context,
 ): Code {
-  return context.module.hoisted(clause, "rule", `${predicate.name}_of_message`, () => {
-    if (!clause) throw new Error("a view has no rule");
-    const definition = clauseFunction(clause, predicate, delivery, context);
-    return {
-      ...definition,
-      comment: remark`Once a message, the part of the rule that reads only that message.`,
-    };
-  });
+  if (!clause) throw new Error("a view has no rule");
+  const title = context.module.titles.of(predicate);
+  return context.module.hoisted(clause, "rule", `${title}_of_message`, () => ({
+    ...ruleFunction([clause], predicate, delivery, context),
+    comment: remark`Once a message, the part of the rule that reads only that message.`,
+    isPart: true,
+  }));
 }
 
 function view(predicate: Predicate, context: Context): Definition {
@@ -94,9 +98,12 @@ function stratumName(stratum: Stratum, context: Context): Code {
   const [{ name, level }] = stratum.predicates as [Predicate];
   const run = (role: string, rules: readonly TableRule[]): Code =>
     module.hoisted(stratum, role, `${name}_${role}`, () => {
-      const calls = rules.map(({ predicate, plan: rule }) => {
+      const calls = stratum.predicates.flatMap((predicate) => {
         const delivery: Delivery = { kind: "sink", rowType: wholeRow(predicate, context) };
-        return code`${ruleName(rule, predicate, delivery, context)}(${storeName(predicate, context)});`;
+        const own = rules.filter((rule) => rule.predicate === predicate).map((rule) => rule.plan);
+        return byRule(own).map(
+          (rule) => code`${ruleName(rule, predicate, delivery, context)}(${storeName(predicate, context)});`,
+        );
       });
       return {
         kind: "function",
@@ -104,6 +111,7 @@ function stratumName(stratum: Stratum, context: Context): Code {
         parameters: [],
         returns: code`void`,
         body: lines(...calls),
+        beside: rules[0]?.plan.clause.sources[0],
       };
     });
   return module.constant(stratum, "stratum", `${name}_stratum`, () => {

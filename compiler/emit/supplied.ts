@@ -1,7 +1,8 @@
 // Reading the relations that the engine supplies, straight from the graph and the request.
-import type { Primitive, Slot, Term } from "../analysis/clause.ts";
+import { isVariable, type Primitive, type Slot, type Term } from "../analysis/clause.ts";
 import type { Body } from "./body.ts";
 import { type Code, code, label } from "./code.ts";
+import { compared, hasRows, isPresent, not, truthy } from "./conditions.ts";
 import { typeOf } from "./types.ts";
 
 const messageFields = ["contents", "toolsJson", "agent", "agentRole", "entity", "principal"];
@@ -50,7 +51,8 @@ export function emitSupplied(name: Primitive, args: readonly Slot[], lastInput: 
       break;
     }
     case "Actions": {
-      const index = body.isBound(first) ? body.value(first) : body.loop("index", code`db.actions.keys()`);
+      const hint = isVariable(first) ? first.name : "index";
+      const index = body.isBound(first) ? body.value(first) : body.loop(hint, code`db.actions.keys()`);
       if (!body.isBound(first)) body.unify(first, index);
       body.unify(second, body.present("action", code`db.actions[${index}]`));
       break;
@@ -60,21 +62,23 @@ export function emitSupplied(name: Primitive, args: readonly Slot[], lastInput: 
     case "Entity":
     case "TenantId":
       body.unify(first, body.present(identityFacts[name], code`db.${label(identityFacts[name])}`));
-      if (name === "PrincipalRole") body.unify(second, body.loop("role", code`db.roles`));
+      if (name !== "PrincipalRole") break;
+      if (body.isBound(second)) body.require(truthy(code`db.roles.includes(${body.value(second)})`));
+      else body.unify(second, body.loop("role", code`db.roles`));
       break;
     case "Current":
-      if (body.isBound(first)) body.skipIf(code`!db.isCurrent(${body.message(first)})`);
+      if (body.isBound(first)) body.require(truthy(code`db.isCurrent(${body.message(first)})`));
       else each(first, "current", code`db.current`, body);
       break;
     case "CurrentAncestor":
-      if (body.isBound(first)) body.skipIf(code`!db.isAncestor(${body.message(first)})`);
+      if (body.isBound(first)) body.require(truthy(code`db.isAncestor(${body.message(first)})`));
       else if (first) each(first, "ancestor", code`db.ancestors()`, body);
-      else body.skipIf(code`!db.current.some((each) => db.lastInputOf(each))`);
+      else body.require(truthy(code`db.current.some((each) => db.lastInputOf(each))`));
       break;
     case "InContext":
-      if (body.isBound(first)) body.skipIf(code`!db.isInContext(${body.message(first)})`);
+      if (body.isBound(first)) body.require(truthy(code`db.isInContext(${body.message(first)})`));
       else if (first) each(first, "seen", code`db.context()`, body);
-      else body.skipIf(code`db.current.length === 0`);
+      else body.require(hasRows(code`db.current`));
       break;
     case "DependsOn":
       emitDependsOn(first, second, body);
@@ -87,7 +91,7 @@ export function emitSupplied(name: Primitive, args: readonly Slot[], lastInput: 
 /** The negation of `ToolResult`, `ToolStarted` or `ToolFailed`, with any arguments. */
 export function emitNoCall(name: Primitive, [id, tool]: readonly Slot[], body: Body): void {
   const fact = code`${body.fieldOf(id)}${label(toolFacts[name as keyof typeof toolFacts])}`;
-  body.skipIf(tool ? code`${fact}?.tool === ${body.value(tool)}` : code`${fact} !== undefined`);
+  body.require(tool ? compared(code`${fact}?.tool`, "!=", body.value(tool)) : not(isPresent(fact)));
 }
 
 function each(slot: Slot, hint: string, messages: Code, body: Body): Code {
@@ -103,21 +107,23 @@ function emitDependsOn(later: Slot, earlier: Slot, body: Body): void {
       ? body.message(earlier)
       : each(earlier, "earlier", code`db.messages`, body);
     if (later) each(later, "descendant", code`db.descendantsOf(${source})`, body);
-    else body.skipIf(code`!db.isRead(${source})`);
+    else body.require(truthy(code`db.isRead(${source})`));
     return;
   }
   const dest = body.isBound(later) ? body.message(later) : each(later, "later", code`db.messages`, body);
-  if (body.isBound(earlier)) body.skipIf(code`!db.dependsOn(${dest}, ${body.message(earlier)})`);
+  if (body.isBound(earlier)) body.require(truthy(code`db.dependsOn(${dest}, ${body.message(earlier)})`));
   else if (earlier) each(earlier, "ancestor", code`db.ancestorsOf(${dest})`, body);
-  else body.skipIf(code`!db.lastInputOf(${dest})`);
+  else body.require(isPresent(code`db.lastInputOf(${dest})`));
 }
 
 function emitEdge(name: Primitive, [from, to, extra]: readonly Slot[], lastInput: boolean, body: Body): void {
   const data = name === "EdgeData" ? extra : undefined;
   const field = name === "EdgePrincipal" ? "principal" : name === "EdgeEntity" ? "entity" : undefined;
   if (from && !to && !data && !field) {
-    body.skipIf(
-      code`!db.isRead(${body.isBound(from) ? body.message(from) : each(from, "source", code`db.messages`, body)})`,
+    body.require(
+      truthy(
+        code`db.isRead(${body.isBound(from) ? body.message(from) : each(from, "source", code`db.messages`, body)})`,
+      ),
     );
     return;
   }
@@ -127,13 +133,13 @@ function emitEdge(name: Primitive, [from, to, extra]: readonly Slot[], lastInput
   let source: Code;
   if (body.isBound(from)) {
     source = body.message(from);
-    if (!followsReaders) body.skipIf(code`!db.isInput(${source}, ${dest})`);
+    if (!followsReaders) body.require(truthy(code`db.isInput(${source}, ${dest})`));
   } else if (lastInput || (!from && !data)) {
     source = body.present("source", code`db.lastInputOf(${dest})`);
     body.unifyMessage(from, source);
   } else source = each(from, "source", code`db.inputsOf(${dest})`, body);
   body.unify(data, code`db.edgeData(${source}, ${dest})`);
   if (!field) return;
-  body.skipIf(code`!${dest}.${label(field)}`);
+  body.require(compared(code`${dest}.${label(field)}`, "!=", code`""`));
   body.unify(extra, code`${dest}.${label(field)}`);
 }

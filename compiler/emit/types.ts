@@ -2,9 +2,12 @@
 
 import type { Column, Predicate } from "../analysis/clause.ts";
 import type { AdtType, Field, RecordType, Type } from "../core/program.ts";
-import { type Code, code, join, label } from "./code.ts";
+import { type Code, code, indented, join, label, lines } from "./code.ts";
 import { type Declarations, helper } from "./declarations.ts";
 import { isReserved } from "./names.ts";
+
+/** More than this stand one a line. */
+const FEW_BRANCHES = 2;
 
 export function typeOf(type: Type, module: Declarations): Code {
   if (typeof type === "string") return type === "symbol" ? code`string` : code`number`;
@@ -20,10 +23,11 @@ function definitionOf(type: RecordType | AdtType, module: Declarations): Code {
     type.kind === "record"
       ? [tupleOf(type.fields, undefined, module), code`null`]
       : type.branches.map(({ name, fields }) => tupleOf(fields, name, module));
-  return join(branches, " | ");
+  if (branches.length <= FEW_BRANCHES) return join(branches, " | ");
+  return join([code``, ...branches.map((branch) => indented(code`| ${branch}`))], "\n");
 }
 
-export function tupleOf(fields: readonly Field[], branch: string | undefined, module: Declarations): Code {
+function tupleOf(fields: readonly Field[], branch: string | undefined, module: Declarations): Code {
   const elements = fields.map(({ name, type }) => code`${elementLabel(name)}: ${typeOf(type, module)}`);
   return code`readonly [${branch === undefined ? elements : [code`branch: ${branch}`, ...elements]}]`;
 }
@@ -43,7 +47,7 @@ export function rowTypeOf(predicate: Predicate, columns: readonly number[], modu
     const { name, type, uncertain } = predicate.columns[column] as Column;
     return code`${elementLabel(name)}: ${join([typeOf(type, module), ...(uncertain ? [helper("Failure")] : [])], " | ")}`;
   };
-  return module.hoisted(predicate, `row ${columns}`, `${predicate.name}_row`, () => {
+  return module.hoisted(predicate, `row ${columns}`, `${module.titles.of(predicate)}_row`, () => {
     const doubt = predicate.fallible ? [code`doubt: ${helper("Failure")} | undefined`] : [];
     return { kind: "type", scope: "module", type: code`readonly [${[...columns.map(element), ...doubt]}]` };
   });
@@ -73,7 +77,10 @@ export function testOf(type: Type, module: Declarations): Code {
       scope: "module",
       parameters,
       returns: code`boolean`,
-      body: code`return ${join(shapes, " || ")};`,
+      body:
+        shapes.length <= FEW_BRANCHES
+          ? code`return ${join(shapes, " || ")};`
+          : lines(...shapes.map((shape) => code`if (${shape}) return true;`), code`return false;`),
     };
   });
 }

@@ -14,6 +14,7 @@ import {
   variablesIn,
   without,
 } from "../analysis/clause.ts";
+import { isChoice } from "../rewrite/choices.ts";
 import { CATCH_UP, storedEstimate, suppliedEstimate } from "./estimates.ts";
 import type { Access, Estimate, Fold, Key, Procedure, ProcedureCall, Step } from "./plan.ts";
 
@@ -102,7 +103,7 @@ export function chooseRead(atom: AtomGoal, join: Join): Choice {
     return key && isOutranked(args[column], key.term, without(join.remaining, [atom]), join.result);
   });
   const procedure = callWith(predicate, keys, repeatsKeys ? [] : outputs, join);
-  const sureKeys = keys.filter(({ term }) => !isUncertain(term));
+  const sureKeys = keys.filter(({ term }) => !isUncertain(term) || isChoice(predicate));
   const fallback =
     !atom.negated && sureKeys.length < keys.length && callWith(predicate, sureKeys, outputs, join);
   return finish({ kind: "call", keys, procedure, ...(fallback && { fallback }) }, args, procedure, settles);
@@ -168,6 +169,7 @@ export function lookUp(atom: AtomGoal, join: Join): { keys: Key[]; args: Slot[];
       keys.push({ column, term: slot });
       continue;
     }
+    if (isChoice(atom.predicate)) continue;
     const meets = remaining.filter((goal) => goal.kind === "meet" && goal.args.includes(slot, 1));
     const aliases: Slot[] = [slot, ...meets.map(({ args }) => args[0])];
     const hints = remaining.filter(

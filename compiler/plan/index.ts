@@ -8,6 +8,7 @@ import type { Planning } from "./access.ts";
 import { partsReachedFrom } from "./parts.ts";
 import type { DecisionPlan, Plan } from "./plan.ts";
 import { columnsOf, Planner } from "./planner.ts";
+import { serversFor } from "./sharing.ts";
 
 export function planWith(
   program: Program,
@@ -15,7 +16,7 @@ export function planWith(
   rewriter: Rewriter,
   strategies: Planning,
 ): Plan {
-  const planner = new Planner(strategies);
+  const planner = new Planner(strategies, rewriter.factored);
   const toolFinder = new ToolFinder();
   const decisions = decisionRules(program).map(({ role, rules }): DecisionPlan => {
     const { source } = rules[0];
@@ -52,14 +53,19 @@ export function planWith(
     return { name: relation.name, procedure };
   });
   const roots = [...decisions, ...queries].map(({ procedure }) => procedure);
-  const usual = partsReachedFrom(roots, planner, false).clauses;
+  const servers = serversFor(
+    (known) => partsReachedFrom(roots, planner, known).clauses,
+    planner.procedureFor,
+  );
+  const usual = partsReachedFrom(roots, planner, servers, false).clauses;
   return {
     program,
     decisions,
     queries,
     usual,
+    servers,
     shares: windows.length > 0,
-    ...partsReachedFrom(roots, planner),
+    ...partsReachedFrom(roots, planner, servers),
   };
 }
 

@@ -13,7 +13,8 @@ import {
   variablesIn,
 } from "../analysis/clause.ts";
 import { readsNoMessage } from "../analysis/locality.ts";
-import { type Choice, chooseRead, type Join, namedMessageOf, neededArguments } from "./access.ts";
+import { inputsOf } from "../rewrite/choices.ts";
+import { type Choice, chooseRead, isBoundIn, type Join, namedMessageOf, neededArguments } from "./access.ts";
 import { CATCH_UP, goalEstimate, scoreOf } from "./estimates.ts";
 import type { Estimate, Step } from "./plan.ts";
 import { isCostly, isMereCall, isViewAtom } from "./views.ts";
@@ -49,7 +50,7 @@ export function orderGoals(start: Join, recent?: AtomGoal): Estimate & { readonl
 
 function cheapest(join: Join): Choice {
   const choices = join.remaining
-    .filter((goal) => isReady(goal, join.bound))
+    .filter((goal) => isReady(goal, join.bound) && hasInputs(goal, join))
     .map((goal) => choiceFor(goal, join));
   if (choices.length === 0) throw new Error("no goal of the rule can run");
   const score = (choice: Choice): number => scoreOf(choice) * (settlesResult(choice, join) ? HEAD_FIRST : 1);
@@ -71,6 +72,13 @@ function givesKeyTo({ step: search }: Choice, { step }: Choice, { remaining, bou
     remaining.some(({ kind, args }) => kind === "agree" && args.includes(left) && args.includes(right));
   return variablesIn([step.atom]).some(
     (key) => !bound.has(key) && search.atom.args.some((slot) => slot && mustAgree(key, slot)),
+  );
+}
+
+function hasInputs(goal: Goal, join: Join): boolean {
+  return (
+    goal.kind !== "atom" ||
+    goal.args.slice(0, inputsOf(goal.predicate)).every((slot) => isBoundIn(join, slot))
   );
 }
 

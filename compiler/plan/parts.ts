@@ -1,10 +1,17 @@
 // Follows the chosen steps from the entry points, and plans the views, flows and tables that they read.
 import type { Predicate, Stratum } from "../analysis/clause.ts";
+import { isChoice } from "../rewrite/choices.ts";
 import { mayLoop } from "./multiplicity.ts";
-import type { ClausePlan, Parts, Procedure, Read, Step, StratumPlan } from "./plan.ts";
+import type { ClausePlan, Parts, Procedure, Read, Servers, Step, StratumPlan } from "./plan.ts";
 import type { Planner } from "./planner.ts";
+import { calleesOf } from "./sharing.ts";
 
-export function partsReachedFrom(roots: readonly Procedure[], planner: Planner, withFallbacks = true): Parts {
+export function partsReachedFrom(
+  roots: readonly Procedure[],
+  planner: Planner,
+  servers: Servers,
+  withFallbacks = true,
+): Parts {
   const repeated = new Set<Procedure>();
   const views = new Map<Predicate, Procedure>();
   const viewsByMessage = new Set<Predicate>();
@@ -47,19 +54,31 @@ export function partsReachedFrom(roots: readonly Procedure[], planner: Planner, 
   for (const { steps } of clauses) {
     let inLoop = false;
     for (const step of steps) {
-      for (const procedure of calledBy(step).slice(0, withFallbacks ? 2 : 1)) enter(procedure, inLoop);
+      for (const procedure of calledBy(step, servers).slice(0, withFallbacks ? 2 : 1))
+        enter(procedure, inLoop);
       if (step.kind === "read") read(step);
       inLoop ||= mayLoop(step);
     }
   }
+  addRepeatedBelow(repeated, servers);
   // A view that is stored anyway answers for ancestors too, so that its functors still run once a message.
   for (const predicate of views.keys()) if (tests.delete(predicate)) viewsByMessage.add(predicate);
-  return { clauses, repeated, views, viewsByMessage, tests, upkeep, strata };
+  return { clauses, procedures: seen, repeated, views, viewsByMessage, tests, upkeep, strata };
 }
 
-function calledBy(step: Step): Procedure[] {
+/** A function that runs for several arguments repeats the calls that take fewer. A choice keeps no answers. */
+function addRepeatedBelow(repeated: Set<Procedure>, servers: Servers): void {
+  const runsOften = new Set([...repeated].filter(({ bound }) => bound.length > 0));
+  for (const { predicate, bound, clauses } of runsOften) {
+    for (const callee of clauses.flatMap(({ steps }) => steps.flatMap((step) => calledBy(step, servers)))) {
+      if (!callee) continue;
+      if (isChoice(predicate) || callee.bound.length < bound.length) repeated.add(callee);
+      if (callee.bound.length > 0) runsOften.add(callee);
+    }
+  }
+}
+
+function calledBy(step: Step, servers: Servers): (Procedure | undefined)[] {
   if (step.kind === "fold") return [step.procedure];
-  if (step.kind !== "read" || step.access.kind !== "call") return [];
-  const { procedure, fallback } = step.access;
-  return fallback ? [procedure, fallback] : [procedure];
+  return step.kind === "read" && step.access.kind === "call" ? calleesOf(step.access, servers) : [];
 }

@@ -75,16 +75,16 @@ export type Access =
   | { readonly kind: "named"; readonly id: Term }
   /** Whether some ancestor has a row in the view, or with `orCurrent` some message in context. */
   | { readonly kind: "ancestors"; readonly orCurrent: boolean }
-  /**
-   * `fallback` takes only the keys that are always known, for when another is not. With known keys, a `procedure`
-   * that only gives a truth stands for the row that repeats them.
-   */
-  | {
-      readonly kind: "call";
-      readonly keys: readonly Key[];
-      readonly procedure: Procedure;
-      readonly fallback?: Procedure;
-    };
+  | Call;
+
+export interface Call {
+  readonly kind: "call";
+  readonly keys: readonly Key[];
+  /** Beside a `fallback` that lists rows, one that only gives a truth stands for the row that repeats the keys. */
+  readonly procedure: Procedure;
+  /** Takes only the keys that are always known, for when another is not. */
+  readonly fallback?: Procedure;
+}
 
 /** The atom's arguments are cut down to those that its rows must still bind or be tested against. */
 export interface Read {
@@ -146,6 +146,7 @@ export interface DecisionPlan {
 /** The parts of a plan that its entry points reach, and how they reach them. */
 export interface Parts {
   readonly clauses: readonly ClausePlan[];
+  readonly procedures: ReadonlySet<Procedure>;
   /** Those that strategies run once for each message. */
   readonly upkeep: ReadonlySet<Procedure>;
   /** Those that one check may call twice with the same arguments. */
@@ -158,9 +159,13 @@ export interface Parts {
   readonly strata: ReadonlyMap<Stratum, StratumPlan>;
 }
 
+/** For some procedures, a wider one whose rows their callers read instead. */
+export type Servers = ReadonlyMap<Procedure, Procedure>;
+
 export interface Plan extends Parts {
   /** The clauses without those that run only for a key that is unknown. */
   readonly usual: readonly ClausePlan[];
+  readonly servers: Servers;
   readonly program: Program;
   /** In source order. */
   readonly decisions: readonly DecisionPlan[];

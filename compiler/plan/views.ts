@@ -9,6 +9,7 @@ import {
   isVariable,
   type Predicate,
   predicateOf,
+  predicatesIn,
   reads,
   type Slot,
   sharedBy,
@@ -19,6 +20,7 @@ import {
 } from "../analysis/clause.ts";
 import { goalsAbout, listsMessages, subjectOf } from "../analysis/locality.ts";
 import { signatureOf } from "../analysis/signature.ts";
+import { isChoice } from "../rewrite/choices.ts";
 
 /** The atom of a view. Its first argument is the message. */
 export interface ViewAtom extends AtomGoal {
@@ -34,7 +36,9 @@ export function isViewAtom(goal: Goal): goal is ViewAtom {
 export function isCostly({ clauses }: Predicate): boolean {
   return clauses.some(
     ({ goals }) =>
-      goals.some((goal) => goal.kind === "apply" || goal.kind === "fold") || linksIn(goals).length > 0,
+      goals.some((goal) => goal.kind === "apply" || goal.kind === "fold") ||
+      linksIn(goals).length > 0 ||
+      predicatesIn(goals).filter(isChoice).some(isCostly),
   );
 }
 

@@ -15,6 +15,7 @@ import {
   suppliedName,
 } from "../analysis/clause.ts";
 import { subjectOf } from "../analysis/locality.ts";
+import { isChoice } from "./choices.ts";
 import { simplify } from "./simplify.ts";
 
 const MOST_CLAUSES = 8;
@@ -39,7 +40,10 @@ function nextToInline(clause: Clause, room: number, eager: boolean): AtomGoal | 
     .filter(isPositive)
     .filter(
       ({ predicate }) =>
-        predicate.strategy.kind === "demand" && !predicate.isWalk && meaningOf(predicate).length <= room,
+        predicate.strategy.kind === "demand" &&
+        !predicate.isWalk &&
+        !isChoice(predicate) &&
+        meaningOf(predicate).length <= room,
     );
   const overMessages = calls.filter(({ predicate }) => !isAboutOneMessage(predicate));
   return (

@@ -1,6 +1,7 @@
 // Turns a core rule into a clause, isolating what may be unknown so that no later pass can change a verdict.
 
 import {
+  atomOf,
   type Clause,
   canFail,
   type Goal,
@@ -11,11 +12,13 @@ import {
   variableLike,
 } from "../analysis/clause.ts";
 import type * as core from "../core/program.ts";
-import { type Reading, stage } from "./definers.ts";
+import { type Disjunction, type Reading, type Staging, stage } from "./definers.ts";
 
 export interface Resolver {
   relation(relation: core.Relation): Predicate;
   aggregate(aggregate: core.Aggregate, source: core.SourceRule): Predicate;
+  /** `unknown` says of each input whether it may be. */
+  choice(disjunction: Disjunction, unknown: readonly boolean[], source: core.SourceRule): Predicate;
 }
 
 export interface Body {
@@ -26,14 +29,29 @@ export interface Body {
   readonly outer?: readonly core.Variable[];
 }
 
-export function isolate({ head, body, source, outer = [] }: Body, resolver: Resolver): Clause {
-  const { readings, definers } = stage(body, outer);
+/** Which of a body's variables may be unknown. */
+export interface Uncertainty {
+  slotOf(term: core.Pattern): Slot;
+  /** Whether the reading's output in that place may be. */
+  mayBeUnknown(reading: Reading, place: number): boolean;
+}
+
+/** `unknown` are those of the variables given from outside that may be unknown. */
+export function uncertaintyIn(
+  { definers }: Staging,
+  source: core.SourceRule,
+  resolver: Resolver,
+  unknown: readonly core.Term[] = [],
+): Uncertainty {
   const variables = new Map<core.Pattern, Term>();
   const slotOf = (term: core.Pattern): Slot => (term.kind === "constant" ? term : variables.get(term));
-
   const mayBeUnknown = ({ literal, inputs }: Reading, place: number): boolean => {
     if (literal.kind === "atom")
       return resolver.relation(literal.relation).columns[place]?.uncertain === true;
+    if (literal.kind === "disjunction") {
+      const { columns } = resolver.choice(literal, inputs.map(slotOf).map(isUncertain), source);
+      return columns[inputs.length + place]?.uncertain === true;
+    }
     if (inputs.map(slotOf).some(isUncertain)) return true;
     if (literal.kind === "apply") return canFail(literal.callee);
     if (literal.kind !== "aggregate") return false;
@@ -43,9 +61,24 @@ export function isolate({ head, body, source, outer = [] }: Body, resolver: Reso
   for (const [variable, own] of definers) {
     const unsure = (reading: Reading): boolean =>
       reading.outputs.every((output, place) => output !== variable || mayBeUnknown(reading, place));
-    variables.set(variable, variableLike(variable, own.length > 0 && own.every(unsure)));
+    const uncertain = own.length > 0 ? own.every(unsure) : unknown.includes(variable);
+    variables.set(variable, variableLike(variable, uncertain));
   }
+  return { slotOf, mayBeUnknown };
+}
 
+export function isolate({ head, body, source, outer = [] }: Body, resolver: Resolver): Clause {
+  return isolateStaged(stage(head, body, outer), source, resolver);
+}
+
+export function isolateStaged(
+  staging: Staging,
+  source: core.SourceRule,
+  resolver: Resolver,
+  unknown: readonly core.Term[] = [],
+): Clause {
+  const { head, readings, definers } = staging;
+  const { slotOf, mayBeUnknown } = uncertaintyIn(staging, source, resolver, unknown);
   const goals: Goal[] = [];
   /** For each uncertain variable, what its definers bind in its stead. */
   const candidates = new Map<Term, Term[]>();
@@ -68,7 +101,7 @@ export function isolate({ head, body, source, outer = [] }: Body, resolver: Reso
       const uncertain = mayBeUnknown(reading, place);
       if (output.kind === "wildcard" || !(uncertain || isUncertain(slotOf(output)))) return slotOf(output);
       const value = variableLike(
-        { name: "name" in output ? output.name : "value", type: output.type },
+        { name: "name" in output ? output.name : resultName(literal), type: output.type },
         uncertain,
       );
       link(reading, output, value);
@@ -78,6 +111,19 @@ export function isolate({ head, body, source, outer = [] }: Body, resolver: Reso
   }
   for (const [variable, values] of candidates) goals.push({ kind: "meet", args: [variable, ...values] });
   return { head: head.map((term) => slotOf(term) as Term), goals, sources: [source] };
+}
+
+const participles: ReadonlyMap<string, string> = new Map([
+  ["match", "matched"],
+  ["contains", "contained"],
+]);
+
+/** A word for a value that the rule only compares with a constant. */
+function resultName(literal: Reading["literal"]): string {
+  if (literal.kind === "aggregate") return literal.aggregator;
+  if (literal.kind !== "apply" || literal.callee.kind === "field") return "value";
+  const { name } = literal.callee.kind === "custom" ? literal.callee.functor : literal.callee.operation;
+  return participles.get(name) ?? (name.includes("_") ? name : "value");
 }
 
 function goalOf(
@@ -92,6 +138,8 @@ function goalOf(
   switch (literal.kind) {
     case "atom":
       return { kind: "atom", predicate: resolver.relation(literal.relation), args, negated: literal.negated };
+    case "disjunction":
+      return atomOf(resolver.choice(literal, inputs.map(isUncertain), source), args);
     case "compare":
       return literal.operator === "="
         ? { kind: "agree", args }
@@ -103,7 +151,7 @@ function goalOf(
       return { kind: "fold", aggregator: literal.aggregator, predicate, outer: inputs.length, args };
     }
     case "construct": {
-      const builds = reading.inputs === literal.fields;
+      const builds = reading.way > 0;
       const direction = !args.some(isUncertain) ? "either" : builds ? "build" : "match";
       const { type, branch } = literal;
       return { kind: "construct", type, branch, direction, args: builds ? [...outputs, ...inputs] : args };

@@ -46,10 +46,10 @@ export function negationByCall(
   return { ...goal, predicate, args };
 }
 
-/** Supplied relations have no index to ask, but that a message is no call of some tool is read from it. */
+/** The graph has no index to ask, but that a message is no call of some tool is read from it. */
 export function needsCall(goal: Goal): goal is AtomGoal {
   const name = goal.kind === "atom" && goal.negated && suppliedName(goal.predicate);
-  if (!name) return false;
+  if (!name || name === "ActionMetadata" || name === "PolicyMetadata") return false;
   const [id, tool, args] = goal.args;
   return !name.startsWith("Tool") || !id || isUncertain(id) || isUncertain(tool) || args !== undefined;
 }

@@ -15,13 +15,17 @@ import {
 } from "../analysis/clause.ts";
 import { anchorOf, levelOf } from "../analysis/locality.ts";
 import { componentsOf } from "../core/components.ts";
+import { groupBy } from "../core/group-by.ts";
 import type * as core from "../core/program.ts";
 import { withContext, withPlainAncestry } from "./ancestry.ts";
+import { type Choice, choiceOf, type Factored, needsStrategy } from "./choices.ts";
 import { withoutIdleCounts } from "./counts.ts";
+import type { Disjunction } from "./definers.ts";
+import { factor } from "./factor.ts";
 import { SuppliedRecords } from "./fields.ts";
 import type { Helpers, Rewrites } from "./helpers.ts";
 import { inlineHelpers } from "./inline.ts";
-import { type Body, isolate, type Resolver } from "./isolate.ts";
+import { type Body, isolate, isolateStaged, type Resolver } from "./isolate.ts";
 import { needsCall, negationByCall } from "./negation.ts";
 import { simplify } from "./simplify.ts";
 import { Specialiser } from "./specialise.ts";
@@ -40,6 +44,11 @@ export class Rewriter implements Resolver, Helpers {
   private readonly relations: readonly core.Relation[];
   private readonly depths = new Map<Predicate, number>();
 
+  /** For a predicate without recursion: its rules, and the clauses that they became. */
+  private readonly written = new Map<Predicate, { bodies: readonly Body[]; clauses: readonly Clause[] }>();
+  private readonly factorings = new Map<Predicate, readonly Factored[]>();
+  private readonly choices = new Map<core.SourceRule, Map<string, Choice>>();
+
   constructor(program: core.Program, rewrites: (helpers: Helpers) => Rewrites) {
     this.rewrites = rewrites(this);
     this.relations = program.relations;
@@ -53,7 +62,7 @@ export class Rewriter implements Resolver, Helpers {
       const predicates = relations.map((relation) => this.relation(relation));
       for (const predicate of predicates) predicate.strategy = { kind: "pending" };
       this.translate(predicates, bodies);
-      this.chooseStrategy(predicates);
+      this.chooseStrategy(predicates, recursive ? undefined : bodies[0]);
     }
   }
 
@@ -87,8 +96,56 @@ export class Rewriter implements Resolver, Helpers {
   /** A predicate of just these rules, which nothing else reads. */
   standAlone(name: string, rules: readonly [core.Rule, ...core.Rule[]]): Predicate {
     const predicate = emptyPredicate(name, rules[0].relation.columns);
-    this.translate([predicate], [this.bodiesOf(rules)]);
-    return this.onDemand(predicate);
+    const bodies = this.bodiesOf(rules);
+    this.translate([predicate], [bodies]);
+    this.written.set(predicate, { bodies, clauses: this.onDemand(predicate).clauses });
+    return predicate;
+  }
+
+  /** The predicate's rules that can call their alternatives. Strategies see only the multiplied clauses. */
+  readonly factored = (predicate: Predicate): readonly Factored[] => {
+    const written = this.written.get(predicate);
+    if (!written) return [];
+    const known = this.factorings.get(predicate);
+    if (known) return known;
+    const clausesOf = groupBy(written.clauses, ({ sources }) => sources[0]);
+    const rules = [...groupBy(written.bodies, ({ source }) => source)].flatMap(([source, bodies]) => {
+      const multiplied = clausesOf.get(source) ?? [];
+      const stays = (clause: Clause): boolean => isFact(clause) || needsStrategy(clause, predicate);
+      if (bodies.length < 2 || multiplied.some(stays)) return [];
+      const clauses = factor(bodies, source, this).flatMap((staging) =>
+        this.tidied(isolateStaged(staging, source, this)),
+      );
+      const fits = (clause: Clause): boolean =>
+        !needsStrategy(clause, predicate) && !widens(clause, predicate);
+      return clauses.length < multiplied.length && clauses.every(fits) ? [{ multiplied, clauses }] : [];
+    });
+    this.factorings.set(predicate, rules);
+    return rules;
+  };
+
+  choice(disjunction: Disjunction, unknown: readonly boolean[], source: core.SourceRule): Choice {
+    const made = this.choices.get(source) ?? new Map<string, Choice>();
+    this.choices.set(source, made);
+    const key = `${unknown} ${disjunction.shape}`;
+    const known = made.get(key);
+    if (known) return known;
+    const clauses = disjunction.alternatives.flatMap((staging) => {
+      const given = staging.head.filter((_, column) => unknown[column]);
+      return this.tidied(isolateStaged(staging, source, this, given));
+    });
+    const choice = choiceOf(disjunction, unknown, clauses);
+    made.set(key, choice);
+    return choice;
+  }
+
+  /** For a clause that needs no strategy. */
+  private tidied(clause: Clause): Clause[] {
+    return [simplify(clause) ?? []]
+      .flat()
+      .flatMap((simple) => inlineHelpers(simple, false))
+      .flatMap((inlined) => withoutIdleCounts(inlined) ?? [])
+      .map((each) => this.callable(each));
   }
 
   /** A predicate that only reads the relation, so that its rows can be listed whatever its strategy. */
@@ -169,7 +226,7 @@ export class Rewriter implements Resolver, Helpers {
       .map((clause) => this.callable(clause));
   }
 
-  private chooseStrategy(predicates: readonly Predicate[]): void {
+  private chooseStrategy(predicates: readonly Predicate[], bodies?: readonly Body[]): void {
     const level = levelOf(
       predicates.flatMap(({ clauses }) => clauses),
       predicates,
@@ -195,6 +252,7 @@ export class Rewriter implements Resolver, Helpers {
     if (!recursive && level > Level.constant && this.noteDepth(first) < DEEPEST_CALLS) {
       first.strategy = { kind: "demand" };
       first.anchor = anchorOf(first);
+      if (bodies) this.written.set(first, { bodies, clauses: first.clauses });
     } else {
       this.depths.delete(first);
       const stratum = { predicates, recursive };
@@ -218,6 +276,14 @@ function emptyPredicate(name: string, fields: readonly core.Field[]): Predicate 
 
 function isFact({ goals }: Clause): boolean {
   return goals.length === 0;
+}
+
+/** Whether the clause may leave unknown what the predicate's callers take for certain. */
+function widens({ head, goals }: Clause, { columns, fallible }: Predicate): boolean {
+  return (
+    (!fallible && goals.some(isFallible)) ||
+    head.some((term, column) => isUncertain(term) && !columns[column]?.uncertain)
+  );
 }
 
 /** Returns whether it learned anything. */

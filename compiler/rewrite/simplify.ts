@@ -70,6 +70,7 @@ function truthOf(goal: Goal): boolean | undefined {
   if (goal.kind === "construct") return left?.kind === "constant" ? false : undefined;
   if (goal.kind === "compare" || goal.kind === "agree") {
     if (goal.kind === "agree" && left === right) return true;
+    if (goal.kind === "compare" && left === right && !isUncertain(left)) return holdsOf(goal.operator, 0, 0);
     if (left?.kind !== "constant" || right?.kind !== "constant") return undefined;
     return holdsOf(goal.kind === "agree" ? "=" : goal.operator, left.value, right.value);
   }

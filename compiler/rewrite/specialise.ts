@@ -14,6 +14,7 @@ import {
   type Slot,
   type Term,
 } from "../analysis/clause.ts";
+import { isChoice } from "./choices.ts";
 import type { Helpers } from "./helpers.ts";
 
 /** Each may look at every message, and helpers that call helpers could multiply them. */
@@ -42,7 +43,12 @@ export class Specialiser {
       isVariable(slot)
         ? !negated && !isUncertain(slot) && occurrences(clause, slot) === 1
         : !slot || !predicate.columns[column]?.uncertain;
-    return args.some((slot) => slot?.kind === "constant") && args.every(isSettled) && this.probes(predicate);
+    return (
+      args.some((slot) => slot?.kind === "constant") &&
+      args.every(isSettled) &&
+      !isChoice(predicate) &&
+      this.probes(predicate)
+    );
   }
 
   private probes(predicate: Predicate): boolean {

@@ -18,6 +18,7 @@ export {
 export type { DecisionRule, Evaluator, Policy, Ruling, Unlisted } from "./policy.ts";
 export { agrees, equal, fieldsOf, keyOf, rowsIf, truthOf } from "./row.ts";
 export { lengthOf, type Sink } from "./row-set.ts";
+export { countOf, mayBe, narrowed, partOf, remembered, someRow } from "./shorthand.ts";
 export { facts } from "./store.ts";
 export { bestRows, emptyTally, type Tally } from "./totals.ts";
 export type { MessageFacts } from "./world.ts";

@@ -1,11 +1,11 @@
 // The code of a fold: totals beside their view, and a function that works out the keys and reads the tally.
 import type { AtomGoal, Column, FoldGoal, Term } from "../../analysis/clause.ts";
 import type { Body, Context } from "../../emit/body.ts";
-import { doubtIn, searchOf } from "../../emit/clauses.ts";
-import { type Code, code, indented, label, lines } from "../../emit/code.ts";
+import { searchOf } from "../../emit/clauses.ts";
+import { type Code, code, indented, label, lines, remark } from "../../emit/code.ts";
 import { helper } from "../../emit/declarations.ts";
 import { emitOutcome, hasWitnesses, orderOf } from "../../emit/folds.ts";
-import { keyedName } from "../../emit/names.ts";
+import { nested } from "../../emit/frames.ts";
 import { emitRows } from "../../emit/reads.ts";
 import { perSession } from "../../emit/stores.ts";
 import { typeOf } from "../../emit/types.ts";
@@ -50,10 +50,11 @@ function partType({ part }: TotalsPlan, { module }: Context): Code {
 function tallyName(fold: FoldGoal, plan: TotalsPlan, context: Context): Code {
   const { procedure, keys, range, window } = plan;
   const { predicate } = procedure;
-  return context.module.hoisted(fold.predicate, "tally", predicate.name, () => {
-    const [clause] = procedure.clauses as [ClausePlan];
+  const [clause] = procedure.clauses as [ClausePlan];
+  const title = context.module.titles.inRule(predicate, clause.clause.sources[0]);
+  return context.module.hoisted(fold.predicate, "tally", title, () => {
     const { body, parameters } = searchOf(clause, predicate, context);
-    const doubt = doubtIn(body);
+    const doubt = body.doubt();
     const cuts = ["behind", "notBehind"].flatMap((side) => {
       const [first, ...others] = plan.cuts
         .filter((cut) => cut.side === side)
@@ -77,12 +78,12 @@ function tallyName(fold: FoldGoal, plan: TotalsPlan, context: Context): Code {
     const whole = body.names.issue("whole");
     const statements =
       body.loops.length === 0
-        ? body.around(code`return ${sure(code`${totals}.of(${args})`)};`, none)
+        ? nested(body.frames, code`return ${sure(code`${totals}.of(${args})`)};`, { exit: none })
         : lines(
-            body.around(
+            nested(
+              body.frames,
               code`${whole} = ${sure(code`${totals}.plus(${whole}, ${totals}.of(${args}))`)};`,
-              none,
-              code`let ${whole}: ${returns} = ${helper("emptyTally")};`,
+              { exit: none, prepare: code`let ${whole}: ${returns} = ${helper("emptyTally")};` },
             ),
             code`return ${whole};`,
           );
@@ -93,6 +94,8 @@ function tallyName(fold: FoldGoal, plan: TotalsPlan, context: Context): Code {
       returns,
       body: statements,
       sources: clause.clause.sources,
+      comment: remark`Its \`${fold.aggregator}\`, read from running totals.`,
+      isPart: true,
     };
   });
 }
@@ -115,14 +118,18 @@ function totalsName(fold: FoldGoal, plan: TotalsPlan, context: Context): Code {
       : aggregator !== "count" && code`sums: true,`,
     hasWitnesses(fold) && code`keepsTies: true,`,
   );
-  return context.module.constant(fold.predicate, "totals", `${fold.predicate.name}_totals`, () =>
-    perSession(
-      lines(
-        code`${helper("newTotals")}(db, ${context.storeName(atom.predicate)}, {`,
-        indented(rules),
-        code`})`,
+  return context.module.constant(
+    fold.predicate,
+    "totals",
+    `${context.module.titles.of(fold.predicate)}_totals`,
+    () =>
+      perSession(
+        lines(
+          code`${helper("newTotals")}(db, ${context.storeName(atom.predicate)}, {`,
+          indented(rules),
+          code`})`,
+        ),
       ),
-    ),
   );
 }
 
@@ -149,7 +156,7 @@ export function writeExtreme(
   const totals = context.module.constant(
     predicate,
     value.text,
-    `${keyedName(predicate, bound)}_${aggregator}`,
+    `${context.module.titles.keyed(predicate, bound)}_${aggregator}`,
     () => perSession(value),
   );
   const args = [

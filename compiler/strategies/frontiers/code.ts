@@ -3,7 +3,6 @@ import { type AtomGoal, isUncertain, type Term } from "../../analysis/clause.ts"
 import type { Body, Context } from "../../emit/body.ts";
 import { type Code, code, join, label } from "../../emit/code.ts";
 import { helper } from "../../emit/declarations.ts";
-import { keyedName } from "../../emit/names.ts";
 import { emitRows } from "../../emit/reads.ts";
 import { perSession } from "../../emit/stores.ts";
 import type { Key, Procedure } from "../../plan/plan.ts";
@@ -77,7 +76,10 @@ function frontierName(
     ...(kind.length > 0 ? [code`kind: (each) => [${kind}]`] : []),
   ];
   const value = code`${helper("newFrontier")}(db, ${context.storeName(predicate)}, { ${rules} })`;
-  return context.module.constant(predicate, value.text, `${keyedName(predicate, bound)}_frontier`, () =>
-    perSession(value),
+  return context.module.constant(
+    predicate,
+    value.text,
+    `${context.module.titles.keyed(predicate, bound)}_frontier`,
+    () => perSession(value),
   );
 }

@@ -3,8 +3,7 @@ import type { AtomGoal, Clause, Flow, Predicate } from "../../analysis/clause.ts
 import type { Body, Context } from "../../emit/body.ts";
 import { type Code, code, label, lines, remark } from "../../emit/code.ts";
 import { helper } from "../../emit/declarations.ts";
-import { keyedName } from "../../emit/names.ts";
-import { emitRows, emitStored, emitTruth } from "../../emit/reads.ts";
+import { emitRows, emitStored, emitWideTruth } from "../../emit/reads.ts";
 import { lifetimeOf, perSession } from "../../emit/stores.ts";
 import { rowTypeOf } from "../../emit/types.ts";
 import type { Key, Procedure } from "../../plan/plan.ts";
@@ -43,7 +42,7 @@ export function writeFlowRead(atom: AtomGoal, keys: readonly Key[], plan: FlowPl
   if (!body.isBound(id)) body.unifyMessage(id, message);
   const state = stateName(predicate, plan, context);
   if (keys.length === 0 && !slots.some(Boolean)) {
-    emitTruth(atom, code`${state}.holds(${message})`, [], body);
+    emitWideTruth(atom, code`${state}.holds(${message})`, [], body);
     return;
   }
   if (keys.length === 0 && body.seeksWitness) {
@@ -52,8 +51,11 @@ export function writeFlowRead(atom: AtomGoal, keys: readonly Key[], plan: FlowPl
   }
   const columns = keys.map(({ column }) => column);
   const index = (): Code =>
-    context.module.constant(predicate, `index ${columns}`, `${keyedName(predicate, columns)}_index`, () =>
-      perSession(code`${state}.by(${columns.map((column) => column - 1)})`),
+    context.module.constant(
+      predicate,
+      `index ${columns}`,
+      `${context.module.titles.keyed(predicate, columns)}_index`,
+      () => perSession(code`${state}.by(${columns.map((column) => column - 1)})`),
     );
   const rows = code`${keys.length > 0 ? index() : state}.at(${[message, ...keys.map(({ term }) => body.value(term))]})`;
   emitStored(atom, rows, slots, keys, body);
@@ -78,7 +80,7 @@ function movesName(plan: FlowPlan, context: Context): Code {
   return module.hoisted(plan.flow, "moves", `${name}_at_message`, () => {
     const message = module.names.forFunction().issue("message");
     const state = (predicate: Predicate): Code => stateName(predicate, plan, context);
-    const named = (procedure: Procedure): Code => context.procedureName(procedure, procedure.predicate.name);
+    const named = (procedure: Procedure): Code => context.procedureName(procedure);
     const statements = plan.moves.map((move) => {
       if (move.kind === "add") return code`${state(move.to)}.add(${named(move.rows)}(${message}));`;
       if (move.kind === "receive")
@@ -97,6 +99,7 @@ function movesName(plan: FlowPlan, context: Context): Code {
       body: lines(...statements),
       sources: plan.moves.flatMap((move) => (move.kind === "receive" ? [] : move.sources)),
       comment: remark`Once a message, what it receives from its inputs, has, and passes on.`,
+      isPart: true,
     };
   });
 }
