@@ -49,6 +49,10 @@ const codes = (source) => analyse(allow + source).diagnostics.map(({ code }) => 
 
 test.each([
   ['args.id = "17"', { id: 17 }, "no"],
+  ['(args.to[_] = "a"; args.to[_] = "b")', { to: ["b", "c"] }, "no"],
+  ['args.to[_] = "a", args.to[_] = "b"', { to: ["b", "a"] }, "no"],
+  ["args.to[i] = args.to[j], i != j", { to: ["a", "b", "b"] }, "no"],
+  ["x = range(0, args.n), y = range(0, args.n), x = y + 1", { n: 3 }, "no"],
   ["args.force = true", { force: true }, "no"],
   ["true = args.force", { force: "true" }, "no"],
   ["args.force != false", { force: false }, "allow"],

@@ -63,7 +63,10 @@ export class Body {
     return value;
   }
 
-  /** Left out if nothing reads it. A value that has a name already keeps that one. */
+  /**
+   * Left out if nothing reads it. A value that has a name already keeps that one, so it must not be one that
+   * reading uses up, such as a generator.
+   */
   constant(hint: string, value: Code, isRequired?: true): Code {
     const key = `${isRequired} ${value.text}`;
     const known = this.constants.get(key);

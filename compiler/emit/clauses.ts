@@ -9,7 +9,7 @@ import { emitCall } from "./calls.ts";
 import { type Code, code, indented, lines, remark } from "./code.ts";
 import { type Definition, type FunctionShape, helper } from "./declarations.ts";
 import { emitFold } from "./folds.ts";
-import { nested, type Surroundings, sharedStart } from "./frames.ts";
+import { alwaysPasses, nested, type Surroundings, sharedStart } from "./frames.ts";
 import { emitAgree, emitApply, emitCompare, emitConstruct, emitMeet } from "./goals.ts";
 import type { Names } from "./names.ts";
 import { emitRead } from "./reads.ts";
@@ -136,7 +136,15 @@ function isStraight(searches: readonly Search[]): boolean {
   return searches.length === 1 && searches.every(({ body }) => body.loops.length === 0);
 }
 
-function truthFunction(searches: readonly Search[], predicate: Predicate): FunctionShape {
+/** An alternative that holds whenever the others are reached makes them dead code, which fails a strict type check. */
+function withoutDeadCode(searches: readonly Search[]): readonly Search[] {
+  const shared = sharedStart(searches.map(({ body }) => body.frames));
+  const certain = searches.find(({ body }) => !body.doubt() && body.frames.slice(shared).every(alwaysPasses));
+  return certain ? [certain] : searches;
+}
+
+function truthFunction(alternatives: readonly Search[], predicate: Predicate): FunctionShape {
+  const searches = withoutDeadCode(alternatives);
   const no = code`return false;`;
   const yes = code`return true;`;
   const shape = (body: Code): FunctionShape => ({ parameters: [], returns: truthTypeOf(predicate), body });

@@ -112,6 +112,10 @@ function inLines(guards: readonly Condition[]): Condition[] {
   return groups.map(allOf);
 }
 
+export function alwaysPasses(frame: Frame): boolean {
+  return frame.kind === "columns" || (frame.kind === "constant" && !frame.isRequired);
+}
+
 /** How many frames, before any loop, all the lists begin with. */
 export function sharedStart([first = [], ...others]: readonly (readonly Frame[])[]): number {
   const differs = (frame: Frame, place: number): boolean =>

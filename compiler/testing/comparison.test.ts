@@ -7,7 +7,7 @@ import type { Program } from "../core/program.ts";
 import { describePlan } from "../strategies/index.ts";
 import { compareDecisions, compareRows } from "./compare.ts";
 import { type Case, minimise } from "./minimise.ts";
-import { datalogPrograms, policies } from "./programs.ts";
+import { datalogPrograms, policies, policiesOfAlternatives } from "./programs.ts";
 import { runs, timeout } from "./runs.ts";
 import { sessions } from "./sessions.ts";
 
@@ -58,6 +58,19 @@ test("generated code decides as the interpreter does", { timeout }, async () => 
   const failed = ({ reasons }: Decision) =>
     reasons.some(({ kind, message }) => kind === "error" && !message.includes("JSON object"));
   expect(share(decisions, failed)).toBeGreaterThan(0.02);
+});
+
+test("groups of alternatives and shared helpers decide as the interpreter does", { timeout }, async () => {
+  const outcomes: (Decision[] | undefined)[] = [];
+  const property = fc.asyncProperty(policiesOfAlternatives(), sessions(), async (source, events) => {
+    outcomes.push(await agreed({ source, events }, true, compareDecisions));
+  });
+  await fc.assert(property, runs(150));
+
+  expect(share(outcomes, (outcome) => outcome)).toBeGreaterThan(0.9);
+  const decisions = outcomes.flatMap((outcome) => outcome ?? []);
+  for (const verdict of ["allow", "ask", "deny"])
+    expect(share(decisions, (decision) => decision.verdict === verdict)).toBeGreaterThan(0.1);
 });
 
 test("walks, frontiers and folds decide as the interpreter does, by every method", { timeout }, async () => {

@@ -1,5 +1,6 @@
 // Generated programs, as source text with a blank line between statements.
 import type fc from "fast-check";
+import { addAlternatives } from "./alternatives.ts";
 import { addAllows, addDenial, addGates } from "./decisions.ts";
 import { type Dice, rolled } from "./dice.ts";
 import { Draft } from "./draft.ts";
@@ -66,6 +67,15 @@ export function policies(options: ProgramOptions = {}): fc.Arbitrary<string> {
     if (draft.dialect.failures && dice.chance(0.5)) addFieldDenial(draft);
     addAllows(draft);
     return `${draft.statements.join(statementSeparator)}\n`;
+  });
+}
+
+/** Policies of little else than groups of alternatives, so that no other denial hides a wrong one. */
+export function policiesOfAlternatives(): fc.Arbitrary<string> {
+  return rolled((dice) => {
+    const draft = new Draft(dice, { portable: false, failures: false });
+    addAlternatives(draft);
+    return `${[...draft.statements, "IsAuthorized(idx) :- Actions(idx, _)."].join(statementSeparator)}\n`;
   });
 }
 

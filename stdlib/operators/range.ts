@@ -1,7 +1,11 @@
 import { Failure } from "../../runtime/evaluator/failure.ts";
 
-/** Lazy, and good for one pass. */
-export function* range(from: number, to: number, step: number = from <= to ? 1 : -1): Iterable<number> {
+/** Lazy. Each loop starts afresh, since generated code names an expression once however often a rule has it. */
+export function range(from: number, to: number, step: number = from <= to ? 1 : -1): Iterable<number> {
+  return { [Symbol.iterator]: () => valuesIn(from, to, step) };
+}
+
+function* valuesIn(from: number, to: number, step: number): Generator<number> {
   if (step > 0) for (let value = from; value < to; value += step) yield value;
   else if (step < 0) for (let value = from; value > to; value += step) yield value;
   else if (from !== to) yield from;
