@@ -27,7 +27,7 @@ export function handlersOf(services: CheckServices & UploadServices): Handlers {
     const claims = claimsOf(snapshots);
     return conversations.run(caller, sessionId, (conversation) =>
       conversation.withMessages(caller, async (session) => {
-        const ids = await resolveClaims(session, conversation.idPrefix, claims);
+        const ids = await resolveClaims(session, conversation, claims);
         warnOfUnreadMarker(
           conversation.hosted,
           sessionId,

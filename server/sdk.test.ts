@@ -54,6 +54,11 @@ describe.skipIf(!python)("the Python SDK", () => {
     });
   });
 
+  test("takes taint from the error of a call that ran, by its arguments, and none from a denial", async () => {
+    const heard = [denied("tainted"), "published", "published"];
+    expect(await runCase("failed", await serve())).toEqual({ langchain: heard, adk: heard });
+  });
+
   test("keeps its taint when the server is killed in the middle of a conversation", async () => {
     let server = await serve();
     let kills = 0;

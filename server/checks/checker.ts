@@ -34,7 +34,11 @@ export async function checkToolCall(
   const start = performance.now();
   const { sessionId, fnName, entity } = request;
   const { decision, ...notes } = await services.conversations
-    .run(caller, sessionId, (conversation) => decide(services, conversation, caller, request))
+    .run(caller, sessionId, async (conversation) => {
+      const outcome = await decide(services, conversation, caller, request);
+      conversation.checked.note(fnName, request.inputNodeIds, outcome.decision.verdict !== "allow");
+      return outcome;
+    })
     .catch((error: unknown): Outcome => {
       if (error instanceof Refusal) throw error;
       // A program may be set to carry on after an error, and never after a denial.

@@ -1,10 +1,12 @@
 // A client names a message by its origin, and gets the ID of a version: that content, on those inputs.
-import type { StoredSession } from "../../runtime/index.ts";
+import type { MessageContent, StoredSession } from "../../runtime/index.ts";
+import type { CheckedCalls } from "../checks/checked-calls.ts";
 import type { Event, Snapshot } from "../protocol/messages.ts";
 import { quote, Refusal } from "../refusal.ts";
 import { versionPrefix } from "../sessions/names.ts";
 import { checkBatchSize, type Draft, falseClaim, recordBatch, sourcesOf } from "./batch.ts";
 import { contentHash, contentOf, originIn, versionKey } from "./events.ts";
+import { failedCallOf } from "./failures.ts";
 
 export interface Claim {
   readonly origin: string;
@@ -58,7 +60,7 @@ function hasContent({ text, agent, role, tools, derivedFrom, principal, entity, 
 /** `idPrefix` begins every ID that this session has given out. */
 export async function resolveClaims(
   session: StoredSession,
-  idPrefix: string,
+  { idPrefix, checked }: { readonly idPrefix: string; readonly checked: CheckedCalls },
   claims: readonly Claim[],
 ): Promise<string[]> {
   const byOrigin = new Map(claims.map((claim) => [claim.origin, claim]));
@@ -89,9 +91,16 @@ export async function resolveClaims(
     const claim = byOrigin.get(source);
     return claim ? nameOf(claim) : source;
   };
-  const drafts = claims.flatMap(({ key, event, sources }): Draft[] =>
-    sources ? [{ ...contentOf(event), key, inputs: sources.map(inputOf) }] : [],
-  );
+  const fresh = new Map<string, Draft>();
+  for (const { key, event, sources } of claims)
+    if (sources) fresh.set(key, { ...contentOf(event), key, inputs: sources.map(inputOf) });
+  const contentAt = async (input: string): Promise<MessageContent | undefined> =>
+    fresh.get(input) ?? session.message(input);
+  const drafts: Draft[] = [];
+  for (const draft of fresh.values()) {
+    const failureOf = await failedCallOf(draft, draft.inputs, contentAt, checked);
+    drafts.push(failureOf ? { ...draft, role: "tool", failureOf } : draft);
+  }
   const ids = await recordBatch(session, drafts);
   return claims.map(nameOf).map((name) => ids.get(name) ?? name);
 }

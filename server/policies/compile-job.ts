@@ -17,21 +17,25 @@ export interface Compiled {
 
 const reportLength = 100_000;
 
-const unreadable = {
-  ToolStarted:
-    "the start of a call, so that is empty. A budget counts results instead, and parallel calls can outrun it",
-  ToolFailed: "the failure of a call, so the output of a failed call is a plain message",
-};
-
 function protocolWarnings({ reads, derives }: PolicyUses): string[] {
-  const warnings = Object.entries(unreadable).map(([relation, what]) => ({
-    place: reads[relation],
-    text: `this rule reads \`${relation}\`, but the Python SDK does not report ${what}`,
-  }));
-  warnings.push({
-    place: derives.AllowPassthrough,
-    text: "`AllowPassthrough` has no effect on this server: only `IsAuthorized` allows a call",
-  });
+  const warnings = [
+    {
+      place: reads.ToolStarted,
+      text:
+        "this rule reads `ToolStarted`, but the Python SDK does not report the start of a call, so that is empty. " +
+        "A budget counts results instead, and parallel calls can outrun it",
+    },
+    {
+      place: reads.ToolFailed,
+      text:
+        "this rule reads `ToolFailed`, which here holds only the errors that LangChain and ADK give to the model. " +
+        "Other clients of the Python SDK cannot report a failure, so should record a tool's error as its result",
+    },
+    {
+      place: derives.AllowPassthrough,
+      text: "`AllowPassthrough` has no effect on this server: only `IsAuthorized` allows a call",
+    },
+  ];
   return warnings.flatMap(({ place, text }) =>
     place ? `${place.file}:${place.line}: warning: ${text}\n` : [],
   );

@@ -1,5 +1,6 @@
 import type { SessionEvent, StoredSession } from "../../runtime/index.ts";
 import type { Caller } from "../access/keys.ts";
+import { CheckedCalls } from "../checks/checked-calls.ts";
 import { digest } from "../digest.ts";
 import { limits } from "../limits.ts";
 import type { Choice, Defaults } from "../policies/defaults.ts";
@@ -34,6 +35,7 @@ export class Conversation {
   readonly name: string;
   /** Stands for the session in the IDs of its messages and questions. */
   readonly tag: string;
+  readonly checked = new CheckedCalls();
   readonly #bindingKey: string;
   readonly #surroundings: Surroundings;
   #open: OpenSession | undefined;

@@ -1,5 +1,6 @@
 """Cases for the unmodified SDK. The argument names one, and it prints what it saw as JSON."""
 
+import asyncio
 import json
 import random
 import sys
@@ -84,11 +85,12 @@ def helpers():
     return seen
 
 
-def langchain_turn(history, tool):
+def langchain_turn(history, tool, **args):
     """Run an agent that calls `tool` once. Return its messages, and what it heard back."""
     from langchain.agents import create_agent
     from langchain_core.language_models import FakeMessagesListChatModel
     from langchain_core.messages import AIMessage, HumanMessage
+    from langchain_core.tools import StructuredTool, ToolException
 
     class Model(FakeMessagesListChatModel):
         def bind_tools(self, tools, **options):
@@ -102,8 +104,13 @@ def langchain_turn(history, tool):
         """Publish."""
         return "published"
 
-    replies = [AIMessage("", tool_calls=[{"id": str(uuid4()), "name": tool, "args": {}}]), AIMessage("Done")]
-    agent = create_agent(Model(responses=replies), [read_secret, publish])
+    def parse(path: str = "") -> str:
+        """Parse."""
+        raise ToolException("cannot parse: hush")
+
+    replies = [AIMessage("", tool_calls=[{"id": str(uuid4()), "name": tool, "args": args}]), AIMessage("Done")]
+    tools = [read_secret, publish, StructuredTool.from_function(parse, handle_tool_error=True)]
+    agent = create_agent(Model(responses=replies), tools)
     messages = agent.invoke({"messages": [*history, HumanMessage("Go on")]})["messages"]
     return messages, messages[-2].text
 
@@ -129,6 +136,51 @@ def edited():
         return {name: langchain_turn(messages, "publish")[1] for name, messages in histories.items()}
 
 
+def adk_run(*calls):
+    """Run an agent that makes these calls in turn. Return what it heard back from the last."""
+    from google.adk.agents import LlmAgent
+    from google.adk.models import BaseLlm, LlmResponse
+    from google.adk.runners import InMemoryRunner
+    from google.genai.types import Content, Part
+
+    parts = [*(Part.from_function_call(name=name, args=args) for name, args in calls), Part(text="Done")]
+
+    class Model(BaseLlm):
+        async def generate_content_async(self, llm_request, stream=False):
+            yield LlmResponse(content=Content(role="model", parts=[parts.pop(0)]))
+
+    def parse(path: str) -> dict:
+        """Parse."""
+        return {"error": None, "rows": ["hush"]}
+
+    def publish() -> str:
+        """Publish."""
+        return "published"
+
+    runner = InMemoryRunner(LlmAgent(name="clerk", model=Model(model="scripted"), tools=[parse, publish]))
+    events = asyncio.run(runner.run_debug("Go on", quiet=True))
+    (heard,) = events[-2].get_function_responses()[0].response.values()
+    return heard
+
+
+def failed():
+    sasy.instrument(langchain=True, adk=True, langroid=False)
+    source = ALLOW_ALL + """
+    .include <sasy/context.dl>
+    Unauthorized(idx) :- Actions(idx, $CallTool("parse", args)), args.path = "locked".
+    // @deny_message: tainted
+    Unauthorized(idx) :- Actions(idx, $CallTool("publish", _)), Context_Output(_, "parse", args), args.path != "open".
+    """
+    heard = {"langchain": [], "adk": []}
+    for path in ("secret", "open", "locked"):
+        with sasy.session(policy=source):
+            history, _ = langchain_turn([], "parse", path=path)
+            heard["langchain"].append(langchain_turn(history, "publish")[1])
+        with sasy.session(policy=source):
+            heard["adk"].append(adk_run(("parse", {"path": path}), ("publish", {})))
+    return heard
+
+
 def moved():
     """Go on with one conversation at each address that standard input gives."""
     sasy.instrument(langchain=True, adk=False, langroid=False)
@@ -143,4 +195,5 @@ def moved():
 
 
 sasy.configure(log_denials=False)
-print(json.dumps({"hashes": hashes, "helpers": helpers, "edited": edited, "moved": moved}[sys.argv[1]]()))
+CASES = {case.__name__: case for case in (hashes, helpers, edited, failed, moved)}
+print(json.dumps(CASES[sys.argv[1]]()))
