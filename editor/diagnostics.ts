@@ -47,7 +47,7 @@ export function fixesIn(uri: string, { start, end }: Range, { diagnostics }: Out
     return [
       ...(replacement === undefined
         ? []
-        : [fix(`Write ${replacement}`, TextEdit.replace(rangeOf(finding), replacement), true)]),
+        : [fix(`Replace with \`${replacement}\``, TextEdit.replace(rangeOf(finding), replacement), true)]),
       ...(severity === "warning"
         ? [fix(`Silence ${code} here`, TextEdit.insert({ line: line - 1, character: 0 }, silencer), false)]
         : []),

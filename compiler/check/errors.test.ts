@@ -136,3 +136,12 @@ describe("in a policy", () => {
     },
   );
 });
+
+test.each([
+  [deny('Context_Result(_, "read", _)'), "context"],
+  ['Flow_Source("secret", "read").', "flow"],
+])("a forgotten include is named: %s", (text, library) => {
+  expect(analyse(`${allowAll}\n${text}`).diagnostics).toMatchObject([
+    { help: `it is in the library: add \`#include <sasy/${library}.dl>\`` },
+  ]);
+});

@@ -14,6 +14,10 @@ export function libraryPaths(): string[] {
   return [...librarySources.keys()].filter((path) => posix.dirname(path) === "sasy" && path !== preludePath);
 }
 
+export function libraryDeclaring(relation: string): string | undefined {
+  return libraryPaths().find((path) => readLibrary(path).includes(`.decl ${relation}(`));
+}
+
 export function readLibrary(path: string): string {
   const text = librarySources.get(path);
   if (text === undefined) throw new Error(`the library has no file ${path}`);

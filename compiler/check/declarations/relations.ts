@@ -4,6 +4,7 @@ import type { Field } from "../../core/program.ts";
 import * as faults from "../../diagnostics/catalogue/names.ts";
 import { declarationShadows } from "../../diagnostics/catalogue/warnings.ts";
 import { nearest } from "../../diagnostics/nearest.ts";
+import { libraryDeclaring } from "../files.ts";
 import type { Findings } from "../findings.ts";
 import type { Layer, Placed, Sources } from "../sources.ts";
 import { Cell } from "../types/cell.ts";
@@ -100,9 +101,10 @@ export class Relations {
     const symbol = this.find(name, layer);
     if (symbol) this.#read.add(symbol);
     else if (!this.#findings.isExcused(name)) {
-      const meant = nearest(name, this.#visibleNames());
+      const library = libraryDeclaring(name);
+      const meant = library ? undefined : nearest(name, this.#visibleNames());
       const isFunctor = builtinFunctors.has(name);
-      this.#findings.report(faults.relationUnknown.at(span, { name, nearest: meant, isFunctor }));
+      this.#findings.report(faults.relationUnknown.at(span, { name, nearest: meant, library, isFunctor }));
       if (meant) this.#findings.excuse(meant);
     }
     return symbol;
@@ -113,11 +115,10 @@ export class Relations {
     for (const symbol of this.#own.values()) {
       const { name, span, declared } = symbol;
       if (declared || this.#read.has(symbol) || this.#findings.isExcused(name)) continue;
-      const meant = nearest(
-        name,
-        this.#visibleNames().filter((other) => this.find(other, "policy")?.open),
-      );
-      this.#findings.report(faults.relationUndeclaredUnread.at(span, { name, nearest: meant }));
+      const library = libraryDeclaring(name);
+      const open = this.#visibleNames().filter((other) => this.find(other, "policy")?.open);
+      const meant = library ? undefined : nearest(name, open);
+      this.#findings.report(faults.relationUndeclaredUnread.at(span, { name, nearest: meant, library }));
     }
   }
 

@@ -6,15 +6,24 @@ interface Unknown {
   readonly nearest: string | undefined;
 }
 
+interface UnknownRelation extends Unknown {
+  /** The file of the library that declares it. */
+  readonly library: string | undefined;
+}
+
+function whatWasMeant({ nearest, library }: UnknownRelation): string | undefined {
+  return library ? `it is in the library: add \`#include <${library}>\`` : didYouMean(nearest);
+}
+
 export const relationUnknown = defineError({
   code: "relation_unknown",
   explanation:
     "A rule reads a relation that has no declaration, rule or fact. It is not treated as empty, because a misspelt name under `!` would then always hold.",
-  wording: ({ name, nearest, isFunctor }: Unknown & { isFunctor: boolean }) => ({
-    message: `unknown relation \`${name}\``,
+  wording: ({ isFunctor, ...unknown }: UnknownRelation & { isFunctor: boolean }) => ({
+    message: `unknown relation \`${unknown.name}\``,
     help: isFunctor
-      ? `it is a functor: call it with \`@\` and compare the result, as in \`@${name}(…) = 1\``
-      : (didYouMean(nearest) ?? "give it a rule or a fact, or a `.decl` if it is meant to be empty"),
+      ? `it is a functor: call it with \`@\` and compare the result, as in \`@${unknown.name}(…) = 1\``
+      : (whatWasMeant(unknown) ?? "give it a rule or a fact, or a `.decl` if it is meant to be empty"),
   }),
 });
 
@@ -32,11 +41,11 @@ export const relationUndeclaredUnread = defineError({
   code: "relation_undeclared_unread",
   explanation:
     "A relation has rules, but it has no `.decl` and no rule reads it. That usually means a misspelt name, and a misspelt `Unauthorized` would stop nothing.",
-  wording: ({ name, nearest }: Unknown) => ({
-    message: `\`${name}\` is not declared and nothing reads it, so this has no effect`,
+  wording: (unknown: UnknownRelation) => ({
+    message: `\`${unknown.name}\` is not declared and nothing reads it, so this has no effect`,
     help:
-      didYouMean(nearest) ??
-      ["read it in a rule, or declare it with `.decl`", ...decisionAdvice(name)].join("; "),
+      whatWasMeant(unknown) ??
+      ["read it in a rule, or declare it with `.decl`", ...decisionAdvice(unknown.name)].join("; "),
   }),
 });
 
