@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { defineCommand, exitStatus } from "../../frame/command.ts";
 import { counted, print, printJson } from "../../frame/output.ts";
@@ -34,7 +35,9 @@ async function daemonHealth(home: string): Promise<Health & Partial<DaemonStatus
 function notesOn(configuration: Configuration): string[] {
   const off = builtInGroups.filter((group) => !isEnabled(configuration, group));
   return [
-    configuration.file,
+    existsSync(configuration.file)
+      ? configuration.file
+      : `the defaults, since there is no ${configuration.file}`,
     ...(configuration.observeOnly
       ? ["observeOnly is set: decisions are logged, and nothing is stopped"]
       : []),

@@ -1,4 +1,4 @@
-// All that the core asks of a coding agent. guard/hosts/README.md says how to add one.
+// All that the core asks of a coding agent. The README in the folder of hosts says how to add one.
 import type { MetadataFact } from "../../runtime/index.ts";
 import type { Approval, ApprovalBook } from "./approvals/book.ts";
 import type { Configuration } from "./configuration.ts";
