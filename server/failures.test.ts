@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
 import { allowAll, serveInProcess, snapshot } from "./testing/client.ts";
 
@@ -23,32 +24,26 @@ const answer = (call, changes = {}) => ({
 });
 
 /** What a rule reads of `output`, once reads of the `checked` paths have been judged. */
-async function failureAfter(checked, output) {
-  const chat = (await serveInProcess()).session("chat");
+async function failureAfter(server, checked, output) {
+  const chat = server.session(randomUUID());
   await chat.bind(policy);
   const [input] = await chat.resolve(snapshot(reply));
   for (const path of checked) await chat.check("read", [input], { args: JSON.stringify({ path }) });
   return chat.verdict("publish", await chat.resolve(snapshot(output, [input])));
 }
 
-test("a tool's error is a `ToolFailed` of its own call, even if it reads like a denial", async () => {
-  expect(await failureAfter(["a", "b"], answer("b"))).toBe('read {"path":"b"}');
-  expect(await failureAfter(["a", ...Array(40).fill("locked")], answer("a"))).toBe('read {"path":"a"}');
-});
-
-test("an error that could be that of several calls has none of their arguments", async () => {
-  expect(await failureAfter(["a", "b"], answer("unknown"))).toBe("read {}");
-});
-
-test("a denial is no failure, unless the server does not recall it", async () => {
-  expect(await failureAfter(["locked"], answer("locked"))).toBe("allow");
-  expect(await failureAfter([], answer("locked"))).toBe('read {"path":"locked"}');
-});
-
-test.each([
-  ["text that is not JSON", { metadata: "error" }],
-  ["a user's message", { role: 1 }],
-  ["a result", { derivedFrom: { name: "read", arguments: "{}" } }],
-])("%s is no failure", async (_, changes) => {
-  expect(await failureAfter(["a"], answer("a", changes))).toBe("allow");
+test("a tool's error is a `ToolFailed` of its own call, and a denial is not", async () => {
+  const server = await serveInProcess();
+  const cases = [
+    ["an error that reads like a denial", ["a", "b"], answer("b"), 'read {"path":"b"}'],
+    ["one among many denials", ["a", ...Array(40).fill("locked")], answer("a"), 'read {"path":"a"}'],
+    ["one that could be of several calls", ["a", "b"], answer("unknown"), "read {}"],
+    ["a denial", ["locked"], answer("locked"), "allow"],
+    ["a denial that the server does not recall", [], answer("locked"), 'read {"path":"locked"}'],
+    ["metadata that is not JSON", ["a"], answer("a", { metadata: "error" }), "allow"],
+    ["a user's message", ["a"], answer("a", { role: 1 }), "allow"],
+    ["a result", ["a"], answer("a", { derivedFrom: { name: "read", arguments: "{}" } }), "allow"],
+  ];
+  for (const [name, checked, output, verdict] of cases)
+    expect(await failureAfter(server, checked, output), name).toBe(verdict);
 });
