@@ -140,6 +140,7 @@ function emitEdge(name: Primitive, [from, to, extra]: readonly Slot[], lastInput
   } else source = each(from, "source", code`db.inputsOf(${dest})`, body);
   body.unify(data, code`db.edgeData(${source}, ${dest})`);
   if (!field) return;
-  body.require(compared(code`${dest}.${label(field)}`, "!=", code`""`));
+  // By its length, since TypeScript refuses to compare a field with `""` once it has been compared with a name.
+  body.require(compared(code`${dest}.${label(field)}.length`, ">", code`0`));
   body.unify(extra, code`${dest}.${label(field)}`);
 }

@@ -11,6 +11,7 @@ test("the modules of generated policies pass a strict type check", { timeout }, 
     ...fc.sample(policies(), runs(50)),
     ...fc.sample(policies({ strategies: true }), runs(50)),
     ...fc.sample(policiesOfAlternatives(), runs(50)),
+    'IsAuthorized(i) :- Actions(i, _), Current(id), SentMessage(id, m), m.entity = "a", EdgeEntity(_, id, _).',
   ].map((source) => generate(analysed(source), "ts").code);
   expect(typeErrorsIn(modules)).toBe("");
 });
