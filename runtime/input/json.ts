@@ -9,9 +9,13 @@ const longestKept = 4096;
 /** Most messages are prose, and an exception costs many times what a parse does. */
 const jsonStart = /^[ \t\r\n]*(?:[{"\d-]|\[[ \t\r\n]*[[\]{"\dtfn-]|true|false|null)/;
 
-/** What `text` parses to, or `undefined` if it is not JSON. The value may be shared, and must not be changed. */
+/** What `text` parses to, if it is the arguments last read. The value is shared, and must not be changed. */
+export function alreadyParsed(text: string): object | undefined {
+  return text === latest.text ? latest.value : undefined;
+}
+
+/** What `text` parses to, or `undefined` if it is not JSON. */
 export function parsedJson(text: string): unknown {
-  if (text === latest.text) return latest.value;
   if (text.charCodeAt(0) !== 0x7b && !jsonStart.test(text)) return undefined;
   try {
     return JSON.parse(text);
@@ -33,7 +37,7 @@ const simpleObject =
 export function isObjectText(text: string): boolean {
   // Several times quicker than a parse, which no rule may need.
   if (text.length <= longestKept && simpleObject.test(text)) return true;
-  const value = parsedJson(text);
+  const value = alreadyParsed(text) ?? parsedJson(text);
   if (typeof value !== "object" || value === null || Array.isArray(value)) return false;
   keep(text, value);
   return true;

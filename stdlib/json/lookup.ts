@@ -1,5 +1,5 @@
 // Finds values in JSON text. `undefined` is a miss.
-import { parsedJson } from "../../runtime/input/json.ts";
+import { alreadyParsed, parsedJson } from "../../runtime/input/json.ts";
 import { TextCache } from "../text/cache.ts";
 
 /** Keys and indexes, or `null` for a malformed path. */
@@ -18,7 +18,7 @@ export function parsePath(path: string): Path {
 }
 
 export function root(json: string): unknown {
-  return documents.get(json);
+  return alreadyParsed(json) ?? documents.get(json);
 }
 
 export function member(value: unknown, key: string): unknown {
