@@ -2,7 +2,7 @@
 import { type AtomGoal, type Column, isUncertain, isVariable } from "../analysis/clause.ts";
 import { isLocal } from "../plan/local.ts";
 import { givesOneRow } from "../plan/multiplicity.ts";
-import type { Call, Key, Procedure } from "../plan/plan.ts";
+import type { CallAccess, Key, Procedure } from "../plan/plan.ts";
 import { calleesOf } from "../plan/sharing.ts";
 import { isChoice } from "../rewrite/choices.ts";
 import { agreeing, type Body, same } from "./body.ts";
@@ -19,7 +19,7 @@ interface Filter extends Key {
   readonly mayBeUnknown: boolean;
 }
 
-export function emitCall(atom: AtomGoal, access: Call, body: Body): void {
+export function emitCall(atom: AtomGoal, access: CallAccess, body: Body): void {
   const { predicate, args, negated } = atom;
   const [procedure, fallback] = calleesOf(access, body.context.plan.servers);
   // A choice deals with unknown inputs itself.

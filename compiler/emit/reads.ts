@@ -10,14 +10,14 @@ import {
   suppliedName,
 } from "../analysis/clause.ts";
 import { givesOneRow } from "../plan/multiplicity.ts";
-import type { Access, Call, Key } from "../plan/plan.ts";
+import type { Access, CallAccess, Key } from "../plan/plan.ts";
 import type { Body, Context } from "./body.ts";
 import { type Code, code } from "./code.ts";
 import { compared, hasRows, not, truthy } from "./conditions.ts";
 import { helper } from "./declarations.ts";
 import { emitNoCall, emitSupplied } from "./supplied.ts";
 
-export function emitRead(atom: AtomGoal, access: Exclude<Access, Call>, body: Body): void {
+export function emitRead(atom: AtomGoal, access: Exclude<Access, CallAccess>, body: Body): void {
   const { context } = body;
   const { predicate, args } = atom;
   const values = (keys: readonly Key[]): Code[] => keys.map(({ term }) => body.value(term));

@@ -75,9 +75,9 @@ export type Access =
   | { readonly kind: "named"; readonly id: Term }
   /** Whether some ancestor has a row in the view, or with `orCurrent` some message in context. */
   | { readonly kind: "ancestors"; readonly orCurrent: boolean }
-  | Call;
+  | CallAccess;
 
-export interface Call {
+export interface CallAccess {
   readonly kind: "call";
   readonly keys: readonly Key[];
   /** Beside a `fallback` that lists rows, one that only gives a truth stands for the row that repeats the keys. */

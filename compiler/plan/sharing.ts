@@ -3,7 +3,7 @@ import type { Slot } from "../analysis/clause.ts";
 import { groupBy } from "../core/group-by.ts";
 import { isChoice } from "../rewrite/choices.ts";
 import { isLocal } from "./local.ts";
-import type { Call, ClausePlan, Procedure, ProcedureCall, Servers, Step } from "./plan.ts";
+import type { CallAccess, ClausePlan, Procedure, ProcedureCall, Servers, Step } from "./plan.ts";
 
 /** A caller keeps a function of its own if the shared one is guessed to cost more than this. */
 const TOO_DEAR = { times: 4, plus: 50 };
@@ -11,7 +11,7 @@ const TOO_DEAR = { times: 4, plus: 50 };
 type ProcedureFor = (call: ProcedureCall) => Procedure;
 
 /** The function that a call runs, and the one that it runs when a key is unknown. */
-export function calleesOf({ procedure, fallback }: Call, servers: Servers): [Procedure, Procedure?] {
+export function calleesOf({ procedure, fallback }: CallAccess, servers: Servers): [Procedure, Procedure?] {
   const server = servers.get(procedure) ?? procedure;
   if (!fallback) return [server];
   const other = servers.get(fallback) ?? fallback;
