@@ -141,6 +141,6 @@ function emitEdge(name: Primitive, [from, to, extra]: readonly Slot[], lastInput
   body.unify(data, code`db.edgeData(${source}, ${dest})`);
   if (!field) return;
   // By its length, since TypeScript refuses to compare a field with `""` once it has been compared with a name.
-  body.require(compared(code`${dest}.${label(field)}.length`, ">", code`0`));
+  body.require(hasRows(code`${dest}.${label(field)}`));
   body.unify(extra, code`${dest}.${label(field)}`);
 }

@@ -1,7 +1,6 @@
 // Generated rules whose groups of alternatives bind variables. They have few terms, so one often comes up twice.
 import { ruleText } from "./body.ts";
 import type { Dice } from "./dice.ts";
-import type { Draft } from "./draft.ts";
 
 const values = ['"0"', '"1"', '"2"', '"a"'];
 const fields = ["args.k", "args.n", "args.to[_]", "args.to[_]", "args.to[0]", "args.items[_].p"];
@@ -75,23 +74,23 @@ class Conditions {
 }
 
 /** Helpers of the request and of earlier results, each called with several sets of columns, and denials over them. */
-export function addAlternatives({ dice, statements }: Draft): void {
-  const stem = `Choice${statements.length}`;
+export function statementsOfAlternatives(dice: Dice): string[] {
   const request = "Actions(idx, $CallTool(_, args))";
   const rule = (head: string, source: string, pairs: readonly Pair[]): string =>
     ruleText(head, [source, ...new Conditions(dice, pairs).write()]);
-  const fact: Pair = (first, second) => `${stem}Fact(${first}, ${second})`;
-  const asked: Pair = (first, second) => `${stem}Asked(idx, ${first}, ${second})`;
-  const seen: Pair = (first, second) => `${stem}Seen(${first}, ${second})`;
-  statements.push(
-    `.decl ${stem}Fact, ${stem}Seen(x: symbol, y: symbol)`,
-    `.decl ${stem}Asked(idx: unsigned, x: symbol, y: symbol)`,
-    `.decl ${stem}Gave(id: symbol, x: symbol, y: symbol)`,
+  const fact: Pair = (first, second) => `Fact(${first}, ${second})`;
+  const asked: Pair = (first, second) => `Asked(idx, ${first}, ${second})`;
+  const seen: Pair = (first, second) => `Seen(${first}, ${second})`;
+  return [
+    ".decl Fact, Seen(x: symbol, y: symbol)",
+    ".decl Asked(idx: unsigned, x: symbol, y: symbol)",
+    ".decl Gave(id: symbol, x: symbol, y: symbol)",
     ...dice.several(1, 3, () => `${fact(dice.pick(values), dice.pick(values))}.`),
     ...dice.several(1, 2, () => rule(asked("x", "y"), request, [fact])),
-    rule(`${stem}Gave(id, x, y)`, "ToolResult(id, _, args)", [fact]),
-    ruleText(seen("x", "y"), ["(Current(id); CurrentDepends(id))", `${stem}Gave(id, x, y)`]),
-    `// @ask\n// @deny_message: ${stem} {x}\n${rule("Unauthorized(idx)", request, [fact, asked, asked])}`,
-    `// @ask\n// @deny_message: ${stem}\n${rule("Unauthorized(idx)", request, [fact, asked, seen])}`,
-  );
+    rule("Gave(id, x, y)", "ToolResult(id, _, args)", [fact]),
+    ruleText(seen("x", "y"), ["(Current(id); CurrentDepends(id))", "Gave(id, x, y)"]),
+    `// @ask\n// @deny_message: asked {x}\n${rule("Unauthorized(idx)", request, [fact, asked, asked])}`,
+    `// @ask\n// @deny_message: seen\n${rule("Unauthorized(idx)", request, [fact, asked, seen])}`,
+    "IsAuthorized(idx) :- Actions(idx, _).",
+  ];
 }

@@ -1,6 +1,6 @@
 // Generated programs, as source text with a blank line between statements.
 import type fc from "fast-check";
-import { addAlternatives } from "./alternatives.ts";
+import { statementsOfAlternatives } from "./alternatives.ts";
 import { addAllows, addDenial, addGates } from "./decisions.ts";
 import { type Dice, rolled } from "./dice.ts";
 import { Draft } from "./draft.ts";
@@ -72,11 +72,7 @@ export function policies(options: ProgramOptions = {}): fc.Arbitrary<string> {
 
 /** Policies of little else than groups of alternatives, so that no other denial hides a wrong one. */
 export function policiesOfAlternatives(): fc.Arbitrary<string> {
-  return rolled((dice) => {
-    const draft = new Draft(dice, { portable: false, failures: false });
-    addAlternatives(draft);
-    return `${[...draft.statements, "IsAuthorized(idx) :- Actions(idx, _)."].join(statementSeparator)}\n`;
-  });
+  return rolled((dice) => `${statementsOfAlternatives(dice).join(statementSeparator)}\n`);
 }
 
 /** Plain Datalog, for use without the prelude. Every derived relation is an `.output`. */

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { jsonGetStr } from "../../stdlib/functors/json.ts";
 import { readAction } from "./action.ts";
-import { alreadyParsed, isObjectText, parsedJson } from "./json.ts";
+import { isObjectText, parsedJson } from "./json.ts";
 
 const textOf = (args) => readAction({ tool: "t", args }, 1000).call.args;
 
@@ -28,7 +28,7 @@ test("arguments are parsed at most once, and rules get what parsing gives", () =
       const args = Object.fromEntries(entries);
       const parse = vi.spyOn(JSON, "parse");
       const text = textOf(asText ? JSON.stringify(args) : args);
-      const parsed = alreadyParsed(text) ?? parsedJson(text);
+      const parsed = parsedJson(text);
       const parses = parse.mock.calls.length;
       parse.mockRestore();
       expect(text).toBe(JSON.stringify(args));

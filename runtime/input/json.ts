@@ -9,13 +9,15 @@ const longestKept = 4096;
 /** Most messages are prose, and an exception costs many times what a parse does. */
 const jsonStart = /^[ \t\r\n]*(?:[{"\d-]|\[[ \t\r\n]*[[\]{"\dtfn-]|true|false|null)/;
 
-/** What `text` parses to, if it is the arguments last read. The value is shared, and must not be changed. */
+/** `parsedJson` for the arguments last read alone, which is quicker to ask than any cache. */
 export function alreadyParsed(text: string): object | undefined {
   return text === latest.text ? latest.value : undefined;
 }
 
-/** What `text` parses to, or `undefined` if it is not JSON. */
+/** What `text` parses to, or `undefined` if it is not JSON. The value may be shared, and must not be changed. */
 export function parsedJson(text: string): unknown {
+  const known = alreadyParsed(text);
+  if (known) return known;
   if (text.charCodeAt(0) !== 0x7b && !jsonStart.test(text)) return undefined;
   try {
     return JSON.parse(text);
@@ -37,7 +39,7 @@ const simpleObject =
 export function isObjectText(text: string): boolean {
   // Several times quicker than a parse, which no rule may need.
   if (text.length <= longestKept && simpleObject.test(text)) return true;
-  const value = alreadyParsed(text) ?? parsedJson(text);
+  const value = parsedJson(text);
   if (typeof value !== "object" || value === null || Array.isArray(value)) return false;
   keep(text, value);
   return true;

@@ -3,6 +3,7 @@
 import { z } from "zod";
 import type { MessageContent, ToolCall } from "../../runtime/index.ts";
 import type { CheckedCalls } from "../checks/checked-calls.ts";
+import type { Draft } from "./batch.ts";
 
 // The SDK writes `s:` before each key that is a string.
 const call = z.object({ "s:name": z.string(), "s:id": z.string().nullish() });
@@ -32,8 +33,7 @@ function read<Value>(shape: z.ZodType<Value>, { metadata }: MessageContent): Val
 
 /** Absent unless the message is the error of a call that may have run. A denial comes in the same form. */
 export async function failedCallOf(
-  message: MessageContent,
-  inputs: readonly string[],
+  message: Draft,
   contentAt: (input: string) => Promise<MessageContent | undefined>,
   checked: CheckedCalls,
 ): Promise<ToolCall | undefined> {
@@ -41,7 +41,7 @@ export async function failedCallOf(
   if (!output) return undefined;
   const { tool, id } = output;
   const proposals: { input: string; call: ToolCall; isNamed: boolean }[] = [];
-  for (const input of inputs) {
+  for (const input of message.inputs) {
     const reply = await contentAt(input);
     if (!reply?.toolCalls?.length) continue;
     const ids = read(proposedCalls, reply)?.map((proposed) => proposed["s:id"]);

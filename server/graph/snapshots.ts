@@ -98,7 +98,7 @@ export async function resolveClaims(
     fresh.get(input) ?? session.message(input);
   const drafts: Draft[] = [];
   for (const draft of fresh.values()) {
-    const failureOf = await failedCallOf(draft, draft.inputs, contentAt, checked);
+    const failureOf = await failedCallOf(draft, contentAt, checked);
     drafts.push(failureOf ? { ...draft, role: "tool", failureOf } : draft);
   }
   const ids = await recordBatch(session, drafts);
